@@ -1,0 +1,6 @@
+//! Finds each tool on `PATH` or in `.tools/`, and fetches it there when it is in neither.
+
+pub(crate) mod browser;
+mod conda;
+pub(crate) mod programs;
+pub(crate) mod rust;
