@@ -13,6 +13,6 @@ mod well_formed;
 pub use collection::Resources;
 pub use conversion::{Conversion, ConversionError};
 pub use name::Name;
-pub use resource::{DiskSource, DiskType, Reservation, Resource, Volume};
-pub use value::{Ranges, Scalar, ScalarError, Value};
+pub use resource::{DiskSource, DiskType, Mode, Reservation, Resource, Volume};
+pub use value::{Flaw, Ranges, Scalar, ScalarError, Value};
 pub use well_formed::{Malformed, is_subrole, is_valid_id, is_valid_role};

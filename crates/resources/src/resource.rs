@@ -81,12 +81,21 @@ pub struct Volume {
     pub id: Name,
     pub shared: bool,
     pub principal: Option<Name>,
-    pub read_only: bool,
+    pub mode: Mode,
+}
+
+/// How a volume is mounted into a container.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mode {
+    ReadWrite,
+    ReadOnly,
+    /// `DiskInfo.volume` is left out, which the master refuses.
+    Unmounted,
 }
 
 impl Volume {
     pub fn new(id: Name) -> Self {
-        Self { id, shared: false, principal: None, read_only: false }
+        Self { id, shared: false, principal: None, mode: Mode::ReadWrite }
     }
 }
 

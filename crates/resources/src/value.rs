@@ -168,9 +168,33 @@ pub enum Value {
     Scalar(Scalar),
     Ranges(Ranges),
     Set(BTreeSet<Name>),
+    /// A call can carry one, for the master to refuse. No collection holds one.
+    Invalid(Flaw),
+}
+
+/// What is wrong with an amount on the wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Flaw {
+    /// Negative, not finite, or above zero and below a thousandth.
+    Scalar,
+    /// Inverted or overlapping.
+    Ranges,
 }
 
 impl Value {
+    /// A scalar as a call spells it.
+    pub fn from_wire_scalar(amount: f64) -> Self {
+        Scalar::from_f64(amount).map_or(Self::Invalid(Flaw::Scalar), Self::Scalar)
+    }
+
+    /// Ranges as a call spells them. They may touch, but not overlap.
+    pub fn from_wire_ranges(mut intervals: Vec<(u64, u64)>) -> Self {
+        intervals.sort();
+        let sound = intervals.iter().all(|(begin, end)| begin <= end)
+            && intervals.windows(2).all(|pair| pair[0].1 < pair[1].0);
+        if sound { Self::Ranges(Ranges::new(intervals)) } else { Self::Invalid(Flaw::Ranges) }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.quantity().is_zero()
     }
@@ -184,6 +208,7 @@ impl Value {
                 sizes.map(Scalar::whole).sum()
             }
             Self::Set(items) => Scalar::whole(items.len() as u64),
+            Self::Invalid(_) => Scalar::ZERO,
         }
     }
 

@@ -1,11 +1,12 @@
 //! What Mesos demands of any resource, role or id, whatever it is used for.
 
-use crate::{Name, Resource};
+use crate::{Flaw, Name, Resource, Value};
 
 /// The part of `Resources::validate` that a [`Resource`] is able to break.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Malformed {
     EmptyName,
+    Amount(Flaw),
     DiskInfoOnOtherResource,
     /// Not a role name, or `*`, to which nothing can be reserved.
     BadRole(Name),
@@ -20,6 +21,9 @@ impl Resource {
     pub fn check(&self) -> Result<(), Malformed> {
         if self.name.is_empty() {
             return Err(Malformed::EmptyName);
+        }
+        if let Value::Invalid(flaw) = self.value {
+            return Err(Malformed::Amount(flaw));
         }
         if self.name != "disk" && (self.source.is_some() || self.volume.is_some()) {
             return Err(Malformed::DiskInfoOnOtherResource);

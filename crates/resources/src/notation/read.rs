@@ -1,7 +1,7 @@
 use std::str::FromStr;
 
 use super::{NOTHING, unescape};
-use crate::{DiskSource, DiskType, Ranges, Reservation, Resource, Resources, Value, Volume};
+use crate::{DiskSource, DiskType, Mode, Ranges, Reservation, Resource, Resources, Value, Volume};
 
 /// The most resources in one list, and the most members of one range list or set.
 const MAX_ITEMS: usize = 1000;
@@ -110,12 +110,13 @@ fn detail(resource: &mut Resource, word: &str) -> Result<(), String> {
         ("vendor", Some(_)) => source?.vendor = value,
         ("principal", Some(_)) => volume?.principal = value,
         ("shared", None) => volume?.shared = true,
-        ("read-only", None) => volume?.read_only = true,
+        ("read-only", None) => volume?.mode = Mode::ReadOnly,
+        ("unmounted", None) => volume?.mode = Mode::Unmounted,
         ("volume", Some(id)) => resource.volume = Some(Volume::new(id)),
         ("allocated", Some(_)) => resource.allocation = value,
         _ => {
             return Err("a detail is PATH, MOUNT, BLOCK, RAW, id=, profile=, root=, vendor=, \
-                        volume=, principal=, shared, read-only or allocated="
+                        volume=, principal=, shared, read-only, unmounted or allocated="
                 .to_owned());
         }
     }

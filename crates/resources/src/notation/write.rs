@@ -1,7 +1,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Escaped, NOTHING};
-use crate::{Name, Reservation, Resource, Resources, Value};
+use crate::{Mode, Name, Reservation, Resource, Resources, Value};
 
 /// Resources in the order given, joined by `;`.
 pub struct List<'a>(pub &'a [Resource]);
@@ -52,7 +52,8 @@ fn details(resource: &Resource) -> Vec<String> {
             field("volume", Some(volume.id)),
             field("principal", volume.principal),
             flag("shared", volume.shared),
-            flag("read-only", volume.read_only),
+            flag("read-only", volume.mode == Mode::ReadOnly),
+            flag("unmounted", volume.mode == Mode::Unmounted),
         ]
     });
     source.chain(volume).chain([field("allocated", resource.allocation)]).flatten().collect()
@@ -73,6 +74,7 @@ impl Display for Value {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Scalar(amount) => amount.fmt(f),
+            Self::Invalid(_) => f.write_str("invalid"),
             Self::Ranges(ranges) => {
                 let intervals =
                     ranges.intervals().iter().map(|(begin, end)| format!("{begin}-{end}"));

@@ -1,0 +1,220 @@
+//! Everything that can happen to a world.
+
+use offerlab_resources::{Name, Scalar};
+
+use crate::{Actor, AgentId, Call, Link, Operation, TaskKey, Timer, Uuid};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    /// `position` counts from the head of the link's queue.
+    Deliver {
+        link: Link,
+        position: usize,
+    },
+    /// Loses one message, and breaks no connection.
+    Drop {
+        link: Link,
+        position: usize,
+    },
+    /// Breaks the connection between master and agent, and leaves this message to arrive late.
+    Delay {
+        link: Link,
+        position: usize,
+    },
+    Call {
+        framework: Name,
+        call: Call,
+    },
+    /// The scheduler acknowledges a status that it has received.
+    Acknowledge {
+        framework: Name,
+        status: Uuid,
+    },
+    /// One run of the allocator.
+    Allocate,
+    /// A launch on the agent gets past the wait that it is in.
+    Continue {
+        agent: Name,
+        task: TaskKey,
+    },
+    /// A running task exits by itself.
+    EndTask {
+        agent: Name,
+        task: TaskKey,
+        failed: bool,
+    },
+    Fire {
+        actor: Actor,
+        timer: Timer,
+    },
+    Operator(OperatorCall),
+    Fault(Fault),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum OperatorCall {
+    /// RESERVE, UNRESERVE, CREATE or DESTROY through the master's endpoints.
+    Apply {
+        agent: Name,
+        operation: Operation,
+    },
+    MarkAgentGone(AgentId),
+    MarkProviderGone(Name),
+}
+
+/// A fault, or its repair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fault {
+    Scheduler(Name, SchedulerFault),
+    Master(MasterFault),
+    Agent(Name, AgentFault),
+    Provider(Name, ProviderFault),
+}
+
+impl Fault {
+    pub fn actor(self) -> Actor {
+        match self {
+            Self::Scheduler(name, _) => Actor::Scheduler(name),
+            Self::Master(_) => Actor::Master,
+            Self::Agent(name, _) => Actor::Agent(name),
+            Self::Provider(name, _) => Actor::Provider(name),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SchedulerFault {
+    /// Its connection breaks, and it subscribes again.
+    BreakLink,
+    /// It dies, and a new process subscribes under the same framework id.
+    Restart,
+    /// It closes its connection and stays away until it is told to subscribe.
+    Disconnect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MasterFault {
+    Crash,
+    Start,
+    /// A failover: a crash, and a start from the registry.
+    Restart,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AgentFault {
+    Crash,
+    Start {
+        new_id: bool,
+    },
+    Restart {
+        new_id: bool,
+    },
+    /// Its connection to the master breaks, in both directions.
+    BreakLink,
+    /// It starts to re-register although no connection broke.
+    Redetect,
+    /// Nothing passes between it and the master, and neither sees a socket close.
+    Partition,
+    Heal,
+    /// Strikes during the next operation on the agent's own resources.
+    Checkpoint(CheckpointFault),
+    /// Whether making and removing volume directories fails. It outlasts restarts.
+    BreakVolumes(bool),
+    /// A launch that waits for garbage collection to be cancelled fails there.
+    FailGarbageWait(TaskKey),
+}
+
+/// Where in `Slave::applyOperation` the agent dies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CheckpointFault {
+    /// The first write fails, so nothing is stored.
+    WriteFails,
+    /// After the pending operation is checkpointed, which stores only a CREATE or a DESTROY.
+    AfterPending,
+    /// After the target file with the result is written.
+    AfterTarget,
+    /// After the legacy resources-only target is written too, before volumes are touched.
+    BeforeVolumes,
+    /// After the legacy target is renamed into place, before the real one is.
+    BeforeCommit,
+    /// With everything stored, before the status is sent.
+    AfterCommit,
+}
+
+impl CheckpointFault {
+    pub const ALL: [Self; 6] = [
+        Self::WriteFails,
+        Self::AfterPending,
+        Self::AfterTarget,
+        Self::BeforeVolumes,
+        Self::BeforeCommit,
+        Self::AfterCommit,
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ProviderFault {
+    /// Fails the next operation that passes its version check. `silently` omits UPDATE_STATE.
+    FailNext {
+        silently: bool,
+    },
+    /// Leaves the next operation pending until it is finished, failed or forgotten.
+    HoldNext,
+    Finish(Uuid),
+    Fail {
+        operation: Uuid,
+        silently: bool,
+    },
+    Forget(Uuid),
+    Grow(Scalar),
+    Shrink(Scalar),
+    /// Sends UPDATE_STATE with nothing new but the version.
+    UpdateState,
+    /// Its connection breaks, and it subscribes again.
+    BreakLink,
+    /// It closes its connection and stays away until it reconnects or the agent restarts.
+    Disconnect,
+    Reconnect,
+    /// Whether it publishes without checking what it holds.
+    PublishBlindly(bool),
+    /// Whether it is reconciling its storage, during which it drops operations on its pools.
+    Reconciling(bool),
+    /// Its next write of an operation fails, which kills the agent that it runs in.
+    FailCheckpoint,
+}
+
+impl ProviderFault {
+    /// Whether Mesos's own storage provider would never do this to a speculative operation.
+    pub fn is_unlike_storage_provider(self) -> bool {
+        matches!(
+            self,
+            Self::FailNext { silently: true }
+                | Self::Fail { silently: true, .. }
+                | Self::HoldNext
+                | Self::Forget(_)
+                | Self::PublishBlindly(true)
+        )
+    }
+}
+
+/// Why an action cannot be taken. The world is left as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Impossible {
+    NoSuchActor(Actor),
+    NoSuchMessage,
+    /// Only a message between master and agent can outlive its connection.
+    CannotBeLate,
+    Down(Actor),
+    AlreadyUp(Actor),
+    NotConnected(Actor),
+    /// The fault is already in force, or what it would repair is not broken.
+    NoChange,
+    NothingToAcknowledge,
+    NoSuchTask,
+    NoSuchOperation,
+    NoSuchTimer,
+}
+
+pub(crate) fn needs(condition: bool, otherwise: Impossible) -> Result<(), Impossible> {
+    if condition { Ok(()) } else { Err(otherwise) }
+}

@@ -1,0 +1,228 @@
+//! The agent, with its resource provider manager and its status update managers.
+
+mod checkpoint;
+mod executors;
+mod launch;
+mod operations;
+mod providers;
+mod registration;
+mod updates;
+mod workload;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use offerlab_resources::{Name, Resources};
+
+pub use checkpoint::{ResourceState, Target};
+pub use workload::{Container, Publish, Stream, Wait, Workload};
+
+use crate::effects::{Effects, Input, Outcome, Signal};
+use crate::{Action, Actor, AgentConfig, AgentFault, AgentId, CheckpointFault, Crash, Fault, Map};
+use crate::{Message, OperationRecord, OperatorCall, TaskKey, TaskState, Timer, Uuid, Version};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Agent {
+    pub config: Arc<AgentConfig>,
+    /// The providers that it starts once it has registered.
+    pub local_providers: Vec<Name>,
+    pub stored: Stored,
+    /// `None` while it is down.
+    pub memory: Option<Memory>,
+    pub quirks: Quirks,
+}
+
+/// Its work directory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stored {
+    pub id: AgentId,
+    /// Whether a master has confirmed the id.
+    pub registered: bool,
+    /// It was shut down as gone, and must come back under a new id.
+    pub retired: bool,
+    pub committed: Option<ResourceState>,
+    /// A checkpoint that a crash interrupted.
+    pub target: Option<Target>,
+    /// The providers in its registry.
+    pub providers: BTreeSet<Name>,
+    /// While it is down, the tasks of the frameworks that checkpoint.
+    pub workload: Workload,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Memory {
+    /// RUNNING as opposed to DISCONNECTED. Statuses are held back unless this is set.
+    pub registered: bool,
+    pub misses_pings: bool,
+    /// Drawn at start, and never stored or changed.
+    pub version: Version,
+    /// The total of its own resources.
+    pub own: Resources,
+    /// What it takes to be on disk.
+    pub checkpointed: ResourceState,
+    pub providers: Map<Name, ProviderCopy>,
+    pub operations: Map<Uuid, OperationRecord>,
+    pub workload: Workload,
+}
+
+/// The agent's picture of a provider that is subscribed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ProviderCopy {
+    pub total: Resources,
+    /// `None` until its first UPDATE_STATE.
+    pub version: Option<Version>,
+    pub operations: Map<Uuid, ()>,
+}
+
+/// The faults that are in force. They outlast restarts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Quirks {
+    pub checkpoint: Option<CheckpointFault>,
+    pub volumes_broken: bool,
+}
+
+impl Memory {
+    /// Its own resources, and its copy of each provider's.
+    pub fn total(&self) -> Resources {
+        self.own.iter().chain(self.providers.values().flat_map(|copy| &copy.total)).collect()
+    }
+}
+
+/// An agent that is up, during one input.
+struct Running<'a, 'b> {
+    config: &'a Arc<AgentConfig>,
+    local_providers: &'a [Name],
+    stored: &'a mut Stored,
+    memory: &'a mut Memory,
+    quirks: &'a mut Quirks,
+    out: &'a mut Effects<'b>,
+}
+
+impl Agent {
+    pub(crate) fn new(config: AgentConfig, local_providers: Vec<Name>) -> Self {
+        let stored = Stored {
+            id: AgentId::first(config.name),
+            registered: false,
+            retired: false,
+            committed: None,
+            target: None,
+            providers: BTreeSet::new(),
+            workload: Workload::default(),
+        };
+        Self {
+            config: Arc::new(config),
+            local_providers,
+            stored,
+            memory: None,
+            quirks: Quirks::default(),
+        }
+    }
+
+    /// The first task of each launch that is in one of its waits.
+    pub fn waiting_tasks(&self) -> impl Iterator<Item = TaskKey> {
+        let pending = self.memory.iter().flat_map(|memory| &memory.workload.pending);
+        pending
+            .filter(|(_, wait)| *wait != Wait::Turn)
+            .filter_map(|(launch, _)| Some(launch.tasks.first()?.key))
+    }
+
+    pub(crate) fn awaits_garbage(&self, task: TaskKey) -> bool {
+        let mut pending = self.memory.iter().flat_map(|memory| &memory.workload.pending);
+        pending.any(|(launch, wait)| *wait == Wait::GarbageCollection && launch.has_task(task))
+    }
+
+    pub fn running_tasks(&self) -> impl Iterator<Item = TaskKey> {
+        let tasks = self.memory.iter().flat_map(|memory| memory.workload.tasks());
+        tasks.filter(|task| task.state == TaskState::Running).map(|task| task.task.key)
+    }
+
+    pub(crate) fn crash(&mut self) {
+        if let Some(memory) = self.memory.take() {
+            self.stored.workload = memory.workload.checkpointed();
+        }
+    }
+
+    pub(crate) fn handle(&mut self, input: Input, out: &mut Effects) -> Outcome {
+        match input {
+            Input::Start { new_id } => self.start(new_id, out)?,
+            Input::Command(Action::Fault(Fault::Agent(_, AgentFault::Checkpoint(point)))) => {
+                self.quirks.checkpoint = Some(*point);
+            }
+            Input::Command(Action::Fault(Fault::Agent(_, AgentFault::BreakVolumes(on)))) => {
+                self.quirks.volumes_broken = *on;
+            }
+            _ => {}
+        }
+        let Self { config, local_providers, stored, memory: Some(memory), quirks } = self else {
+            return Ok(());
+        };
+        Running { config, local_providers, stored, memory, quirks, out }.handle(input)
+    }
+}
+
+impl Running<'_, '_> {
+    fn handle(&mut self, input: Input) -> Outcome {
+        match input {
+            Input::Start { .. } => {
+                self.recover_operations()?;
+                self.recover_executors();
+            }
+            Input::Message { from: Actor::Provider(provider), message } => {
+                return self.hear_provider(provider, message);
+            }
+            Input::Message { message, .. } => return self.hear_master(message),
+            Input::Command(Action::Continue { task, .. }) => self.continue_launch(*task),
+            Input::Command(Action::EndTask { task, failed, .. }) => {
+                self.end_task(*task, if *failed { TaskState::Failed } else { TaskState::Finished });
+            }
+            Input::Command(Action::Fault(Fault::Agent(_, AgentFault::FailGarbageWait(task)))) => {
+                self.fail_garbage_wait(*task)
+            }
+            Input::Command(Action::Operator(OperatorCall::MarkProviderGone(name))) => {
+                return self.mark_provider_gone(*name);
+            }
+            Input::Signal(Signal::Closed(Actor::Provider(provider))) => {
+                self.provider_disconnected(provider)
+            }
+            Input::Signal(Signal::Closed(_)) => self.lose_master(),
+            Input::Signal(Signal::Silent(_)) => self.pings_stop(),
+            Input::Signal(Signal::ProviderFailed(provider)) => {
+                return Err(Crash::ProviderCheckpoint(provider));
+            }
+            Input::Signal(Signal::MasterDetected) | Input::Timer(Timer::MasterPingTimeout) => {
+                self.detect_master()
+            }
+            Input::Timer(Timer::RetryRegistration) => self.register(),
+            Input::Timer(Timer::RetryTaskUpdate(task)) => self.forward_task_update(task),
+            Input::Timer(Timer::RetryOperationUpdate(operation)) => self.send_own_status(operation),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn hear_master(&mut self, message: &Message) -> Outcome {
+        match message {
+            Message::ApplyOperation { submission, version } => {
+                return self.apply_operation(submission, *version);
+            }
+            Message::AcknowledgeOperation { operation, status, provider } => {
+                return self.acknowledge_operation(*operation, *status, *provider);
+            }
+            Message::ReconcileOperations { framework, operations } => {
+                self.reconcile_operations(*framework, operations)
+            }
+            Message::Launch(launch) => self.receive_launch(launch),
+            Message::Kill(task) => self.kill(*task),
+            Message::AcknowledgeTask { task, uuid } => self.acknowledge_task(*task, *uuid),
+            Message::Registered { missing, .. } => self.registered(missing),
+            Message::Ping { connected } => self.ping(*connected),
+            Message::ShutdownFramework(framework) => self.shut_down_framework(*framework),
+            Message::Shutdown => {
+                self.stored.retired = true;
+                return Err(Crash::ShutDown);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

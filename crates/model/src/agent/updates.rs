@@ -1,0 +1,94 @@
+//! Task status streams: one update in flight at a time, resent until it is acknowledged.
+
+use offerlab_resources::Name;
+
+use super::{Running, Stream};
+use crate::{
+    Actor, Fact, Ignored, Message, Purpose, Reason, Source, TaskKey, TaskState, TaskUpdate, Timer,
+    Uuid,
+};
+
+impl Running<'_, '_> {
+    /// `Slave::statusUpdate`. An update without a reason comes from the executor.
+    pub(super) fn update_task(&mut self, task: TaskKey, state: TaskState, reason: Option<Reason>) {
+        let workload = &mut self.memory.workload;
+        let checkpoints =
+            workload.frameworks.get(&task.framework).is_some_and(|info| info.checkpoint);
+        let record = workload.task_mut(task);
+        let checkpointed = checkpoints && record.is_some();
+        record
+            .into_iter()
+            .filter(|record| !record.state.is_terminal())
+            .for_each(|record| record.state = state);
+        self.out.fact(Fact::TaskChanged { task, state, reason });
+
+        let source = if reason.is_some() { Source::Agent } else { Source::Executor };
+        let (agent, uuid) = (Some(self.stored.id), Some(self.out.draw(Purpose::Status)));
+        let stream =
+            workload.streams.entry(task).or_insert(Stream { updates: Vec::new(), checkpointed });
+        stream.updates.push(TaskUpdate { task, agent, state, reason, source, uuid, latest: None });
+        if stream.updates.len() == 1 {
+            self.forward_task_update(task);
+        }
+    }
+
+    /// `Slave::forward`.
+    pub(super) fn forward_task_update(&mut self, task: TaskKey) {
+        let workload = &mut self.memory.workload;
+        let head = workload.streams.get(&task).and_then(|stream| stream.updates.first().copied());
+        let Some(mut update) = head.filter(|_| self.memory.registered) else { return };
+        if let Some(record) = workload.task_mut(task) {
+            record.forwarded = update.uuid.map(|uuid| (update.state, uuid));
+            update.latest = Some(record.state);
+        }
+        self.out.send_reliably(
+            Actor::Master,
+            Message::TaskUpdate(update),
+            Timer::RetryTaskUpdate(task),
+        );
+    }
+
+    /// `Slave::statusUpdateAcknowledgement`. A terminal one ends the stream, whatever is behind it.
+    pub(super) fn acknowledge_task(&mut self, task: TaskKey, uuid: Uuid) {
+        let workload = &mut self.memory.workload;
+        let is_head = |stream: &&mut Stream| {
+            stream.updates.first().is_some_and(|head| head.uuid == Some(uuid))
+        };
+        let Some(stream) = workload.streams.get_mut(&task).filter(is_head) else {
+            return self.out.ignore(Ignored::UnknownStatus);
+        };
+        let terminal = stream.updates.remove(0).state.is_terminal();
+        if terminal || stream.updates.is_empty() {
+            workload.streams.remove(&task);
+        }
+        self.out.disarm(Timer::RetryTaskUpdate(task));
+        if !terminal {
+            return self.forward_task_update(task);
+        }
+        for (_, container) in workload.containers.iter_mut() {
+            container.tasks.retain(|member| member.task.key != task || !member.state.is_terminal());
+            let remains =
+                |id: &Name| container.tasks.iter().any(|member| member.task.key.id == *id);
+            container.groups.retain(|group| group.iter().any(remains));
+        }
+        self.tidy(task.framework);
+    }
+
+    /// Removes finished executors, and then the framework if it is idle (`Slave::removeFramework`).
+    ///
+    /// That closes its streams, so the update of a rejected launch may be sent only once.
+    pub(super) fn tidy(&mut self, framework: Name) {
+        let workload = &mut self.memory.workload;
+        workload
+            .containers
+            .retain(|_, container| !(container.exited && container.tasks.is_empty()));
+        let busy = workload.containers.keys().any(|key| key.framework == framework)
+            || workload.pending.iter().any(|(launch, _)| launch.framework.name == framework);
+        if !busy && workload.frameworks.remove(&framework).is_some() {
+            for &task in workload.streams.keys().filter(|task| task.framework == framework) {
+                self.out.disarm(Timer::RetryTaskUpdate(task));
+            }
+            workload.streams.retain(|task, _| task.framework != framework);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The agent's frameworks, executors, tasks and task status streams.
+
+use std::sync::Arc;
+
+use offerlab_resources::{Name, Resources};
+
+use crate::{
+    Executor, FrameworkInfo, Launch, Map, ReportedTask, TaskKey, TaskState, TaskUpdate, Uuid,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Workload {
+    /// A framework is known for as long as it has a pending launch or a container.
+    pub frameworks: Map<Name, Arc<FrameworkInfo>>,
+    /// Launches that have not yet been checked, in order of arrival.
+    pub pending: Vec<(Arc<Launch>, Wait)>,
+    /// By executor id, which for a command task is the task's.
+    pub containers: Map<TaskKey, Container>,
+    pub streams: Map<TaskKey, Stream>,
+}
+
+/// What a pending launch waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wait {
+    /// Cancelling the collection of directories that it will reuse.
+    GarbageCollection,
+    Authorization,
+    /// An earlier launch for the same executor.
+    Turn,
+}
+
+/// An executor, from its launch until the last of its tasks is acknowledged as terminal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Container {
+    /// `None` for the executor of a command task.
+    pub executor: Option<Arc<Executor>>,
+    /// Whether its first publish has succeeded, and the executor has started.
+    pub started: bool,
+    pub exited: bool,
+    /// TASK_STAGING means queued until its resources are published.
+    pub tasks: Vec<ReportedTask>,
+    /// The ids in each launch. They are killed together.
+    pub groups: Vec<Vec<Name>>,
+    pub publishes: Vec<Publish>,
+}
+
+/// One round of PUBLISH_RESOURCES.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Publish {
+    pub awaited: Vec<(Name, Uuid)>,
+    /// The tasks that start when it succeeds.
+    pub tasks: Vec<Name>,
+}
+
+/// The unacknowledged updates of one task. Only the first is in flight.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Stream {
+    pub updates: Vec<TaskUpdate>,
+    pub checkpointed: bool,
+}
+
+impl Container {
+    pub fn live_tasks(&self) -> impl Iterator<Item = &ReportedTask> {
+        self.tasks.iter().filter(|task| !task.state.is_terminal())
+    }
+
+    pub(super) fn ids_in(&self, state: TaskState) -> Vec<Name> {
+        self.tasks.iter().filter(|task| task.state == state).map(|task| task.task.key.id).collect()
+    }
+
+    /// `Executor::allocatedResources`.
+    pub(super) fn resources(&self) -> Resources {
+        let own = self.executor.iter().flat_map(|executor| &executor.resources);
+        own.chain(self.live_tasks().flat_map(|task| &task.task.resources)).collect()
+    }
+}
+
+impl Workload {
+    /// The tasks that are past the launch checks.
+    pub fn tasks(&self) -> impl Iterator<Item = &ReportedTask> {
+        self.containers.values().flat_map(|container| &container.tasks)
+    }
+
+    pub(super) fn task_mut(&mut self, key: TaskKey) -> Option<&mut ReportedTask> {
+        self.containers
+            .iter_mut()
+            .flat_map(|(_, container)| &mut container.tasks)
+            .find(|task| task.task.key == key)
+    }
+
+    pub(super) fn container_of(&self, task: TaskKey) -> Option<(TaskKey, &Container)> {
+        let mut containers = self.containers.iter().map(|(&key, container)| (key, container));
+        containers
+            .find(|(_, container)| container.tasks.iter().any(|member| member.task.key == task))
+    }
+
+    pub(super) fn has_task(&self, task: TaskKey) -> bool {
+        self.pending.iter().any(|(launch, _)| launch.has_task(task))
+            || self.container_of(task).is_some()
+    }
+
+    /// The part that survives a crash: that of the frameworks which checkpoint.
+    pub fn checkpointed(&self) -> Self {
+        let mut kept = Self { pending: Vec::new(), ..self.clone() };
+        kept.containers
+            .retain(|key, _| self.frameworks.get(&key.framework).is_some_and(|f| f.checkpoint));
+        kept.frameworks.retain(|&name, _| kept.containers.keys().any(|key| key.framework == name));
+        kept.streams.retain(|_, stream| stream.checkpointed);
+        kept.containers.iter_mut().for_each(|(_, container)| container.publishes.clear());
+        kept
+    }
+}

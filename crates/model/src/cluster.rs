@@ -1,0 +1,130 @@
+//! The configuration that a world starts from.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use offerlab_resources::{Name, Resources, Scalar};
+
+use crate::{Actor, Map, Millis};
+
+/// Every actor has a name of its own, and every provider names one of the agents.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cluster {
+    pub master: MasterConfig,
+    pub agents: Vec<AgentConfig>,
+    pub providers: Vec<ProviderConfig>,
+    pub frameworks: Vec<FrameworkConfig>,
+}
+
+impl Cluster {
+    /// Frameworks, the master, then each agent followed by its providers.
+    pub fn actors(&self) -> Vec<Actor> {
+        let mut actors: Vec<_> =
+            self.frameworks.iter().map(|f| Actor::Scheduler(f.info.name)).collect();
+        actors.push(Actor::Master);
+        for agent in &self.agents {
+            actors.push(Actor::Agent(agent.name));
+            let providers = self.providers.iter().filter(|provider| provider.agent == agent.name);
+            actors.extend(providers.map(|provider| Actor::Provider(provider.name)));
+        }
+        actors
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MasterConfig {
+    pub offer_timeout: Option<Millis>,
+    /// Role weights for DRF. The default is 1.
+    pub weights: Map<Name, Scalar>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum AgentCapability {
+    HierarchicalRole,
+    ReservationRefinement,
+    ResizeVolume,
+    OperationFeedback,
+}
+
+impl AgentCapability {
+    pub const ALL: [Self; 4] = [
+        Self::HierarchicalRole,
+        Self::ReservationRefinement,
+        Self::ResizeVolume,
+        Self::OperationFeedback,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::HierarchicalRole => "HIERARCHICAL_ROLE",
+            Self::ReservationRefinement => "RESERVATION_REFINEMENT",
+            Self::ResizeVolume => "RESIZE_VOLUME",
+            Self::OperationFeedback => "AGENT_OPERATION_FEEDBACK",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AgentConfig {
+    pub name: Name,
+    /// Its own resources: unreserved or statically reserved, and none from a provider.
+    pub resources: Resources,
+    pub lacks: Vec<AgentCapability>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProviderConfig {
+    pub name: Name,
+    pub agent: Name,
+    /// Each carries the provider's name. The first is the pool that grows and shrinks.
+    pub resources: Vec<offerlab_resources::Resource>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FrameworkConfig {
+    pub info: Arc<FrameworkInfo>,
+    /// Whether it waits to be told to subscribe.
+    pub offline: bool,
+    /// The roles that its first SUBSCRIBE suppresses.
+    pub suppressed: BTreeSet<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FrameworkInfo {
+    pub name: Name,
+    pub roles: BTreeSet<Name>,
+    pub principal: Option<Name>,
+    pub checkpoint: bool,
+    pub partition_aware: bool,
+    pub shared_resources: bool,
+    pub reservation_refinement: bool,
+    pub gpu_resources: bool,
+    pub failover_timeout: Millis,
+    /// Replaces the master's minimum offer. An offer must reach one of these.
+    pub min_offer: Option<Vec<Resources>>,
+}
+
+impl FrameworkInfo {
+    /// Mesos defaults to 0, which would make every broken connection a teardown.
+    pub const DEFAULT_FAILOVER_TIMEOUT: Millis = Millis::seconds(7 * 24 * 3600);
+
+    pub fn new(name: Name, roles: BTreeSet<Name>) -> Self {
+        Self {
+            name,
+            roles,
+            principal: None,
+            checkpoint: false,
+            partition_aware: false,
+            shared_resources: false,
+            reservation_refinement: false,
+            gpu_resources: false,
+            failover_timeout: Self::DEFAULT_FAILOVER_TIMEOUT,
+            min_offer: None,
+        }
+    }
+
+    /// `state`, or TASK_LOST for a framework that is not partition-aware.
+    pub(crate) fn or_lost(&self, state: crate::TaskState) -> crate::TaskState {
+        if self.partition_aware { state } else { crate::TaskState::Lost }
+    }
+}

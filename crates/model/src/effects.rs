@@ -1,0 +1,105 @@
+//! An actor's only way out: what it sends, arms and reports during one input.
+
+use std::sync::Arc;
+
+use offerlab_resources::Name;
+
+use crate::{Actor, Crash, Fact, Ignored, Message, Purpose, Timer, Token};
+
+/// An `Err` kills the actor.
+pub(crate) type Outcome = Result<(), Crash>;
+
+/// News that reaches an actor without a message: sockets, leader detection, a shared process.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Signal {
+    /// The connection to this peer closed.
+    Closed(Actor),
+    /// Pings to or from this peer no longer get through.
+    Silent(Actor),
+    /// They get through again. `restarted` means that the peer will speak first.
+    Audible {
+        peer: Name,
+        restarted: bool,
+    },
+    MasterDetected,
+    /// The agent starts its providers, or has let one go for good.
+    StartProvider,
+    RemoveProvider,
+    /// A provider takes down the agent that it runs in.
+    ProviderFailed(Name),
+}
+
+pub(crate) enum Output {
+    Send { to: Actor, message: Arc<Message>, retry: bool },
+    Arm(Timer),
+    Disarm(Timer),
+    Signal(Actor, Signal),
+    Fact(Fact),
+}
+
+pub(crate) struct Effects<'a> {
+    outputs: Vec<Output>,
+    fresh_token: &'a mut dyn FnMut() -> Token,
+}
+
+impl<'a> Effects<'a> {
+    pub(crate) fn new(fresh_token: &'a mut dyn FnMut() -> Token) -> Self {
+        Self { outputs: Vec::new(), fresh_token }
+    }
+
+    pub(crate) fn into_outputs(self) -> Vec<Output> {
+        self.outputs
+    }
+
+    pub(crate) fn send(&mut self, to: Actor, message: Message) {
+        self.outputs.push(Output::Send { to, message: Arc::new(message), retry: false });
+    }
+
+    /// Sends unless a copy is still queued, and arms the timer that will send it again.
+    pub(crate) fn send_reliably(&mut self, to: Actor, message: Message, retry: Timer) {
+        self.outputs.push(Output::Send { to, message: Arc::new(message), retry: true });
+        self.arm(retry);
+    }
+
+    pub(crate) fn arm(&mut self, timer: Timer) {
+        self.outputs.push(Output::Arm(timer));
+    }
+
+    pub(crate) fn disarm(&mut self, timer: Timer) {
+        self.outputs.push(Output::Disarm(timer));
+    }
+
+    pub(crate) fn signal(&mut self, to: Actor, signal: Signal) {
+        self.outputs.push(Output::Signal(to, signal));
+    }
+
+    pub(crate) fn fact(&mut self, fact: Fact) {
+        self.outputs.push(Output::Fact(fact));
+    }
+
+    pub(crate) fn ignore(&mut self, why: Ignored) {
+        self.fact(Fact::Ignored(why));
+    }
+
+    pub(crate) fn draw(&mut self, purpose: Purpose) -> Token {
+        let token = (self.fresh_token)();
+        self.fact(Fact::Drew { token, purpose });
+        token
+    }
+}
+
+/// What an actor can be given.
+#[derive(Clone, Copy)]
+pub(crate) enum Input<'a> {
+    Message {
+        from: Actor,
+        message: &'a Message,
+    },
+    Timer(Timer),
+    Signal(Signal),
+    /// An action that is aimed at this actor, and has been checked.
+    Command(&'a crate::Action),
+    Start {
+        new_id: bool,
+    },
+}

@@ -1,0 +1,141 @@
+//! One run of the hierarchical allocator, without quota (`__generateOffers`).
+
+use std::sync::Arc;
+
+use offerlab_resources::{Name, Resources, Scalar};
+
+use super::{AgentRecord, Books, Filter, FrameworkRecord, Running, drf};
+use crate::{Actor, AgentCapability, Fact, Message, Offer, Purpose, Timer};
+
+/// Why a framework is offered nothing from an agent under one of its roles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Withheld {
+    NotSubscribed,
+    AgentDisconnected,
+    Suppressed,
+    /// The agent has GPUs, and the framework lacks GPU_RESOURCES.
+    GpuAgent,
+    AgentLacksHierarchicalRole,
+    /// Everything is offered, in use, or reserved for others.
+    NothingAvailable,
+    BelowMinimum(Resources),
+    Filtered(Arc<Filter>),
+}
+
+/// The master's default `min_allocatable_resources`: either is enough.
+pub(super) const MIN_CPUS: Scalar = Scalar::from_thousandths(10);
+pub(super) const MIN_MEM: Scalar = Scalar::whole(32);
+
+impl Books {
+    /// What the allocator would offer if this framework and role were first in line.
+    pub fn candidate(
+        &self,
+        agent: &AgentRecord,
+        framework: &FrameworkRecord,
+        role: Name,
+    ) -> Result<Resources, Withheld> {
+        self.choose(agent, &agent.available(), framework, role)
+    }
+
+    fn choose(
+        &self,
+        agent: &AgentRecord,
+        available: &Resources,
+        framework: &FrameworkRecord,
+        role: Name,
+    ) -> Result<Resources, Withheld> {
+        let info = &framework.info;
+        let unless = |blocked: bool, why| if blocked { Err(why) } else { Ok(()) };
+        unless(!framework.connected, Withheld::NotSubscribed)?;
+        unless(!agent.connected, Withheld::AgentDisconnected)?;
+        unless(framework.suppressed.contains(&role), Withheld::Suppressed)?;
+        unless(
+            !info.gpu_resources && agent.total.iter().any(|r| r.name == "gpus"),
+            Withheld::GpuAgent,
+        )?;
+        let flat_only = agent.config.lacks.contains(&AgentCapability::HierarchicalRole);
+        unless(flat_only && role.contains('/'), Withheld::AgentLacksHierarchicalRole)?;
+
+        let candidate = available.filter(|resource| {
+            resource.is_allocatable_to(role)
+                && (info.shared_resources || !resource.is_shared())
+                && (info.reservation_refinement || resource.reservations.len() < 2)
+        });
+        // Mesos would offer shared volumes again every second; here that would never end.
+        let only_shared = candidate.iter().all(|resource| resource.is_shared());
+        let has_them = |offer: &Arc<Offer>| {
+            offer.framework == info.name && offer.resources.contains(&candidate)
+        };
+        let nothing_new =
+            candidate.is_empty() || (only_shared && self.offers.values().any(has_them));
+        unless(nothing_new, Withheld::NothingAvailable)?;
+
+        let reaches = |minimum: &Resources| {
+            minimum.iter().all(|r| candidate.quantity(&r.name) >= r.quantity())
+        };
+        let big_enough = match &info.min_offer {
+            Some(minimums) => minimums.is_empty() || minimums.iter().any(reaches),
+            None => candidate.quantity("cpus") >= MIN_CPUS || candidate.quantity("mem") >= MIN_MEM,
+        };
+        if !big_enough {
+            return Err(Withheld::BelowMinimum(candidate));
+        }
+        // One filter must cover all of it: anything extra lets the whole candidate through.
+        let mut filters = framework.filters.get(&(role, agent.id.name)).into_iter().flatten();
+        match filters.find(|filter| filter.resources.contains(&candidate)) {
+            Some(filter) => Err(Withheld::Filtered(filter.clone())),
+            None => Ok(candidate),
+        }
+    }
+
+    /// The frameworks and roles that would take something from this agent.
+    fn takers(&self, agent: &AgentRecord, available: &Resources) -> Vec<(Name, Name)> {
+        let frameworks = self.frameworks.values().filter(|_| !available.is_empty());
+        let clients = frameworks.flat_map(|f| f.info.roles.iter().map(move |&role| (f, role)));
+        let takers = clients.filter(|(f, role)| self.choose(agent, available, f, *role).is_ok());
+        takers.map(|(framework, role)| (framework.info.name, role)).collect()
+    }
+
+    pub(crate) fn has_something_to_offer(&self) -> bool {
+        self.agents.values().any(|agent| !self.takers(agent, &agent.available()).is_empty())
+    }
+}
+
+impl Running<'_, '_> {
+    /// Mesos visits the agents in random order; here they go by name.
+    pub(super) fn allocate(&mut self) {
+        for agent in self.books.agents.values().cloned().collect::<Vec<_>>() {
+            let mut available = agent.available();
+            let takers = self.books.takers(&agent, &available);
+            for (framework, role) in drf::order(self.books, &self.config.weights, takers) {
+                let record = self.books.frameworks.get(&framework);
+                if let Some(Ok(resources)) =
+                    record.map(|f| self.books.choose(&agent, &available, f, role))
+                {
+                    available -= &resources;
+                    let id = self.out.draw(Purpose::Offer);
+                    self.make_offer(Arc::new(Offer {
+                        id,
+                        framework,
+                        role,
+                        agent: agent.id,
+                        resources,
+                    }));
+                }
+            }
+        }
+    }
+
+    fn make_offer(&mut self, offer: Arc<Offer>) {
+        if let Some(agent) = self.books.agent_mut(offer.agent.name) {
+            agent.hold((offer.framework, offer.role), &offer.resources);
+        }
+        drf::count_allocation(self.books, offer.framework, offer.role);
+        if let Some(after) = self.config.offer_timeout {
+            self.out.arm(Timer::OfferTimeout { offer: offer.id, after });
+        }
+        self.books.offers.insert(offer.id, offer.clone());
+        self.out.fact(Fact::Offered(offer.clone()));
+        self.out.send(Actor::Scheduler(offer.framework), Message::Offer(offer));
+    }
+}

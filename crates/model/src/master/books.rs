@@ -1,0 +1,196 @@
+//! What the master stores, and what it only remembers.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use offerlab_resources::{Name, Resources};
+
+use crate::{AgentConfig, AgentId, Executor, FrameworkInfo, Map, Millis, Offer, OfferId};
+use crate::{OperationRecord, Task, TaskKey, TaskState, Timer, Token, Uuid, Version};
+
+/// The replicated log. It has no frameworks, offers, tasks, operations or reservations.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Registry {
+    pub agents: Map<AgentId, Standing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Standing {
+    Admitted,
+    Unreachable,
+    Gone,
+}
+
+impl Registry {
+    pub fn standing(&self, agent: AgentId) -> Option<Standing> {
+        self.agents.get(&agent).copied()
+    }
+
+    pub(crate) fn admitted(&self) -> impl Iterator<Item = AgentId> {
+        self.agents
+            .iter()
+            .filter(|(_, standing)| **standing == Standing::Admitted)
+            .map(|(id, _)| *id)
+    }
+
+    pub(crate) fn can_mark_gone(&self, agent: AgentId) -> bool {
+        self.standing(agent).is_some_and(|standing| standing != Standing::Gone)
+    }
+}
+
+/// The master's memory, lost in a failover.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Books {
+    pub agents: Map<Name, Arc<AgentRecord>>,
+    pub frameworks: Map<Name, Arc<FrameworkRecord>>,
+    pub removed_frameworks: BTreeSet<Name>,
+    pub offers: Map<OfferId, Arc<Offer>>,
+    /// DRF's tie-break: how many offers each role has had, and each framework within it.
+    pub allocations: Arc<Map<(Name, Option<Name>), u32>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AgentRecord {
+    pub id: AgentId,
+    pub config: Arc<AgentConfig>,
+    pub connected: bool,
+    pub answers_pings: bool,
+    /// With its providers' resources, and with everything speculated.
+    pub total: Resources,
+    pub version: Version,
+    /// The total and the version of each provider.
+    pub providers: Map<Name, (Resources, Version)>,
+    pub operations: Map<Uuid, OperationRecord>,
+    /// Non-speculative operations whose framework is removed or not yet known.
+    pub orphans: Map<Uuid, ()>,
+    pub orphans_may_wait: bool,
+    pub tasks: Map<TaskKey, TaskRecord>,
+    pub executors: Map<TaskKey, Arc<Executor>>,
+    /// The allocator's account of what is offered or in use, by framework and role.
+    /// After a rollback it may hold what the total no longer has.
+    pub held: Map<(Name, Name), Resources>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TaskRecord {
+    pub task: Arc<Task>,
+    pub state: TaskState,
+    /// The last update that went to the scheduler.
+    pub forwarded: Option<(TaskState, Uuid)>,
+    pub kill_requested: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FrameworkRecord {
+    pub info: Arc<FrameworkInfo>,
+    pub connected: bool,
+    pub suppressed: BTreeSet<Name>,
+    /// By role and agent.
+    pub filters: Map<(Name, Name), Vec<Arc<Filter>>>,
+    /// Ids are not checked for uniqueness: a repeat takes the entry over.
+    pub operation_ids: Map<Name, Uuid>,
+    pub unreachable_tasks: Map<Name, AgentId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Filter {
+    pub id: Token,
+    pub duration: Millis,
+    pub resources: Resources,
+}
+
+impl Filter {
+    pub fn timer(&self) -> Timer {
+        Timer::FilterExpiry { filter: self.id, after: self.duration }
+    }
+}
+
+impl Books {
+    pub fn is_connected(&self, framework: Name) -> bool {
+        self.frameworks.get(&framework).is_some_and(|record| record.connected)
+    }
+
+    /// The registered agent with exactly this id.
+    pub fn agent(&self, id: AgentId) -> Option<&AgentRecord> {
+        self.agents.get(&id.name).map(Arc::as_ref).filter(|record| record.id == id)
+    }
+
+    pub fn task(&self, key: TaskKey) -> Option<(&AgentRecord, &TaskRecord)> {
+        self.agents.values().find_map(|agent| Some((&**agent, agent.tasks.get(&key)?)))
+    }
+
+    pub(super) fn agent_mut(&mut self, name: Name) -> Option<&mut AgentRecord> {
+        self.agents.get_mut(&name).map(Arc::make_mut)
+    }
+
+    pub(super) fn framework_mut(&mut self, name: Name) -> Option<&mut FrameworkRecord> {
+        self.frameworks.get_mut(&name).map(Arc::make_mut)
+    }
+
+    /// `state`, or TASK_LOST unless the framework is known to be partition-aware.
+    pub(super) fn or_lost(&self, framework: Name, state: TaskState) -> TaskState {
+        self.frameworks.get(&framework).map_or(TaskState::Lost, |record| record.info.or_lost(state))
+    }
+}
+
+impl AgentRecord {
+    pub fn checkpointed(&self) -> Resources {
+        self.total.filter(|resource| resource.needs_checkpoint())
+    }
+
+    /// The part of the total that one provider owns, or with `None` the agent itself.
+    pub fn owned_by(&self, provider: Option<Name>) -> Resources {
+        self.total.filter(|resource| resource.provider == provider)
+    }
+
+    /// What live tasks, executors and pending disk operations use.
+    pub fn used(&self) -> Resources {
+        let tasks = self.tasks.values().filter(|record| !record.state.is_terminal());
+        let tasks = tasks.flat_map(|record| &record.task.resources);
+        let mut used: Resources =
+            tasks.chain(self.executors.values().flat_map(|e| &e.resources)).collect();
+        for record in self.operations.values().filter(|record| record.holds_source()) {
+            used += &record.submission.operation.consumed();
+        }
+        used
+    }
+
+    /// What the allocator could offer. A shared volume is available even while it is in use.
+    pub fn available(&self) -> Resources {
+        let mut available = self.total.clone();
+        self.held
+            .values()
+            .flatten()
+            .filter(|held| !held.is_shared())
+            .for_each(|held| available.remove(held));
+        available
+    }
+
+    pub(super) fn hold(&mut self, holder: (Name, Name), resources: &Resources) {
+        if !resources.is_empty() {
+            *self.held.entry(holder).or_default() += resources;
+        }
+    }
+
+    pub(super) fn release(&mut self, holder: (Name, Name), resources: &Resources) {
+        if let Some(held) = self.held.get_mut(&holder) {
+            *held -= resources;
+            if held.is_empty() {
+                self.held.remove(&holder);
+            }
+        }
+    }
+}
+
+impl FrameworkRecord {
+    pub(super) fn new(info: Arc<FrameworkInfo>) -> Self {
+        Self {
+            info,
+            connected: false,
+            suppressed: BTreeSet::new(),
+            filters: Map::new(),
+            operation_ids: Map::new(),
+            unreachable_tasks: Map::new(),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Dominant resource fairness: who is asked first (`DRFSorter`).
+
+use std::sync::Arc;
+
+use offerlab_resources::{Name, Resources, Scalar, Value};
+
+use super::Books;
+use crate::Map;
+
+/// A role's subtree, or one framework within a role.
+type Node = (Name, Option<Name>);
+
+/// Sorts (framework, role) pairs as a depth-first walk of the role tree would meet them.
+pub(super) fn order(
+    books: &Books,
+    weights: &Map<Name, Scalar>,
+    mut clients: Vec<(Name, Name)>,
+) -> Vec<(Name, Name)> {
+    if clients.len() < 2 {
+        return clients;
+    }
+    let total: Resources = books.agents.values().flat_map(|agent| &agent.total).collect();
+    let mut held = Map::<Node, Resources>::new();
+    for (&(framework, role), resources) in books.agents.values().flat_map(|agent| agent.held.iter())
+    {
+        path(framework, role).for_each(|node| *held.entry(node).or_default() += resources);
+    }
+    let rank = |node: Node| {
+        let weight = weights.get(&node.0).filter(|_| node.1.is_none()).map_or(1.0, |w| w.to_f64());
+        let share = held.get(&node).map_or(0.0, |held| dominant_share(held, &total)) / weight;
+        // The bits of a non-negative double sort as the number does.
+        (share.to_bits(), books.allocations.get(&node).copied().unwrap_or(0), node)
+    };
+    clients.sort_by_cached_key(|&(framework, role)| {
+        path(framework, role).map(rank).collect::<Vec<_>>()
+    });
+    clients
+}
+
+pub(super) fn count_allocation(books: &mut Books, framework: Name, role: Name) {
+    let counts = Arc::make_mut(&mut books.allocations);
+    for node in path(framework, role) {
+        let count = counts.entry(node).or_default();
+        *count = count.saturating_add(1);
+    }
+}
+
+/// From the root down: each ancestor, the role, the role's own frameworks as a child named `.`,
+/// and the framework.
+fn path(framework: Name, role: Name) -> impl Iterator<Item = Node> {
+    let ancestors = role.as_str().match_indices('/').map(move |(at, _)| Name::new(&role[..at]));
+    let subtrees = ancestors.chain([role, Name::new(&format!("{role}/."))]);
+    subtrees.map(|subtree| (subtree, None)).chain([(role, Some(framework))])
+}
+
+fn dominant_share(held: &Resources, total: &Resources) -> f64 {
+    let scalars = held.iter().filter(|resource| matches!(resource.value, Value::Scalar(_)));
+    let names =
+        scalars.map(|resource| resource.name).filter(|name| !total.quantity(name).is_zero());
+    names
+        .map(|name| held.quantity(&name).to_f64() / total.quantity(&name).to_f64())
+        .fold(0.0, f64::max)
+}

@@ -1,0 +1,144 @@
+//! A framework's life at the master: SUBSCRIBE, UPDATE_FRAMEWORK, disconnection and TEARDOWN.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use offerlab_resources::{Name, is_valid_role};
+
+use super::{FrameworkRecord, Running};
+use crate::{
+    Actor, Fact, FrameworkInfo, Ignored, Message, Millis, RescindCause, SchedulerError, Timer,
+};
+
+/// A role that is invalid, or suppressed without being subscribed to.
+pub(crate) fn bad_role(roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) -> Option<Name> {
+    roles.iter().find(|role| !is_valid_role(role)).or(suppressed.difference(roles).next()).copied()
+}
+
+impl Running<'_, '_> {
+    /// `Master::_subscribe`.
+    pub(super) fn subscribe(&mut self, info: &Arc<FrameworkInfo>, suppressed: &BTreeSet<Name>) {
+        let (name, scheduler) = (info.name, Actor::Scheduler(info.name));
+        if self.books.removed_frameworks.contains(&name) {
+            return self.out.send(scheduler, Message::Error(SchedulerError::Removed));
+        }
+        if let Some(role) = bad_role(&info.roles, suppressed) {
+            self.out.ignore(Ignored::BadRole(role));
+            self.out.send(scheduler, Message::Error(SchedulerError::InvalidRoles));
+            return self.disconnect_framework(name);
+        }
+        if self.books.is_connected(name) {
+            self.out.send(scheduler, Message::Error(SchedulerError::FailedOver));
+            self.discard_offers(&|offer| offer.framework == name);
+        }
+        self.recover_framework(info);
+        self.set_roles(name, &info.roles, suppressed);
+        self.books.framework_mut(name).into_iter().for_each(|record| record.connected = true);
+        self.out.disarm(Timer::FailoverTimeout { framework: name, after: info.failover_timeout });
+        self.out.fact(Fact::FrameworkSubscribed(name));
+        self.out.send(scheduler, Message::Subscribed);
+    }
+
+    /// `Master::recoverFramework`: a new record takes up the operations that agents have reported.
+    pub(super) fn recover_framework(&mut self, info: &Arc<FrameworkInfo>) {
+        if self.books.frameworks.contains_key(&info.name)
+            || self.books.removed_frameworks.contains(&info.name)
+        {
+            return;
+        }
+        let mut framework = FrameworkRecord::new(info.clone());
+        for (_, agent) in self.books.agents.iter_mut() {
+            for record in agent.operations.values().cloned().collect::<Vec<_>>() {
+                let submission = &record.submission;
+                let Some(holder) = submission.sender.filter(|sender| sender.0 == info.name) else {
+                    continue;
+                };
+                if let Some(id) = submission.operation.id() {
+                    framework.operation_ids.insert(id, submission.uuid);
+                }
+                let agent = Arc::make_mut(agent);
+                if agent.orphans.remove(&submission.uuid).is_some() && record.holds_source() {
+                    agent.total += &submission.operation.consumed();
+                    agent.hold(holder, &submission.operation.consumed());
+                }
+            }
+        }
+        self.books.frameworks.insert(info.name, Arc::new(framework));
+    }
+
+    pub(super) fn update_framework(
+        &mut self,
+        name: Name,
+        roles: &BTreeSet<Name>,
+        suppressed: &BTreeSet<Name>,
+    ) {
+        if let Some(role) = bad_role(roles, suppressed) {
+            return self.out.ignore(Ignored::BadRole(role));
+        }
+        self.out.fact(Fact::FrameworkUpdated(name));
+        self.set_roles(name, roles, suppressed);
+    }
+
+    /// `Master::updateFramework`. A role that stops being suppressed loses its filters too.
+    fn set_roles(&mut self, name: Name, roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) {
+        self.rescind(RescindCause::RoleRemoved, &|offer| {
+            offer.framework == name && !roles.contains(&offer.role)
+        });
+        self.clear_filters(name, &|role, _, _| !roles.contains(&role));
+        let Some(record) = self.books.framework_mut(name) else { return };
+        let before = std::mem::replace(&mut record.suppressed, suppressed.clone());
+        if record.info.roles != *roles {
+            Arc::make_mut(&mut record.info).roles = roles.clone();
+        }
+        let (silenced, lifted) = (suppressed - &before, &(&before - suppressed) & roles);
+        if !silenced.is_empty() {
+            self.out.fact(Fact::Suppressed { framework: name, roles: silenced });
+        }
+        if !lifted.is_empty() {
+            self.revive_roles(name, lifted);
+        }
+    }
+
+    /// `Master::_exited`.
+    pub(super) fn disconnect_framework(&mut self, name: Name) {
+        let Some(record) = self.books.framework_mut(name).filter(|record| record.connected) else {
+            return;
+        };
+        record.connected = false;
+        let after = record.info.failover_timeout;
+        self.out.fact(Fact::FrameworkDisconnected(name));
+        self.deactivate(name);
+        match after {
+            Millis(0) => self.remove_framework(name),
+            _ => self.out.arm(Timer::FailoverTimeout { framework: name, after }),
+        }
+    }
+
+    fn deactivate(&mut self, name: Name) {
+        self.discard_offers(&|offer| offer.framework == name);
+        self.clear_filters(name, &|_, _, _| true);
+    }
+
+    /// `Master::removeFramework`. Reservations and volumes stay.
+    pub(super) fn remove_framework(&mut self, name: Name) {
+        self.deactivate(name);
+        self.books.frameworks.remove(&name);
+        self.books.removed_frameworks.insert(name);
+        self.out.fact(Fact::FrameworkRemoved(name));
+        for (&agent_name, agent) in self.books.agents.iter_mut() {
+            self.out.send(Actor::Agent(agent_name), Message::ShutdownFramework(name));
+            let agent = Arc::make_mut(agent);
+            agent.tasks.retain(|key, _| key.framework != name);
+            agent.executors.retain(|key, _| key.framework != name);
+            agent.held.retain(|(framework, _), _| *framework != name);
+            let own = agent
+                .operations
+                .values()
+                .filter(|record| record.submission.framework() == Some(name));
+            own.map(|record| record.submission.uuid)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|uuid| agent.orphan(uuid));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! LAUNCH and LAUNCH_GROUP at the master.
+
+use std::sync::Arc;
+
+use offerlab_resources::{Name, Resource, Resources};
+
+use super::accept::Tab;
+use super::validate_task::{validate_group, validate_task};
+use super::{Running, TaskRecord};
+use crate::{Actor, Executor, ExecutorInfo, Fact, Launch, Message, Reason, Refusal, Task};
+use crate::{TaskInfo, TaskKey, TaskState, TaskUpdate};
+
+impl Running<'_, '_> {
+    /// Each task of a LAUNCH stands alone. One offered copy of a shared volume serves them all.
+    pub(super) fn launch_task(&mut self, tab: &mut Tab, position: usize, task: &TaskInfo) {
+        let executor = task.executor.as_ref().map(|info| describe(tab, info, false));
+        let available = &tab.left.filter(|resource| !resource.is_shared()) + &tab.shared;
+        let verdict = validate_task(self.books, &tab.offer, task, executor.as_ref())
+            .and_then(|()| self.book(tab, &available, executor, std::slice::from_ref(task)));
+        if let Err(refusal) = verdict {
+            self.refuse_task(
+                tab.framework.name,
+                position,
+                task,
+                (TaskState::Error, Reason::TaskInvalid),
+                refusal,
+            );
+        }
+    }
+
+    pub(super) fn launch_group(
+        &mut self,
+        tab: &mut Tab,
+        info: &ExecutorInfo,
+        tasks: &[TaskInfo],
+    ) -> Result<(), Refusal> {
+        let executor = describe(tab, info, true);
+        validate_group(self.books, &tab.offer, tasks, &executor)?;
+        self.book(tab, &tab.left.clone(), Some(executor), tasks)
+    }
+
+    /// Charges the tasks, and an executor that is new, and sends them with every version it knows.
+    fn book(
+        &mut self,
+        tab: &mut Tab,
+        available: &Resources,
+        executor: Option<Executor>,
+        tasks: &[TaskInfo],
+    ) -> Result<(), Refusal> {
+        let agent = self.books.agent_mut(tab.offer.agent.name).ok_or(Refusal::UnknownAgent)?;
+        let executor = executor.map(Arc::new);
+        let new_executor =
+            executor.as_ref().filter(|executor| !agent.executors.contains_key(&executor.key));
+        let wanted = tasks.iter().flat_map(|task| &task.resources);
+        let wanted: Resources =
+            wanted.chain(new_executor.iter().flat_map(|e| &e.resources)).collect();
+        if let Some(missing) = available.first_missing(&wanted) {
+            return Err(Refusal::NotOffered {
+                wanted: Box::new(missing.clone()),
+                left: available.clone(),
+            });
+        }
+        tab.held += &(&wanted.filter(Resource::is_shared) - &tab.left);
+        tab.left -= &wanted;
+
+        let launch_executor = executor.is_none() || new_executor.is_some();
+        if let Some(executor) = new_executor {
+            agent.executors.insert(executor.key, executor.clone());
+        }
+        let mut booked = Vec::new();
+        for info in tasks {
+            let key = TaskKey { framework: tab.framework.name, id: info.id };
+            let task = Arc::new(Task {
+                key,
+                role: tab.offer.role,
+                resources: info.resources.iter().collect(),
+            });
+            let record = TaskRecord {
+                task: task.clone(),
+                state: TaskState::Staging,
+                forwarded: None,
+                kill_requested: false,
+            };
+            agent.tasks.insert(key, record);
+            self.out.fact(Fact::Booked(task.clone()));
+            booked.push(task);
+        }
+        let providers = agent.providers.iter().map(|(&name, (_, version))| (Some(name), *version));
+        let versions = providers.chain([(None, agent.version)]).collect();
+        let launch = Launch {
+            framework: tab.framework.clone(),
+            tasks: booked,
+            executor,
+            launch_executor,
+            versions,
+        };
+        self.out.send(Actor::Agent(agent.id.name), Message::Launch(Arc::new(launch)));
+        Ok(())
+    }
+
+    pub(super) fn refuse_task(
+        &mut self,
+        framework: Name,
+        position: usize,
+        task: &TaskInfo,
+        (state, reason): (TaskState, Reason),
+        refusal: Refusal,
+    ) {
+        let update =
+            TaskUpdate::from_master(TaskKey { framework, id: task.id }, task.agent, state, reason);
+        self.out.fact(Fact::TaskRefused { position, update, refusal });
+        self.tell(framework, Message::TaskUpdate(update));
+    }
+}
+
+fn describe(tab: &Tab, info: &ExecutorInfo, runs_groups: bool) -> Executor {
+    let key = TaskKey { framework: tab.framework.name, id: info.id };
+    Executor { key, role: tab.offer.role, resources: info.resources.iter().collect(), runs_groups }
+}

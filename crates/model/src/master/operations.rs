@@ -1,0 +1,232 @@
+//! The master's records of operations: speculation, statuses and their acknowledgement.
+
+use std::sync::Arc;
+
+use offerlab_resources::{Conversion, Name};
+
+use super::{AgentRecord, Running};
+use crate::effects::Outcome;
+use crate::{Actor, AgentCapability, AgentId, Crash, Fact, Ignored, Message, Operation};
+use crate::{
+    OperationRecord, OperationState, OperationStatus, OperationUpdate, Purpose, Submission,
+};
+use crate::{Timer, Uuid};
+
+impl AgentRecord {
+    /// `Slave::apply`, which aborts the master if the input is missing.
+    fn convert(&mut self, submission: &Arc<Submission>, conversions: &[Conversion]) -> Outcome {
+        self.total = submission.convert(&self.total, conversions)?;
+        if let Some((total, _)) = submission.provider.and_then(|name| self.providers.get_mut(&name))
+        {
+            *total = submission.convert(total, conversions)?;
+        }
+        Ok(())
+    }
+
+    /// `Slave::markOperationAsOrphan`: a pending one takes its source out of the total.
+    pub(super) fn orphan(&mut self, uuid: Uuid) {
+        let Some(record) = self.operations.get(&uuid) else { return };
+        let operation = &record.submission.operation;
+        if !operation.is_speculative()
+            && self.orphans.insert(uuid, ()).is_none()
+            && record.holds_source()
+        {
+            self.total -= &operation.consumed();
+        }
+    }
+}
+
+impl Running<'_, '_> {
+    /// `Master::_apply`: changes the books, sends the operation, and waits for nothing.
+    pub(super) fn submit(
+        &mut self,
+        name: Name,
+        sender: Option<(Name, Name)>,
+        operation: Operation,
+    ) -> Outcome {
+        let Some(agent) = self.books.agent_mut(name) else { return Ok(()) };
+        let provider = operation.provider();
+        let version = match provider {
+            Some(provider) => {
+                agent.providers.get(&provider).ok_or(Crash::UntrackedProvider(provider))?.1
+            }
+            None => agent.version,
+        };
+        let uuid = self.out.draw(Purpose::Operation(operation.name));
+        let submission =
+            Arc::new(Submission { uuid, agent: agent.id, provider, sender, operation });
+        if submission.operation.is_speculative() {
+            agent.convert(&submission, &submission.operation.conversions())?;
+            self.out.fact(Fact::Speculated(submission.clone()));
+        } else {
+            self.out.fact(Fact::SetAside(submission.clone()));
+        }
+        self.add_operation(name, OperationRecord::pending(submission.clone()));
+        self.out.send(Actor::Agent(name), Message::ApplyOperation { submission, version });
+        Ok(())
+    }
+
+    /// `Master::addOperation`.
+    pub(super) fn add_operation(&mut self, agent: Name, record: OperationRecord) {
+        let submission = record.submission.clone();
+        let framework = submission.framework().and_then(|name| self.books.framework_mut(name));
+        let orphaned = framework.is_none();
+        if let (Some(framework), Some(id)) = (framework, submission.operation.id()) {
+            framework.operation_ids.insert(id, submission.uuid);
+        }
+        let Some(record_of_agent) = self.books.agent_mut(agent) else { return };
+        record_of_agent.operations.insert(submission.uuid, record);
+        if orphaned {
+            record_of_agent.orphan(submission.uuid);
+            if record_of_agent.orphans_may_wait
+                && record_of_agent.orphans.contains_key(&submission.uuid)
+            {
+                self.out.arm(Timer::OrphanGrace(agent));
+            }
+        }
+    }
+
+    /// `Master::removeOperation`.
+    pub(super) fn remove_operation(&mut self, agent: Name, uuid: Uuid) {
+        let Some(agent) = self.books.agent_mut(agent) else { return };
+        let Some(record) = agent.operations.remove(&uuid) else { return };
+        let submission = &record.submission;
+        match (agent.orphans.remove(&uuid), submission.sender) {
+            (Some(()), _) if record.holds_source() => {
+                agent.total += &submission.operation.consumed()
+            }
+            (None, Some(holder)) if record.holds_source() => {
+                agent.release(holder, &submission.operation.consumed())
+            }
+            _ => {}
+        }
+        let framework = submission.framework().and_then(|name| self.books.framework_mut(name));
+        if let (Some(framework), Some(id)) = (framework, submission.operation.id()) {
+            framework.operation_ids.remove(&id);
+        }
+        self.out.fact(Fact::Forgot(record.submission));
+    }
+
+    /// `Master::updateOperationStatus`.
+    pub(super) fn operation_update(&mut self, name: Name, update: &OperationUpdate) -> Outcome {
+        let agent = self.books.agents.get(&name);
+        let record =
+            agent.zip(update.operation).and_then(|(agent, uuid)| agent.operations.get(&uuid));
+        let (Some(agent), Some(record)) = (agent, record) else {
+            match update.framework {
+                _ if agent.is_none() && update.operation.is_some() => {
+                    self.out.ignore(Ignored::AgentNotRegistered)
+                }
+                Some(framework) => self.tell(framework, Message::OperationUpdate(update.clone())),
+                None => self.out.ignore(Ignored::UnknownOperation),
+            }
+            return Ok(());
+        };
+        let (submission, status) = (record.submission.clone(), &update.status);
+        let (uuid, id) = (submission.uuid, submission.operation.id());
+        let listener =
+            id.and(submission.framework()).filter(|f| !self.books.removed_frameworks.contains(f));
+        let (orphaned, may_wait) = (agent.orphans.contains_key(&uuid), agent.orphans_may_wait);
+        self.record_status(name, uuid, status, true)?;
+
+        let mut finished = status.state.is_terminal();
+        match (listener, status.uuid) {
+            (Some(framework), _) if !orphaned => {
+                let update = OperationUpdate { framework: Some(framework), id, ..update.clone() };
+                self.tell(framework, Message::OperationUpdate(update));
+                finished &= status.uuid.is_none();
+            }
+            (Some(_), Some(_)) if may_wait => {
+                self.out.ignore(Ignored::AwaitingFramework);
+                finished = false;
+            }
+            (_, status) => {
+                self.out.ignore(if id.is_none() {
+                    Ignored::NoOperationId
+                } else {
+                    Ignored::UnknownFramework
+                });
+                if let Some(status) = status {
+                    let acknowledgement = Message::AcknowledgeOperation {
+                        operation: uuid,
+                        status,
+                        provider: submission.provider,
+                    };
+                    self.out.send(Actor::Agent(name), acknowledgement);
+                }
+            }
+        }
+        if finished {
+            self.remove_operation(name, uuid);
+        }
+        Ok(())
+    }
+
+    /// `Master::updateOperation`. No status of a speculative operation moves a resource.
+    ///
+    /// `convert` is false where the status comes with a total that already reflects it.
+    pub(super) fn record_status(
+        &mut self,
+        agent: Name,
+        uuid: Uuid,
+        status: &OperationStatus,
+        convert: bool,
+    ) -> Outcome {
+        let Some(agent) = self.books.agent_mut(agent) else { return Ok(()) };
+        let Some(record) = agent.operations.get_mut(&uuid) else { return Ok(()) };
+        let (ended, submission) = (record.record(status), record.submission.clone());
+        self.out.fact(Fact::Recorded { submission: submission.clone(), state: status.state });
+        if !ended || submission.operation.is_speculative() {
+            return Ok(());
+        }
+        let (consumed, converted) = (submission.operation.consumed(), status.converted.clone());
+        let succeeded = status.state == OperationState::Finished;
+        if agent.orphans.contains_key(&uuid) {
+            if convert || !succeeded {
+                agent.total += if succeeded { &converted } else { &consumed };
+            }
+            return Ok(());
+        }
+        submission.sender.into_iter().for_each(|holder| agent.release(holder, &consumed));
+        if succeeded && convert {
+            agent.convert(&submission, &[Conversion { consumed, converted }])?;
+        }
+        Ok(())
+    }
+
+    /// `Master::acknowledgeOperationStatus`. The record goes before the agent has heard.
+    pub(super) fn acknowledge_operation(
+        &mut self,
+        framework: Name,
+        agent: AgentId,
+        provider: Option<Name>,
+        id: Name,
+        status: Uuid,
+    ) {
+        let found = self.connected_agent(agent).and_then(|agent| {
+            let deaf = provider.is_none()
+                && agent.config.lacks.contains(&AgentCapability::OperationFeedback);
+            let uuid = self
+                .books
+                .frameworks
+                .get(&framework)
+                .and_then(|record| record.operation_ids.get(&id));
+            let record = uuid.and_then(|uuid| agent.operations.get(uuid)).filter(|_| !deaf);
+            let record = record.ok_or(Ignored::UnknownOperation)?;
+            let acknowledged = record.statuses.iter().find(|known| known.uuid == Some(status));
+            Ok((record.submission.uuid, acknowledged.ok_or(Ignored::UnknownStatus)?.state))
+        });
+        match found {
+            Ok((operation, state)) => {
+                if state.is_terminal() {
+                    self.remove_operation(agent.name, operation);
+                }
+                self.out.send(
+                    Actor::Agent(agent.name),
+                    Message::AcknowledgeOperation { operation, status, provider },
+                );
+            }
+            Err(why) => self.out.ignore(why),
+        }
+    }
+}

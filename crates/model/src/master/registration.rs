@@ -1,0 +1,126 @@
+//! Agents registering and re-registering: the rollback for an agent's own resources.
+
+use std::sync::Arc;
+
+use offerlab_resources::Resources;
+
+use super::{AgentRecord, Running, Standing, TaskRecord};
+use crate::{Actor, Fact, Map, Message, Reason, Registration, Removal, ReportedTask, TaskUpdate};
+
+impl Running<'_, '_> {
+    pub(super) fn register(&mut self, registration: &Registration) {
+        let Registration { id, again, .. } = *registration;
+        let agent = Actor::Agent(id.name);
+        let total = registration.config.resources.with_checkpointed(&registration.checkpointed);
+        let Some(total) = total.filter(|_| self.registry.standing(id) != Some(Standing::Gone))
+        else {
+            return self.out.send(agent, Message::Shutdown);
+        };
+        registration.frameworks.iter().for_each(|info| self.recover_framework(info));
+        match self.books.agents.get(&id.name).cloned() {
+            Some(known) if known.id == id && again => self.reregister(&known, registration, total),
+            Some(known) if known.connected && known.id == id => {
+                self.out.send(agent, Message::Registered { again, missing: Vec::new() });
+            }
+            _ => {
+                self.remove_agent(id.name, Removal::Replaced);
+                self.admit(registration, total);
+            }
+        }
+        for info in registration
+            .frameworks
+            .iter()
+            .filter(|f| self.books.removed_frameworks.contains(&f.name))
+        {
+            self.out.send(agent, Message::ShutdownFramework(info.name));
+        }
+    }
+
+    /// `Master::___reregisterSlave`: the agent wins. Provider resources drop out until its next report.
+    fn reregister(&mut self, known: &AgentRecord, registration: &Registration, total: Resources) {
+        let (name, agent) = (known.id.name, Actor::Agent(known.id.name));
+        self.out.fact(Fact::AgentRegistered { agent: known.id, known: true });
+        self.out.fact(Fact::Overwrote {
+            owner: agent,
+            before: known.owned_by(None),
+            after: total.clone(),
+        });
+        if let Some(record) = self.books.agent_mut(name) {
+            record.total = total;
+            record.version = registration.version;
+            record.connected = true;
+            record.answers_pings = true;
+        }
+        self.stop_watching(name);
+
+        // `reconcileKnownSlave`. Tasks that only the agent lists are neither adopted nor killed.
+        let listed = |key| registration.tasks.iter().find(|reported| reported.task.key == key);
+        let unlisted = known.tasks.keys().filter(|&&key| listed(key).is_none());
+        let missing = unlisted.filter_map(|key| {
+            Some((self.books.frameworks.get(&key.framework)?.info.clone(), key.id))
+        });
+        self.out.send(agent, Message::Registered { again: true, missing: missing.collect() });
+        for &key in known
+            .executors
+            .keys()
+            .filter(|&&key| registration.executors.iter().all(|e| e.key != key))
+        {
+            self.remove_executor(name, key);
+        }
+        for (&key, _) in known.tasks.iter().filter(|(_, record)| record.kill_requested) {
+            if listed(key).is_some_and(|reported| !reported.state.is_terminal()) {
+                self.out.send(agent, Message::Kill(key));
+            }
+        }
+    }
+
+    /// `Master::__reregisterSlave` and `__registerSlave`: the record is built from the message alone.
+    fn admit(&mut self, registration: &Registration, total: Resources) {
+        let Registration { id, again, version, .. } = *registration;
+        let after_failover =
+            self.registry.agents.insert(id, Standing::Admitted) == Some(Standing::Admitted);
+        self.out.fact(Fact::AgentRegistered { agent: id, known: false });
+        self.take_unreachable_tasks(id);
+        let mut agent = AgentRecord {
+            id,
+            config: registration.config.clone(),
+            connected: true,
+            answers_pings: true,
+            total,
+            version,
+            providers: Map::new(),
+            operations: Map::new(),
+            orphans: Map::new(),
+            orphans_may_wait: again,
+            tasks: Map::new(),
+            executors: Map::new(),
+            held: Map::new(),
+        };
+        for ReportedTask { task, state, forwarded } in registration.tasks.iter().cloned() {
+            let key = task.key;
+            if !self.books.frameworks.contains_key(&key.framework) {
+                continue;
+            }
+            if !state.is_terminal() {
+                agent.hold((key.framework, task.role), &task.resources);
+            }
+            agent.tasks.insert(key, TaskRecord { task, state, forwarded, kill_requested: false });
+            if !after_failover {
+                let update =
+                    TaskUpdate::from_master(key, Some(id), state, Reason::AgentReregistered);
+                self.tell(key.framework, Message::TaskUpdate(update));
+            }
+        }
+        for executor in registration
+            .executors
+            .iter()
+            .filter(|e| self.books.frameworks.contains_key(&e.key.framework))
+        {
+            agent.hold((executor.key.framework, executor.role), &executor.resources);
+            agent.executors.insert(executor.key, executor.clone());
+        }
+        self.books.agents.insert(id.name, Arc::new(agent));
+        self.end_recovery_if_complete();
+        self.out.send(Actor::Agent(id.name), Message::Registered { again, missing: Vec::new() });
+    }
+}

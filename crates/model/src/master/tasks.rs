@@ -1,0 +1,121 @@
+//! The master's records of tasks and executors: updates, acknowledgements and KILL.
+
+use offerlab_resources::Name;
+
+use super::{AgentRecord, Running};
+use crate::{
+    Actor, AgentId, Fact, Ignored, Message, Reason, TaskKey, TaskQuery, TaskState, TaskUpdate, Uuid,
+};
+
+impl AgentRecord {
+    /// `Master::updateTask`. Returns whether that freed the task's resources.
+    fn move_task(&mut self, key: TaskKey, state: TaskState) -> bool {
+        let Some(record) = self.tasks.get_mut(&key).filter(|record| !record.state.is_terminal())
+        else {
+            return false;
+        };
+        record.state = state;
+        let (task, freed) =
+            (record.task.clone(), state.is_terminal() || state == TaskState::Unreachable);
+        if freed {
+            self.release((key.framework, task.role), &task.resources);
+        }
+        freed
+    }
+}
+
+impl Running<'_, '_> {
+    /// `Master::statusUpdate`. It is forwarded even for a task that the master does not know.
+    pub(super) fn task_update(&mut self, agent: Name, update: &TaskUpdate) {
+        let (task, state) = (update.task, update.latest.unwrap_or(update.state));
+        let heard = self.books.is_connected(task.framework);
+        self.tell(task.framework, Message::TaskUpdate(TaskUpdate { latest: None, ..*update }));
+        let Some(agent) = self.books.agent_mut(agent) else { return };
+        let Some(record) = agent.tasks.get_mut(&task) else { return };
+        if heard {
+            record.forwarded = update.uuid.map(|uuid| (update.state, uuid));
+        }
+        let freed = agent.move_task(task, state);
+        self.out.fact(Fact::TaskRecorded { task, state, freed });
+    }
+
+    /// The master ends and forgets a task itself, and says so once.
+    pub(super) fn write_off(
+        &mut self,
+        agent: AgentId,
+        task: TaskKey,
+        state: TaskState,
+        reason: Reason,
+    ) {
+        if let Some(record) = self.books.agent_mut(agent.name) {
+            let freed = record.move_task(task, state);
+            record.tasks.remove(&task);
+            self.out.fact(Fact::TaskRecorded { task, state, freed });
+        }
+        self.tell(
+            task.framework,
+            Message::TaskUpdate(TaskUpdate::from_master(task, Some(agent), state, reason)),
+        );
+    }
+
+    pub(super) fn connected_agent(&self, id: AgentId) -> Result<&AgentRecord, Ignored> {
+        let agent = self.books.agent(id).ok_or(Ignored::AgentNotRegistered)?;
+        if agent.connected { Ok(agent) } else { Err(Ignored::AgentDisconnected) }
+    }
+
+    /// `Master::acknowledge`.
+    pub(super) fn acknowledge_task(&mut self, id: AgentId, task: TaskKey, uuid: Uuid) {
+        let forwarded = self
+            .connected_agent(id)
+            .map(|agent| agent.tasks.get(&task).map(|record| record.forwarded));
+        match forwarded {
+            Err(why) => return self.out.ignore(why),
+            Ok(Some(None)) => return self.out.ignore(Ignored::UnknownStatus),
+            Ok(Some(Some((state, last)))) if state.is_terminal() && last == uuid => {
+                if let Some(agent) = self.books.agent_mut(id.name) {
+                    agent.move_task(task, state);
+                    agent.tasks.remove(&task);
+                }
+            }
+            Ok(_) => {}
+        }
+        self.out.send(Actor::Agent(id.name), Message::AcknowledgeTask { task, uuid });
+    }
+
+    /// `Master::kill`. A task that the master does not know is reconciled instead.
+    pub(super) fn kill(&mut self, framework: Name, query: TaskQuery) {
+        let task = TaskKey { framework, id: query.task };
+        let Some(id) = self.books.task(task).map(|(agent, _)| agent.id) else {
+            return self.reconcile_tasks(framework, &[query]);
+        };
+        if query.agent.is_some_and(|named| named != id) {
+            return self.out.ignore(Ignored::WrongAgent);
+        }
+        if let Some(record) =
+            self.books.agent_mut(id.name).and_then(|agent| agent.tasks.get_mut(&task))
+        {
+            record.kill_requested = true;
+        }
+        match self.connected_agent(id) {
+            Ok(_) => self.out.send(Actor::Agent(id.name), Message::Kill(task)),
+            Err(why) => self.out.ignore(why),
+        }
+    }
+
+    /// `Master::exitedExecutor`.
+    pub(super) fn executor_exited(&mut self, name: Name, executor: TaskKey) {
+        match self.remove_executor(name, executor) {
+            Some(agent) => self
+                .tell(executor.framework, Message::Failure { agent, executor: Some(executor.id) }),
+            None => self.out.ignore(Ignored::UnknownExecutor),
+        }
+    }
+
+    pub(super) fn remove_executor(&mut self, name: Name, key: TaskKey) -> Option<AgentId> {
+        let agent = self.books.agent_mut(name)?;
+        let executor = agent.executors.remove(&key)?;
+        agent.release((key.framework, executor.role), &executor.resources);
+        self.out.fact(Fact::ExecutorRemoved(key));
+        Some(agent.id)
+    }
+}

@@ -1,0 +1,72 @@
+//! Timers and Mesos's default intervals. The world knows which are armed, not when they are due.
+
+use offerlab_resources::Name;
+
+use crate::{OfferId, TaskKey, Token, Uuid};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Millis(pub u64);
+
+impl Millis {
+    pub const fn seconds(seconds: u64) -> Self {
+        Self(seconds * 1000)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Timer {
+    // The master's.
+    FilterExpiry {
+        filter: Token,
+        after: Millis,
+    },
+    OfferTimeout {
+        offer: OfferId,
+        after: Millis,
+    },
+    FailoverTimeout {
+        framework: Name,
+        after: Millis,
+    },
+    /// Five pings in a row go unanswered.
+    AgentPingTimeout(Name),
+    /// A disconnected agent has not re-registered.
+    AgentReregisterTimeout(Name),
+    /// Tell a disconnected agent so again.
+    NextPing(Name),
+    /// Agents in the registry have not come back after a failover.
+    RecoveryTimeout,
+    /// Stop waiting for the frameworks of an agent's orphaned operations.
+    OrphanGrace(Name),
+
+    // An agent's.
+    MasterPingTimeout,
+    RetryRegistration,
+    RetryTaskUpdate(TaskKey),
+    /// Also a provider's.
+    RetryOperationUpdate(Uuid),
+
+    // A provider's.
+    RetrySubscription,
+}
+
+impl Timer {
+    /// How long it runs, after it has fired and armed itself again `repeats` times.
+    pub fn delay(self, repeats: u32) -> Millis {
+        let backoff = |first: u64, most: u64| Millis::seconds((first << repeats.min(16)).min(most));
+        match self {
+            Self::FilterExpiry { after, .. }
+            | Self::OfferTimeout { after, .. }
+            | Self::FailoverTimeout { after, .. } => after,
+            Self::AgentPingTimeout(_) | Self::MasterPingTimeout => Millis::seconds(75),
+            Self::AgentReregisterTimeout(_) | Self::RecoveryTimeout | Self::OrphanGrace(_) => {
+                Millis::seconds(600)
+            }
+            Self::NextPing(_) => Millis::seconds(15),
+            // Mesos waits a random time up to this bound.
+            Self::RetryRegistration => backoff(2, 60),
+            Self::RetryTaskUpdate(_) | Self::RetryOperationUpdate(_) => backoff(10, 600),
+            Self::RetrySubscription => Millis::seconds(1),
+        }
+    }
+}

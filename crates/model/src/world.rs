@@ -1,0 +1,139 @@
+//! The actors, the queues between them and the armed timers.
+
+mod choices;
+mod step;
+
+use std::sync::Arc;
+
+use offerlab_resources::Name;
+
+use crate::agent::Agent;
+use crate::master::Master;
+use crate::provider::Provider;
+use crate::scheduler::Scheduler;
+use crate::{Action, Actor, Cluster, Event, Impossible, Link, Map, Message, Timer};
+use step::Step;
+
+/// A whole cluster at one moment. It holds no history, and a copy shares every actor.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct World {
+    schedulers: Arc<Map<Name, Arc<Scheduler>>>,
+    master: Arc<Master>,
+    agents: Arc<Map<Name, Arc<Agent>>>,
+    providers: Arc<Map<Name, Arc<Provider>>>,
+    /// No queue is empty.
+    queues: Map<Link, Arc<Vec<Arc<Message>>>>,
+    timers: Arc<Map<(Actor, Timer), ()>>,
+    /// The agents that are cut off from the master.
+    partitioned: Map<Name, ()>,
+}
+
+impl World {
+    /// Starts the cluster and lets everyone register. No offer has been made yet.
+    pub fn boot(cluster: &Cluster) -> (Self, Vec<Event>) {
+        let schedulers = cluster
+            .frameworks
+            .iter()
+            .map(|f| (f.info.name, Arc::new(Scheduler::new(f.info.clone()))));
+        let agents = cluster.agents.iter().map(|agent| {
+            let providers =
+                cluster.providers.iter().filter(|provider| provider.agent == agent.name);
+            (agent.name, Arc::new(Agent::new(agent.clone(), providers.map(|p| p.name).collect())))
+        });
+        let providers = cluster
+            .providers
+            .iter()
+            .map(|p| (p.name, Arc::new(Provider::new(Arc::new(p.clone())))));
+        let mut world = Self {
+            schedulers: Arc::new(schedulers.collect()),
+            master: Arc::new(Master::new(cluster.master.clone())),
+            agents: Arc::new(agents.collect()),
+            providers: Arc::new(providers.collect()),
+            queues: Map::new(),
+            timers: Arc::default(),
+            partitioned: Map::new(),
+        };
+        let events = Step::new(&mut world, None).boot(cluster);
+        (world, events)
+    }
+
+    /// Takes an action, and returns what came of it in order.
+    pub fn apply(&mut self, action: &Action) -> Result<Vec<Event>, Impossible> {
+        self.check(action)?;
+        Ok(Step::new(self, Some(action)).take(action))
+    }
+
+    pub fn master(&self) -> &Master {
+        &self.master
+    }
+
+    pub fn scheduler(&self, name: Name) -> Option<&Scheduler> {
+        self.schedulers.get(&name).map(Arc::as_ref)
+    }
+
+    pub fn agent(&self, name: Name) -> Option<&Agent> {
+        self.agents.get(&name).map(Arc::as_ref)
+    }
+
+    pub fn provider(&self, name: Name) -> Option<&Provider> {
+        self.providers.get(&name).map(Arc::as_ref)
+    }
+
+    pub fn schedulers(&self) -> impl Iterator<Item = &Scheduler> {
+        self.schedulers.values().map(Arc::as_ref)
+    }
+
+    pub fn agents(&self) -> impl Iterator<Item = &Agent> {
+        self.agents.values().map(Arc::as_ref)
+    }
+
+    pub fn providers(&self) -> impl Iterator<Item = &Provider> {
+        self.providers.values().map(Arc::as_ref)
+    }
+
+    pub fn providers_of(&self, agent: Name) -> impl Iterator<Item = &Provider> {
+        self.providers().filter(move |provider| provider.config.agent == agent)
+    }
+
+    pub fn is_up(&self, actor: Actor) -> bool {
+        match actor {
+            Actor::Scheduler(name) => self.scheduler(name).is_some(),
+            Actor::Master => self.master.books.is_some(),
+            Actor::Agent(name) => self.agent(name).is_some_and(|agent| agent.memory.is_some()),
+            Actor::Provider(name) => self.provider(name).is_some_and(|p| p.memory.is_some()),
+        }
+    }
+
+    pub fn is_partitioned(&self, agent: Name) -> bool {
+        self.partitioned.contains_key(&agent)
+    }
+
+    /// The messages in flight on a link, the next to arrive first.
+    pub fn queue(&self, link: Link) -> &[Arc<Message>] {
+        self.queues.get(&link).map_or(&[], |queue| queue.as_slice())
+    }
+
+    /// The links that carry a message, in the order in which they are served by default.
+    ///
+    /// Stored runs depend on this order: from schedulers, to schedulers, to agents, to providers,
+    /// from providers, from agents, and last whatever is late. Names break ties.
+    pub fn busy_links(&self) -> Vec<Link> {
+        let mut links: Vec<Link> = self.queues.keys().copied().collect();
+        links.sort_by_key(|link| {
+            let rank = match (link.from, link.to) {
+                (Actor::Scheduler(_), _) => 0,
+                (_, Actor::Scheduler(_)) => 1,
+                (Actor::Master, _) => 2,
+                (_, Actor::Provider(_)) => 3,
+                (Actor::Provider(_), _) => 4,
+                _ => 5,
+            };
+            (link.late, rank)
+        });
+        links
+    }
+
+    pub fn timers(&self) -> impl Iterator<Item = (Actor, Timer)> {
+        self.timers.keys().copied()
+    }
+}

@@ -1,0 +1,237 @@
+//! What can happen next, and whether a given action can.
+
+use offerlab_resources::Name;
+
+use super::World;
+use crate::action::needs;
+use crate::scheduler::Connection;
+use crate::{Action, Actor, AgentFault, Call, CheckpointFault, Fault, Impossible, Link};
+use crate::{MasterFault, Message, OperationState, OperatorCall, ProviderFault, SchedulerFault};
+
+impl World {
+    /// Everything that can happen next, but for what needs an argument: calls and amounts.
+    pub fn actions(&self) -> Vec<Action> {
+        let mut actions = Vec::new();
+        for link in self.busy_links() {
+            for position in 0..self.deliverable(link) {
+                actions
+                    .extend([Action::Deliver { link, position }, Action::Drop { link, position }]);
+                actions.extend(
+                    Some(Action::Delay { link, position }).filter(|a| self.check(a).is_ok()),
+                );
+            }
+        }
+        actions.extend(self.launch_waits().chain(self.acknowledgements()).chain(self.allocation()));
+        actions.extend(self.timers().map(|(actor, timer)| Action::Fire { actor, timer }));
+        let schedulers = self.schedulers.keys().map(|&name| Actor::Scheduler(name));
+        let agents = self.agents.keys().map(|&name| Actor::Agent(name));
+        let providers = self.providers.keys().map(|&name| Actor::Provider(name));
+        for actor in schedulers.chain([Actor::Master]).chain(agents).chain(providers) {
+            actions.extend(self.disturbances(actor));
+        }
+        actions
+    }
+
+    /// How many messages at the head of a link could arrive next.
+    ///
+    /// A failed operation's status and its UPDATE_STATE leave through different actors of the
+    /// provider, so either may be first.
+    pub fn deliverable(&self, link: Link) -> usize {
+        match self.queue(link) {
+            [first, second, ..] => match (&**first, &**second) {
+                (Message::OperationUpdate(update), Message::UpdateState(_))
+                    if update.status.state == OperationState::Failed =>
+                {
+                    2
+                }
+                _ => 1,
+            },
+            short => short.len(),
+        }
+    }
+
+    pub fn launch_waits(&self) -> impl Iterator<Item = Action> {
+        self.agents().flat_map(|agent| {
+            agent.waiting_tasks().map(|task| Action::Continue { agent: agent.config.name, task })
+        })
+    }
+
+    pub fn acknowledgements(&self) -> impl Iterator<Item = Action> {
+        let subscribed = self.schedulers().filter(|s| s.connection == Connection::Subscribed);
+        subscribed.flat_map(|scheduler| {
+            let statuses = scheduler.owed.iter().filter_map(Call::acknowledges);
+            statuses.map(|status| Action::Acknowledge { framework: scheduler.info.name, status })
+        })
+    }
+
+    /// A run of the allocator, if it would offer anything.
+    pub fn allocation(&self) -> Option<Action> {
+        self.master.books.as_ref()?.has_something_to_offer().then_some(Action::Allocate)
+    }
+
+    /// The faults, repairs and other outside events that can strike one actor now.
+    pub fn disturbances(&self, actor: Actor) -> Vec<Action> {
+        let mut actions = match actor {
+            Actor::Scheduler(name) => {
+                let faults = [
+                    SchedulerFault::BreakLink,
+                    SchedulerFault::Restart,
+                    SchedulerFault::Disconnect,
+                ];
+                faults.map(|fault| Action::Fault(Fault::Scheduler(name, fault))).to_vec()
+            }
+            Actor::Master => [MasterFault::Start, MasterFault::Restart, MasterFault::Crash]
+                .map(|fault| Action::Fault(Fault::Master(fault)))
+                .to_vec(),
+            Actor::Agent(name) => self.agent_disturbances(name),
+            Actor::Provider(name) => self.provider_disturbances(name),
+        };
+        actions.retain(|action| self.check(action).is_ok());
+        actions
+    }
+
+    fn agent_disturbances(&self, name: Name) -> Vec<Action> {
+        use AgentFault::*;
+        let Some(agent) = self.agent(name) else { return Vec::new() };
+        let mut faults =
+            vec![Start { new_id: false }, Start { new_id: true }, Heal, BreakVolumes(false)];
+        faults.extend([BreakLink, Restart { new_id: false }, Restart { new_id: true }, Crash]);
+        faults.extend([Partition, Redetect]);
+        faults.extend(CheckpointFault::ALL.map(Checkpoint));
+        faults.push(BreakVolumes(true));
+        faults.extend(agent.waiting_tasks().map(FailGarbageWait));
+        let mut actions: Vec<_> =
+            faults.into_iter().map(|f| Action::Fault(Fault::Agent(name, f))).collect();
+        for task in agent.running_tasks() {
+            actions.extend([false, true].map(|failed| Action::EndTask {
+                agent: name,
+                task,
+                failed,
+            }));
+        }
+        actions.push(Action::Operator(OperatorCall::MarkAgentGone(agent.stored.id)));
+        actions
+    }
+
+    fn provider_disturbances(&self, name: Name) -> Vec<Action> {
+        use ProviderFault::*;
+        let mut faults = vec![Reconnect];
+        for &operation in self.provider(name).into_iter().flat_map(|p| p.stored.operations.keys()) {
+            faults.push(Finish(operation));
+            faults.extend([false, true].map(|silently| Fail { operation, silently }));
+            faults.push(Forget(operation));
+        }
+        faults.extend([
+            FailNext { silently: false },
+            UpdateState,
+            BreakLink,
+            Disconnect,
+            FailCheckpoint,
+        ]);
+        faults.extend([
+            Reconciling(true),
+            Reconciling(false),
+            FailNext { silently: true },
+            HoldNext,
+        ]);
+        faults.extend([PublishBlindly(true), PublishBlindly(false)]);
+        let faults = faults.into_iter().map(|fault| Action::Fault(Fault::Provider(name, fault)));
+        faults.chain([Action::Operator(OperatorCall::MarkProviderGone(name))]).collect()
+    }
+
+    /// Whether [`World::apply`] would take the action.
+    pub fn check(&self, action: &Action) -> Result<(), Impossible> {
+        match action {
+            Action::Deliver { link, position } | Action::Drop { link, position } => {
+                needs(*position < self.queue(*link).len(), Impossible::NoSuchMessage)
+            }
+            Action::Delay { link, position } => {
+                needs(*position < self.queue(*link).len(), Impossible::NoSuchMessage)?;
+                needs(!link.late && link.agent_of_master().is_some(), Impossible::CannotBeLate)
+            }
+            Action::Call { framework, call } => {
+                self.needs_up(Actor::Scheduler(*framework))?;
+                self.needs_up(Actor::Master)?;
+                let subscribed = self
+                    .scheduler(*framework)
+                    .is_some_and(|s| s.connection == Connection::Subscribed);
+                let allowed = subscribed || matches!(call, Call::Subscribe { .. });
+                needs(allowed, Impossible::NotConnected(Actor::Scheduler(*framework)))
+            }
+            Action::Acknowledge { .. } => needs(
+                self.acknowledgements().any(|owed| owed == *action),
+                Impossible::NothingToAcknowledge,
+            ),
+            Action::Allocate => self.needs_up(Actor::Master),
+            Action::Continue { .. } => {
+                needs(self.launch_waits().any(|a| a == *action), Impossible::NoSuchTask)
+            }
+            Action::EndTask { agent, task, .. } => {
+                let runs =
+                    self.agent(*agent).is_some_and(|a| a.running_tasks().any(|key| key == *task));
+                needs(runs, Impossible::NoSuchTask)
+            }
+            Action::Fire { actor, timer } => {
+                needs(self.timers.contains_key(&(*actor, *timer)), Impossible::NoSuchTimer)
+            }
+            Action::Operator(OperatorCall::Apply { .. }) => self.needs_up(Actor::Master),
+            Action::Operator(OperatorCall::MarkAgentGone(agent)) => {
+                self.needs_up(Actor::Master)?;
+                needs(self.master.registry.can_mark_gone(*agent), Impossible::NoChange)
+            }
+            Action::Operator(OperatorCall::MarkProviderGone(name)) => {
+                let provider =
+                    self.provider(*name).ok_or(Impossible::NoSuchActor(Actor::Provider(*name)))?;
+                self.needs_up(Actor::Agent(provider.config.agent))?;
+                needs(!provider.stored.removed, Impossible::NoChange)
+            }
+            Action::Fault(fault) => self.check_fault(*fault),
+        }
+    }
+
+    fn check_fault(&self, fault: Fault) -> Result<(), Impossible> {
+        let actor = fault.actor();
+        let missing = Impossible::NoSuchActor(actor);
+        match fault {
+            Fault::Scheduler(name, _) => {
+                let connection = self.scheduler(name).ok_or(missing)?.connection;
+                let open = matches!(connection, Connection::Subscribing | Connection::Subscribed);
+                needs(open, Impossible::NotConnected(actor))
+            }
+            Fault::Master(MasterFault::Start) => {
+                needs(!self.is_up(actor), Impossible::AlreadyUp(actor))
+            }
+            Fault::Master(_) => self.needs_up(actor),
+            Fault::Provider(name, fault) => self.provider(name).ok_or(missing)?.check(fault),
+            Fault::Agent(name, fault) => {
+                let agent = self.agent(name).ok_or(missing)?;
+                match fault {
+                    AgentFault::Start { .. } => {
+                        needs(!self.is_up(actor), Impossible::AlreadyUp(actor))
+                    }
+                    AgentFault::Crash | AgentFault::Restart { .. } => self.needs_up(actor),
+                    AgentFault::BreakLink | AgentFault::Redetect => {
+                        self.needs_up(actor).and(self.needs_up(Actor::Master))
+                    }
+                    AgentFault::Partition => {
+                        needs(!self.is_partitioned(name), Impossible::NoChange)
+                    }
+                    AgentFault::Heal => needs(self.is_partitioned(name), Impossible::NoChange),
+                    AgentFault::Checkpoint(point) => {
+                        needs(agent.quirks.checkpoint != Some(point), Impossible::NoChange)
+                    }
+                    AgentFault::BreakVolumes(on) => {
+                        needs(agent.quirks.volumes_broken != on, Impossible::NoChange)
+                    }
+                    AgentFault::FailGarbageWait(task) => {
+                        needs(agent.awaits_garbage(task), Impossible::NoSuchTask)
+                    }
+                }
+            }
+        }
+    }
+
+    fn needs_up(&self, actor: Actor) -> Result<(), Impossible> {
+        needs(self.is_up(actor), Impossible::Down(actor))
+    }
+}

@@ -1,0 +1,341 @@
+//! One action, carried through to the actors, queues and timers that it touches.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use offerlab_resources::Name;
+
+use super::World;
+use crate::effects::{Effects, Input, Output, Signal};
+use crate::provider::Provider;
+use crate::token::Mentions;
+use crate::{Action, Actor, AgentFault, Call, Cluster, Crash, Event, Fact, Fault, Link, Map};
+use crate::{MasterFault, Message, OperatorCall, ProviderFault, SchedulerFault, Timer, Token};
+
+pub(super) struct Step<'a> {
+    world: &'a mut World,
+    tokens: Tokens<'a>,
+    events: Vec<Event>,
+}
+
+/// Draws tokens that neither the world before the step nor its action mentions.
+struct Tokens<'a> {
+    before: World,
+    action: Option<&'a Action>,
+    mentions: Option<Mentions>,
+}
+
+impl Tokens<'_> {
+    fn draw(&mut self) -> Token {
+        let scan = || {
+            let mut mentions = Mentions::default();
+            (&self.before, self.action).hash(&mut mentions);
+            mentions
+        };
+        self.mentions.get_or_insert_with(scan).draw()
+    }
+}
+
+impl<'a> Step<'a> {
+    pub(super) fn new(world: &'a mut World, action: Option<&'a Action>) -> Self {
+        let tokens = Tokens { before: world.clone(), action, mentions: None };
+        Self { world, tokens, events: Vec::new() }
+    }
+
+    pub(super) fn boot(mut self, cluster: &Cluster) -> Vec<Event> {
+        self.start_master();
+        for framework in cluster.frameworks.iter().filter(|framework| !framework.offline) {
+            let (info, suppressed) = (framework.info.clone(), framework.suppressed.clone());
+            let subscribe =
+                Action::Call { framework: info.name, call: Call::Subscribe { info, suppressed } };
+            self.give(Actor::Scheduler(framework.info.name), Input::Command(&subscribe));
+            self.drain();
+        }
+        for agent in &cluster.agents {
+            self.start_agent(agent.name, false);
+            self.drain();
+        }
+        self.events
+    }
+
+    fn drain(&mut self) {
+        while let Some(&link) = self.world.busy_links().first() {
+            self.deliver(link, 0);
+        }
+    }
+
+    pub(super) fn take(mut self, action: &Action) -> Vec<Event> {
+        let command = Input::Command(action);
+        match *action {
+            Action::Deliver { link, position } => self.deliver(link, position),
+            Action::Drop { link, position } => {
+                if let Some(message) = self.dequeue(link, position) {
+                    self.note(link.from, Fact::Lost { link, message });
+                }
+            }
+            Action::Delay { link, position } => {
+                if let (Some(message), Some(agent)) =
+                    (self.dequeue(link, position), link.agent_of_master())
+                {
+                    self.enqueue(Link { late: true, ..link }, message);
+                    self.break_link(Actor::Master, Actor::Agent(agent));
+                }
+            }
+            Action::Call { framework, .. } | Action::Acknowledge { framework, .. } => {
+                self.give(Actor::Scheduler(framework), command);
+            }
+            Action::Continue { agent, .. } | Action::EndTask { agent, .. } => {
+                self.give(Actor::Agent(agent), command)
+            }
+            Action::Fire { actor, timer } => {
+                Arc::make_mut(&mut self.world.timers).remove(&(actor, timer));
+                self.give(actor, Input::Timer(timer));
+            }
+            Action::Operator(OperatorCall::MarkProviderGone(name)) => {
+                if let Some(agent) = self.world.provider(name).map(|provider| provider.config.agent)
+                {
+                    self.give(Actor::Agent(agent), command);
+                }
+            }
+            Action::Allocate | Action::Operator(_) => self.give(Actor::Master, command),
+            Action::Fault(fault) => self.strike(fault, command),
+        }
+        self.events
+    }
+
+    fn strike(&mut self, fault: Fault, command: Input) {
+        let actor = fault.actor();
+        match fault {
+            Fault::Scheduler(_, kind) => {
+                if kind == SchedulerFault::Restart {
+                    self.note(actor, Fact::Crashed(Crash::Killed));
+                    self.note(actor, Fact::Started);
+                }
+                self.break_link(Actor::Master, actor);
+                self.give(actor, command);
+                self.signal(actor, Signal::MasterDetected);
+            }
+            Fault::Master(MasterFault::Crash) | Fault::Agent(_, AgentFault::Crash) => {
+                self.crash(actor, Crash::Killed)
+            }
+            Fault::Master(_) => {
+                self.crash(actor, Crash::Killed);
+                self.start_master();
+            }
+            Fault::Agent(name, AgentFault::Start { new_id } | AgentFault::Restart { new_id }) => {
+                self.crash(actor, Crash::Killed);
+                self.start_agent(name, new_id);
+            }
+            Fault::Agent(_, AgentFault::BreakLink) => self.break_link(Actor::Master, actor),
+            Fault::Agent(_, AgentFault::Redetect) => self.signal(actor, Signal::MasterDetected),
+            Fault::Agent(name, AgentFault::Partition) => {
+                self.world.partitioned.insert(name, ());
+                self.lose(&|link| link.agent_of_master() == Some(name));
+                self.signal(Actor::Master, Signal::Silent(actor));
+                self.signal(actor, Signal::Silent(Actor::Master));
+            }
+            Fault::Agent(peer, AgentFault::Heal) => {
+                self.world.partitioned.remove(&peer);
+                if self.world.is_up(actor) {
+                    self.signal(Actor::Master, Signal::Audible { peer, restarted: false });
+                }
+            }
+            Fault::Provider(name, ProviderFault::BreakLink | ProviderFault::Disconnect) => {
+                if let Some(agent) = self.world.provider(name).map(|provider| provider.config.agent)
+                {
+                    self.break_link(Actor::Agent(agent), actor);
+                }
+                self.give(actor, command);
+            }
+            Fault::Agent(..) | Fault::Provider(..) => self.give(actor, command),
+        }
+    }
+
+    fn start_master(&mut self) {
+        self.give(Actor::Master, Input::Start { new_id: false });
+        self.signal_masters_peers(Signal::MasterDetected);
+    }
+
+    fn signal_masters_peers(&mut self, signal: Signal) {
+        let schedulers = self.world.schedulers.keys().map(|&name| Actor::Scheduler(name));
+        let peers: Vec<_> =
+            schedulers.chain(self.world.agents.keys().map(|&name| Actor::Agent(name))).collect();
+        peers.into_iter().for_each(|peer| self.signal(peer, signal));
+    }
+
+    fn start_agent(&mut self, name: Name, new_id: bool) {
+        let actor = Actor::Agent(name);
+        let id = |world: &World| world.agent(name).map(|agent| agent.stored.id);
+        let old_id = id(self.world);
+        self.give(actor, Input::Start { new_id });
+        if id(self.world) != old_id {
+            // A provider's state is kept under its agent's id.
+            let fresh: Vec<_> = self
+                .world
+                .providers_of(name)
+                .map(|p| Provider { quirks: p.quirks, ..Provider::new(p.config.clone()) })
+                .collect();
+            for provider in fresh {
+                Arc::make_mut(&mut self.world.providers)
+                    .insert(provider.config.name, Arc::new(provider));
+            }
+            self.lose(&|link| link.touches(actor));
+        }
+        if self.world.is_up(actor) && self.world.is_up(Actor::Master) {
+            if !self.world.is_partitioned(name) {
+                self.signal(Actor::Master, Signal::Audible { peer: name, restarted: true });
+            }
+            self.signal(actor, Signal::MasterDetected);
+        }
+    }
+
+    fn crash(&mut self, actor: Actor, cause: Crash) {
+        if self.world.is_up(actor) {
+            self.bury(actor, cause);
+        }
+    }
+
+    /// Discards an actor's memory, timers and connections, and tells its peers.
+    fn bury(&mut self, actor: Actor, cause: Crash) {
+        self.note(actor, Fact::Crashed(cause));
+        let timers: Vec<_> = self.world.timers().filter(|(owner, _)| *owner == actor).collect();
+        timers.into_iter().for_each(|(_, timer)| self.disarm(actor, timer));
+        self.lose(&|link| link.to == actor || (link.from == actor && !link.late));
+        match actor {
+            Actor::Scheduler(_) => {}
+            Actor::Master => {
+                Arc::make_mut(&mut self.world.master).books = None;
+                self.signal_masters_peers(Signal::Closed(actor));
+            }
+            Actor::Agent(name) => {
+                edit(&mut self.world.agents, name).into_iter().for_each(|agent| agent.crash());
+                let providers: Vec<_> =
+                    self.world.providers_of(name).map(|p| p.config.name).collect();
+                providers
+                    .into_iter()
+                    .for_each(|name| self.crash(Actor::Provider(name), Crash::WithAgent));
+                self.signal(Actor::Master, Signal::Silent(actor));
+                if !self.world.is_partitioned(name) {
+                    self.signal(Actor::Master, Signal::Closed(actor));
+                }
+            }
+            Actor::Provider(name) => {
+                edit(&mut self.world.providers, name)
+                    .into_iter()
+                    .for_each(|provider| provider.memory = None);
+            }
+        }
+    }
+
+    /// Closes both directions. An agent does not act on losing its socket to the master.
+    fn break_link(&mut self, server: Actor, client: Actor) {
+        self.lose(&|link| !link.late && link.touches(server) && link.touches(client));
+        self.signal(server, Signal::Closed(client));
+        if let Actor::Scheduler(_) = client {
+            self.signal(client, Signal::Closed(server));
+        }
+    }
+
+    fn lose(&mut self, cut: &dyn Fn(Link) -> bool) {
+        for link in self.world.busy_links().into_iter().filter(|&link| cut(link)) {
+            for message in self.world.queues.remove(&link).iter().flat_map(|queue| queue.iter()) {
+                self.note(link.from, Fact::Lost { link, message: message.clone() });
+            }
+        }
+    }
+
+    fn deliver(&mut self, link: Link, position: usize) {
+        if let Some(message) = self.dequeue(link, position) {
+            self.note(link.to, Fact::Received { link, message: message.clone() });
+            self.give(link.to, Input::Message { from: link.from, message: &message });
+        }
+    }
+
+    fn signal(&mut self, actor: Actor, signal: Signal) {
+        self.give(actor, Input::Signal(signal));
+    }
+
+    /// Runs one handler of one actor to completion, then carries out what it asked for.
+    fn give(&mut self, actor: Actor, input: Input) {
+        let mut draw = || self.tokens.draw();
+        let mut out = Effects::new(&mut draw);
+        let world = &mut *self.world;
+        let mut outcome = Ok(());
+        match actor {
+            Actor::Master => outcome = Arc::make_mut(&mut world.master).handle(input, &mut out),
+            Actor::Agent(name) => {
+                if let Some(agent) = edit(&mut world.agents, name) {
+                    outcome = agent.handle(input, &mut out);
+                }
+            }
+            Actor::Scheduler(name) => {
+                edit(&mut world.schedulers, name)
+                    .into_iter()
+                    .for_each(|s| s.handle(input, &mut out));
+            }
+            Actor::Provider(name) => {
+                edit(&mut world.providers, name)
+                    .into_iter()
+                    .for_each(|p| p.handle(input, &mut out));
+            }
+        }
+        for output in out.into_outputs() {
+            match output {
+                Output::Send { to, message, retry } => {
+                    self.send(Link::new(actor, to), message, retry)
+                }
+                Output::Arm(timer) => {
+                    Arc::make_mut(&mut self.world.timers).insert((actor, timer), ());
+                    self.note(actor, Fact::Armed(timer));
+                }
+                Output::Disarm(timer) => self.disarm(actor, timer),
+                Output::Signal(to, signal) => self.signal(to, signal),
+                Output::Fact(fact) => self.note(actor, fact),
+            }
+        }
+        if let Err(cause) = outcome {
+            self.bury(actor, cause);
+        }
+    }
+
+    fn disarm(&mut self, actor: Actor, timer: Timer) {
+        if self.world.timers.contains_key(&(actor, timer)) {
+            Arc::make_mut(&mut self.world.timers).remove(&(actor, timer));
+            self.note(actor, Fact::Disarmed(timer));
+        }
+    }
+
+    fn send(&mut self, link: Link, message: Arc<Message>, retry: bool) {
+        if retry && self.world.queue(link).contains(&message) {
+            return;
+        }
+        self.note(link.from, Fact::Sent { link, message: message.clone() });
+        let cut_off = link.agent_of_master().is_some_and(|agent| self.world.is_partitioned(agent));
+        if cut_off || !self.world.is_up(link.to) {
+            self.note(link.from, Fact::Lost { link, message });
+        } else {
+            self.enqueue(link, message);
+        }
+    }
+
+    fn enqueue(&mut self, link: Link, message: Arc<Message>) {
+        Arc::make_mut(self.world.queues.entry(link).or_default()).push(message);
+    }
+
+    fn dequeue(&mut self, link: Link, position: usize) -> Option<Arc<Message>> {
+        let queue = Arc::make_mut(self.world.queues.get_mut(&link)?);
+        let message = (position < queue.len()).then(|| queue.remove(position));
+        if queue.is_empty() {
+            self.world.queues.remove(&link);
+        }
+        message
+    }
+
+    fn note(&mut self, actor: Actor, fact: Fact) {
+        self.events.push(Event { actor, fact });
+    }
+}
+
+fn edit<T: Clone>(actors: &mut Arc<Map<Name, Arc<T>>>, name: Name) -> Option<&mut T> {
+    Arc::make_mut(actors).get_mut(&name).map(Arc::make_mut)
+}

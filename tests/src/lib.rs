@@ -1,0 +1,9 @@
+//! Replays cases that were recorded on real Mesos. `corpus/README.md` defines their format.
+//!
+//! This crate is internal to Offerlab. Its API may change in any release.
+
+mod ledger;
+mod replay;
+mod v1;
+
+pub use replay::replay;
