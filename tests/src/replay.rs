@@ -176,9 +176,8 @@ impl Proxy<'_> {
                 (_, Fact::Drew { token, .. }) => _ = self.seen.remove(&token),
                 (actor, Fact::Crashed(_)) => self.held.retain(|link| !link.touches(actor)),
                 (Actor::Scheduler(_), Fact::Received { message, .. }) => {
-                    if message.status_uuid().is_none_or(|uuid| self.seen.insert(uuid)) {
-                        self.news.push(message);
-                    }
+                    let is_new = message.status_uuid().is_none_or(|uuid| self.seen.insert(uuid));
+                    self.news.extend(is_new.then_some(message));
                 }
                 _ => {}
             }

@@ -124,26 +124,26 @@ pub(crate) fn operation(json: &Json) -> Result<Operation> {
     let kind = name(json, "type")?;
     let body = &json[kind.to_lowercase()];
     let list = |field: &str| each(&body[field], resource);
+    let one = |field: &str| resource(&body[field]).map(Box::new);
     let kind = match &*kind {
         "RESERVE" => OperationKind::Reserve(list("resources")?),
         "UNRESERVE" => OperationKind::Unreserve(list("resources")?),
         "CREATE" => OperationKind::Create(list("volumes")?),
         "DESTROY" => OperationKind::Destroy(list("volumes")?),
-        "GROW_VOLUME" => OperationKind::GrowVolume {
-            volume: resource(&body["volume"])?,
-            addition: resource(&body["addition"])?,
-        },
+        "GROW_VOLUME" => {
+            OperationKind::GrowVolume { volume: one("volume")?, addition: one("addition")? }
+        }
         "SHRINK_VOLUME" => OperationKind::ShrinkVolume {
-            volume: resource(&body["volume"])?,
+            volume: one("volume")?,
             subtract: scalar(body["subtract"]["value"].as_f64().map(|amount| amount.max(0.0)))?,
         },
         "CREATE_DISK" => OperationKind::CreateDisk {
-            source: resource(&body["source"])?,
+            source: one("source")?,
             target: DiskType::from_name(&name(body, "target_type")?)
                 .context("unknown target_type")?,
             profile: optional(&body["target_profile"]),
         },
-        "DESTROY_DISK" => OperationKind::DestroyDisk { source: resource(&body["source"])? },
+        "DESTROY_DISK" => OperationKind::DestroyDisk { source: one("source")? },
         "LAUNCH" => OperationKind::Launch(each(&body["task_infos"], task)?),
         "LAUNCH_GROUP" => OperationKind::LaunchGroup {
             executor: executor(&body["executor"])?,

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod corpus;
+mod scenarios;
 
 use std::path::{Path, PathBuf};
 

@@ -50,10 +50,10 @@ pub enum OperationKind {
     Unreserve(Vec<Resource>),
     Create(Vec<Resource>),
     Destroy(Vec<Resource>),
-    GrowVolume { volume: Resource, addition: Resource },
-    ShrinkVolume { volume: Resource, subtract: Scalar },
-    CreateDisk { source: Resource, target: DiskType, profile: Option<Name> },
-    DestroyDisk { source: Resource },
+    GrowVolume { volume: Box<Resource>, addition: Box<Resource> },
+    ShrinkVolume { volume: Box<Resource>, subtract: Scalar },
+    CreateDisk { source: Box<Resource>, target: DiskType, profile: Option<Name> },
+    DestroyDisk { source: Box<Resource> },
     Launch(Vec<TaskInfo>),
     LaunchGroup { executor: ExecutorInfo, tasks: Vec<TaskInfo> },
 }
@@ -119,7 +119,7 @@ impl Operation {
                 return list.iter_mut().for_each(edit);
             }
             GrowVolume { volume, addition } => {
-                return [volume, addition].into_iter().for_each(edit);
+                return [volume, addition].into_iter().for_each(|one| edit(one));
             }
             ShrinkVolume { volume: one, .. }
             | CreateDisk { source: one, .. }
@@ -159,12 +159,12 @@ impl Operation {
             OperationKind::GrowVolume { volume, addition } => {
                 let grown =
                     volume.with_value(Value::Scalar(volume.quantity() + addition.quantity()));
-                vec![conversion(&[volume.clone(), addition.clone()], &[grown])]
+                vec![conversion(&[*volume.clone(), *addition.clone()], &[grown])]
             }
             OperationKind::ShrinkVolume { volume, subtract } => {
                 let shrunk = volume.with_value(Value::Scalar(volume.quantity() - *subtract));
                 let freed = volume.bare().with_value(Value::Scalar(*subtract));
-                vec![conversion(std::slice::from_ref(volume), &[shrunk, freed])]
+                vec![conversion(std::slice::from_ref(&**volume), &[shrunk, freed])]
             }
             _ => Vec::new(),
         }
@@ -174,7 +174,7 @@ impl Operation {
     pub fn consumed(&self) -> Resources {
         match &self.kind {
             OperationKind::CreateDisk { source, .. } | OperationKind::DestroyDisk { source } => {
-                source.into()
+                Resources::from(&**source)
             }
             _ => self.conversions().iter().flat_map(|conversion| &conversion.consumed).collect(),
         }

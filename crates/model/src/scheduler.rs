@@ -39,10 +39,8 @@ impl Scheduler {
             Input::Message { message, .. } => self.receive(message),
             Input::Command(Action::Call { call, .. }) => self.call(call.clone(), out),
             Input::Command(Action::Acknowledge { status, .. }) => {
-                if let Some(at) =
-                    self.owed.iter().position(|call| call.acknowledges() == Some(*status))
-                {
-                    out.send(Actor::Master, Message::Call(self.owed.remove(at)));
+                for call in self.owed.extract_if(.., |call| call.acknowledges() == Some(*status)) {
+                    out.send(Actor::Master, Message::Call(call));
                 }
             }
             Input::Command(Action::Fault(Fault::Scheduler(_, SchedulerFault::Disconnect))) => {
@@ -67,11 +65,11 @@ impl Scheduler {
         match &call {
             Call::Subscribe { .. } => self.connection = Connection::Subscribing,
             Call::Teardown => self.leave(Connection::Offline),
-            Call::UpdateFramework { roles, suppressed } => {
-                // The master answers anything else with 400, and changes nothing.
-                if crate::master::bad_role(roles, suppressed).is_none() {
-                    Arc::make_mut(&mut self.info).roles = roles.clone();
-                }
+            // The master answers a bad role with 400, and changes nothing.
+            Call::UpdateFramework { roles, suppressed }
+                if crate::master::bad_role(roles, suppressed).is_none() =>
+            {
+                Arc::make_mut(&mut self.info).roles = roles.clone();
             }
             Call::Accept(crate::Accept { offers, .. }) | Call::Decline { offers, .. } => {
                 self.offers.retain(|id, _| !offers.contains(id));

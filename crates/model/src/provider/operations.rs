@@ -92,7 +92,7 @@ impl Provider {
                     disks_created += 1;
                     Name::new(&format!("{}-d{disks_created}", self.config.name))
                 });
-                Resources::from(&Resource { source: Some(disk), ..source.clone() })
+                Resources::from(&Resource { source: Some(disk), ..*source.clone() })
             }
             OperationKind::DestroyDisk { source } => {
                 // Without a profile there is no pool for the space to return to.
@@ -103,7 +103,7 @@ impl Provider {
                     root: None,
                     ..disk
                 });
-                raw.map(|disk| Resource { source: Some(disk), ..source.clone() })
+                raw.map(|disk| Resource { source: Some(disk), ..*source.clone() })
                     .into_iter()
                     .collect()
             }

@@ -1,0 +1,54 @@
+//! What is wrong with a scenario's text, where, and what to try.
+
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Lines and columns count from 1, and columns count characters.
+    pub line: usize,
+    pub column: usize,
+    pub length: usize,
+    pub message: String,
+    pub help: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn at_line(
+        line: usize,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self { line, column: 1, length: 0, message: message.into(), help: help.into() }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: {}. {}", self.line, self.column, self.message, self.help)
+    }
+}
+
+/// Names the nearest of `choices`, or failing that lists them.
+pub(crate) fn suggest(word: &str, choices: &[&str]) -> String {
+    let typed = excerpt(word).to_lowercase();
+    let distance = |choice: &str| {
+        let choice = choice.to_lowercase();
+        let is_short_form = choice.split_once('_').is_some_and(|(_, rest)| rest == typed);
+        if is_short_form { 0 } else { strsim::osa_distance(&typed, &choice) }
+    };
+    match choices.iter().min_by_key(|choice| distance(choice)) {
+        Some(nearest) if !word.is_empty() && distance(nearest) <= 1 + typed.len() / 4 => {
+            format!("Did you mean `{nearest}`?")
+        }
+        Some(_) => format!("Write one of: {}.", choices[..choices.len().min(30)].join(", ")),
+        None => "There is none here.".to_owned(),
+    }
+}
+
+/// Enough of a user's word to recognise it by.
+pub(crate) fn excerpt(word: &str) -> String {
+    match word.char_indices().nth(60) {
+        Some((end, _)) => format!("{}…", &word[..end]),
+        None => word.to_owned(),
+    }
+}

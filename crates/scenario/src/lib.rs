@@ -1,0 +1,36 @@
+//! The scenario text, links, and the branching history of a run.
+//!
+//! One text describes a cluster and what happens to it. [`Run::open`] replays it, and [`Run::act`]
+//! appends to it. `docs/scenarios.md` is its reference.
+//!
+//! This crate is internal to Offerlab. Its API may change in any release.
+
+mod clock;
+mod condition;
+mod diagnostic;
+mod label;
+pub mod limits;
+pub mod link;
+mod moment;
+mod names;
+mod operation;
+mod parse;
+mod phrases;
+mod print;
+mod resolve;
+mod run;
+mod script;
+mod step;
+
+pub use clock::Clock;
+pub use condition::Condition;
+pub use diagnostic::Diagnostic;
+pub use label::label;
+pub use moment::{Held, History, Moment, Turn};
+pub use names::Names;
+pub use operation::{Addition, OperationBody, OperationSpec, Principal, Selection, TaskSpec};
+pub use parse::{parse_condition, parse_duration};
+pub use print::{Duration, new_scenario};
+pub use resolve::Obstacle;
+pub use run::{Branch, Check, Run};
+pub use step::{AgentChoice, Automatic, CallSpec, MessageRef, Step, Subject, TaskVerb, Verb};

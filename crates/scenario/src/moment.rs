@@ -1,0 +1,146 @@
+//! The world after one step, and everything that happened in that step.
+
+use std::rc::Rc;
+
+use offerlab_model::{Action, Cluster, Event, Fact, Impossible, Millis, World};
+
+use crate::resolve::{self, Obstacle};
+use crate::{Automatic, Clock, Names, Step, limits};
+
+/// The moments of one branch up to some step. The first is the start, so it is never empty.
+pub type History = [Rc<Moment>];
+
+#[derive(Clone, Debug)]
+pub struct Moment {
+    /// `None` at the start.
+    pub step: Option<Step>,
+    pub turns: Vec<Turn>,
+    pub world: World,
+    pub names: Rc<Names>,
+    pub clock: Clock,
+    pub held: Held,
+}
+
+/// One action of the model.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub action: Action,
+    /// Whether it followed by itself, and is not what the step asked for.
+    pub automatic: bool,
+    pub events: Vec<Event>,
+    /// For the tokens in this turn. A later turn of the same step may reuse them.
+    pub names: Rc<Names>,
+}
+
+/// Which automatic actions are left to the scenario.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Held([bool; Automatic::ALL.len()]);
+
+impl Held {
+    pub fn contains(self, kind: Automatic) -> bool {
+        self.0[kind as usize]
+    }
+}
+
+impl Moment {
+    /// Everyone has registered, and unless allocation is held the first offers are in flight.
+    pub(crate) fn start(cluster: &Cluster) -> Self {
+        let (world, events) = World::boot(cluster);
+        let (names, clock, held) = Default::default();
+        let mut moment = Self { step: None, turns: Vec::new(), world, names, clock, held };
+        moment.record(None, &events);
+        moment.follow_up();
+        moment
+    }
+
+    /// The moment that `step` leads to from the end of `history`.
+    pub fn after(history: &History, step: &Step) -> Result<Self, Obstacle> {
+        let last = history.last().ok_or_else(|| Obstacle::new("the run has no start", ""))?;
+        let mut next = Self {
+            step: Some(step.clone()),
+            turns: Vec::new(),
+            world: last.world.clone(),
+            names: last.names.clone(),
+            clock: last.clock.clone(),
+            held: last.held,
+        };
+        match *step {
+            Step::Hold(kind) => next.held.0[kind as usize] = true,
+            Step::Release(kind) => next.held.0[kind as usize] = false,
+            Step::Wait(duration) => next.wait(duration)?,
+            _ => next.apply(resolve::action(history, last, step)?, false)?,
+        }
+        next.follow_up();
+        Ok(next)
+    }
+
+    pub fn events(&self) -> impl DoubleEndedIterator<Item = (&Event, &Names)> {
+        self.turns.iter().flat_map(|turn| turn.events.iter().map(|event| (event, &*turn.names)))
+    }
+
+    /// The delivery that `settle` would make next.
+    pub fn next_delivery(&self) -> Option<Step> {
+        let link = *self.world.busy_links().first()?;
+        self.describe(&Action::Deliver { link, position: 0 })
+    }
+
+    fn wait(&mut self, duration: Millis) -> Result<(), Obstacle> {
+        let end = Millis(self.clock.now.0.saturating_add(duration.0));
+        for _ in 0..=limits::TIMERS_PER_WAIT {
+            let Some((due, actor, timer)) = self.clock.next().filter(|(due, ..)| *due <= end)
+            else {
+                self.clock.now = end;
+                return Ok(());
+            };
+            self.clock.now = due;
+            self.apply(Action::Fire { actor, timer }, false)?;
+            self.follow_up();
+        }
+        let message = format!("one wait is limited to {} timers", limits::TIMERS_PER_WAIT);
+        Err(Obstacle::new(
+            message,
+            "Wait less long, or let the retries that keep firing get through.",
+        ))
+    }
+
+    fn follow_up(&mut self) {
+        while self.next_automatic().is_some_and(|action| self.apply(action, true).is_ok()) {}
+    }
+
+    /// Stored runs depend on this order. An acknowledgement waits behind other messages.
+    fn next_automatic(&self) -> Option<Action> {
+        let world = &self.world;
+        Automatic::ALL.into_iter().rev().filter(|&kind| !self.held.contains(kind)).find_map(
+            |kind| match kind {
+                Automatic::Launches => world.launch_waits().next(),
+                Automatic::Acknowledgements => world.acknowledgements().next().or_else(|| {
+                    let leads = |link: &_| {
+                        world.queue(*link).first().is_some_and(|head| head.is_acknowledgement())
+                    };
+                    world
+                        .busy_links()
+                        .into_iter()
+                        .find(leads)
+                        .map(|link| Action::Deliver { link, position: 0 })
+                }),
+                Automatic::Allocation => world.allocation(),
+            },
+        )
+    }
+
+    fn apply(&mut self, action: Action, automatic: bool) -> Result<(), Impossible> {
+        let events = self.world.apply(&action)?;
+        self.record(Some(&action), &events);
+        self.turns.push(Turn { action, automatic, events, names: self.names.clone() });
+        Ok(())
+    }
+
+    fn record(&mut self, action: Option<&Action>, events: &[Event]) {
+        self.clock.record(action, events);
+        for event in events {
+            if let Fact::Drew { token, purpose } = event.fact {
+                Rc::make_mut(&mut self.names).record(event.actor, token, purpose);
+            }
+        }
+    }
+}

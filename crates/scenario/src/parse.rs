@@ -1,0 +1,295 @@
+//! Reading scenario text. Every faulty line is reported, with its place and a suggestion.
+
+mod call;
+mod cluster;
+mod condition;
+mod operation;
+mod step;
+mod words;
+
+use offerlab_model::{Cluster, Millis};
+use offerlab_resources::Name;
+
+use crate::script::{Entry, FORMAT, Marker, Script, Statement, TRUNK};
+use crate::{CallSpec, Condition, Diagnostic, Step, limits};
+use words::{Parsed, Words};
+
+/// More errors than this are more likely the wrong file than typing mistakes.
+const MAX_ERRORS: usize = 20;
+
+const KEYWORDS: &[&str] = &[
+    "title",
+    "description",
+    "agent",
+    "provider",
+    "framework",
+    "offer-timeout",
+    "weight",
+    "settle",
+    "deliver",
+    "drop",
+    "delay",
+    "wait",
+    "allocate",
+    "hold",
+    "release",
+    "operator",
+    "expect",
+    "note",
+    "fork",
+    "branch",
+    "cursor",
+];
+
+pub(crate) fn parse(text: &str) -> Result<Script, Vec<Diagnostic>> {
+    if text.len() > limits::TEXT_BYTES {
+        let message = format!("a scenario is limited to {} bytes", limits::TEXT_BYTES);
+        return Err(vec![Diagnostic::at_line(1, message, "Split it into several.")]);
+    }
+    let mut parser = Parser::default();
+    let mut errors = Vec::new();
+    for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        errors.extend(parser.line(index + 1, line).err());
+        // What follows a bad first line is in some other format.
+        if errors.len() == MAX_ERRORS || (!errors.is_empty() && parser.sections.is_empty()) {
+            return Err(errors);
+        }
+    }
+    if errors.is_empty() {
+        errors.extend(parser.check_whole().err());
+    }
+    let Parser { cluster, sections, lead, .. } = parser;
+    if errors.is_empty() { Ok(Script { cluster, sections, tail: lead }) } else { Err(errors) }
+}
+
+/// Reads a condition, as it would follow `expect`.
+pub fn parse_condition(text: &str, cluster: &Cluster) -> Result<Condition, Diagnostic> {
+    let mut words = Words::new(1, text, cluster);
+    let condition = words.condition()?;
+    words.end().map(|()| condition)
+}
+
+/// Reads a span of time such as `5s` or `2m`. A bare number is seconds.
+pub fn parse_duration(text: &str) -> Result<Millis, Diagnostic> {
+    let cluster = Cluster::default();
+    let mut words = Words::new(1, text, &cluster);
+    let duration = words.duration()?;
+    words.end().map(|()| duration)
+}
+
+#[derive(Default)]
+struct Parser {
+    cluster: Cluster,
+    sections: Vec<(Name, Vec<Entry>)>,
+    lead: String,
+    /// The `fork` markers that await their `branch`, with their lines.
+    forks: Vec<(Name, usize)>,
+    cursor: Option<(Option<Name>, usize)>,
+    has_steps: bool,
+    /// The last statement was an ACCEPT that could not be read, so its operations are passed over.
+    in_bad_accept: bool,
+}
+
+impl Parser {
+    fn line(&mut self, number: usize, line: &str) -> Parsed<()> {
+        if line.len() > limits::LINE_BYTES {
+            let message = format!("a line is limited to {} bytes", limits::LINE_BYTES);
+            return Err(Diagnostic::at_line(number, message, "Shorten it."));
+        }
+        let cluster = std::mem::take(&mut self.cluster);
+        let mut declared = None;
+        let result = self.read(&mut Words::new(number, line, &cluster), &mut declared);
+        self.cluster = declared.unwrap_or(cluster);
+        result
+    }
+
+    /// A declaration leaves the new cluster in `declared`.
+    fn read(&mut self, words: &mut Words, declared: &mut Option<Cluster>) -> Parsed<()> {
+        let text = format!("{}\n", words.source);
+        let Some(first) = words.peek() else {
+            self.lead.push_str(&text);
+            return Ok(());
+        };
+        if operation::VERBS.contains(&first) && !self.sections.is_empty() {
+            return self.continue_accept(words, &text);
+        }
+        let statement = if self.sections.is_empty() {
+            self.header(words)
+        } else if cluster::DECLARATIONS.contains(&first) {
+            self.declaration(words, declared)
+        } else {
+            self.statement(words)
+        };
+        let statement = statement.and_then(|statement| words.end().map(|()| statement));
+        self.in_bad_accept = statement.is_err();
+        let entry = Entry {
+            lead: std::mem::take(&mut self.lead),
+            text,
+            line: words.line,
+            statement: statement?,
+        };
+        self.sections
+            .last_mut()
+            .into_iter()
+            .zip([entry])
+            .for_each(|((_, entries), entry)| entries.push(entry));
+        Ok(())
+    }
+
+    fn header(&mut self, words: &mut Words) -> Parsed<Statement> {
+        let help = format!("Make the first line `offerlab {FORMAT}`.");
+        if !words.eat("offerlab") {
+            return Err(words.error_ahead("this is not an Offerlab scenario", help));
+        }
+        match words.word("a format version")?.parse::<u32>() {
+            Ok(FORMAT) => self.sections.push((TRUNK.into(), Vec::new())),
+            Ok(newer) if newer > FORMAT => {
+                let message =
+                    format!("this scenario is in format {newer}, from a newer version of Offerlab");
+                return Err(words.error(
+                    message,
+                    format!("This one reads format {FORMAT}. Update Offerlab to open it."),
+                ));
+            }
+            _ => return Err(words.error("this is not a format version", help)),
+        }
+        Ok(Statement::Declaration)
+    }
+
+    fn declaration(
+        &mut self,
+        words: &mut Words,
+        declared: &mut Option<Cluster>,
+    ) -> Parsed<Statement> {
+        if self.has_steps {
+            return Err(words.error_ahead(
+                "the cluster must be complete before the first step",
+                "Move this line up.",
+            ));
+        }
+        words.declaration(declared.insert(words.cluster.clone())).map(|()| Statement::Declaration)
+    }
+
+    fn statement(&mut self, words: &mut Words) -> Parsed<Statement> {
+        if words.eat("title") {
+            return Ok(Statement::Title(words.rest().to_owned()));
+        } else if words.eat("description") {
+            return Ok(Statement::Description(words.rest().to_owned()));
+        }
+        self.has_steps = true;
+        match words.peek() {
+            Some("note" | "fork" | "cursor") => self.marker(words),
+            _ if words.eat("branch") => self.branch(words),
+            _ if words.eat("expect") => words.condition().map(Statement::Expect),
+            _ if words.eat("settle") => words.held_links().map(Statement::Settle),
+            _ => words.step().map(Statement::Step),
+        }
+    }
+
+    fn marker(&mut self, words: &mut Words) -> Parsed<Statement> {
+        let kind = words.word("a marker")?;
+        let ahead = words.offset();
+        let marker = match kind {
+            "note" => Marker::Note(words.rest().to_owned()),
+            "fork" => {
+                let name = words.name("the name of a branch")?;
+                if self.has_branch(name) || self.forks.iter().any(|(fork, _)| *fork == name) {
+                    return Err(words.error(
+                        format!("there is already a branch {name}"),
+                        "Give this one another name.",
+                    ));
+                } else if self.sections.len() + self.forks.len() >= limits::BRANCHES {
+                    return Err(words.error(
+                        format!("a scenario is limited to {} branches", limits::BRANCHES),
+                        "Remove some.",
+                    ));
+                }
+                self.forks.push((name, words.line));
+                Marker::Fork(name)
+            }
+            _ => {
+                let branch =
+                    words.eat("on").then(|| words.name("the name of a branch")).transpose()?;
+                if self.cursor.replace((branch, words.line)).is_some() {
+                    return Err(
+                        words.error("a scenario has only one cursor", "Remove one of them.")
+                    );
+                }
+                Marker::Cursor(branch)
+            }
+        };
+        Ok(Statement::Marker { ahead, marker })
+    }
+
+    fn has_branch(&self, name: Name) -> bool {
+        self.sections.iter().any(|(section, _)| *section == name)
+    }
+
+    fn branch(&mut self, words: &mut Words) -> Parsed<Statement> {
+        let name = words.name("the name of a branch")?;
+        let at = self.forks.iter().position(|(fork, _)| *fork == name);
+        let help = format!("Put `fork {name}` above, after the step at which it leaves.");
+        self.forks.remove(at.ok_or_else(|| {
+            words.error(format!("nothing says where branch {name} starts"), help)
+        })?);
+        self.sections.push((name, Vec::new()));
+        Ok(Statement::Declaration)
+    }
+
+    /// An operation, or a further task, of the ACCEPT above.
+    fn continue_accept(&mut self, words: &mut Words, text: &str) -> Parsed<()> {
+        match self.sections.last_mut().and_then(|(_, entries)| entries.last_mut()) {
+            _ if self.in_bad_accept => Ok(()),
+            Some(Entry {
+                statement:
+                    Statement::Step(Step::Call { call: CallSpec::Accept { operations, .. }, .. }),
+                text: own,
+                ..
+            }) => {
+                own.push_str(&std::mem::take(&mut self.lead));
+                own.push_str(text);
+                words.extend_accept(operations).and_then(|()| words.end())
+            }
+            _ => Err(words.error_ahead(
+                "an operation belongs to an ACCEPT",
+                "Put a line such as `shop accept o1` above it.",
+            )),
+        }
+    }
+
+    fn check_whole(&self) -> Parsed<()> {
+        let problem =
+            |line, message: String, help: &str| Err(Diagnostic::at_line(line, message, help));
+        if self.sections.is_empty() {
+            problem(
+                1,
+                "the scenario is empty".to_owned(),
+                &format!("Start with the line `offerlab {FORMAT}`."),
+            )
+        } else if self.cluster.agents.is_empty() {
+            problem(
+                1,
+                "the cluster has no agent".to_owned(),
+                "Add a line such as `agent a1 cpus:4;mem:8192`.",
+            )
+        } else if self.cluster.frameworks.is_empty() {
+            problem(
+                1,
+                "the cluster has no framework".to_owned(),
+                "Add a line such as `framework shop role shop`.",
+            )
+        } else if let Some((name, line)) = self.forks.first() {
+            problem(
+                *line,
+                format!("branch {name} is forked but never written"),
+                &format!("Add `branch {name}` at the end."),
+            )
+        } else if let Some((Some(name), line)) =
+            self.cursor.filter(|(name, _)| name.is_some_and(|name| !self.has_branch(name)))
+        {
+            problem(line, format!("there is no branch {name}"), "Name a branch of this scenario.")
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A scheduler's calls.
+
+use std::collections::BTreeSet;
+
+use offerlab_model::Millis;
+use offerlab_resources::Name;
+
+use super::words::{Parsed, Words};
+use crate::names::UNKNOWN;
+use crate::{AgentChoice, CallSpec};
+
+pub(super) const CALLS: [&str; 10] = [
+    "accept",
+    "decline",
+    "suppress",
+    "revive",
+    "kill",
+    "reconcile",
+    "acknowledge",
+    "subscribe",
+    "update-framework",
+    "teardown",
+];
+
+const AGENT_OPTIONS: &[&str] = &["on", "no-agent", "provider"];
+
+impl Words<'_> {
+    /// `None` if the next word is no call.
+    pub(super) fn call(&mut self) -> Parsed<Option<CallSpec>> {
+        let Some(verb) = CALLS.into_iter().find(|verb| self.eat(verb)) else { return Ok(None) };
+        Ok(Some(match verb {
+            "accept" => {
+                let (offers, refuse) = self.offers_and_filter()?;
+                if offers.is_empty() {
+                    return Err(
+                        self.error("an ACCEPT names its offers", "Add one, as in `accept o1`.")
+                    );
+                }
+                CallSpec::Accept { offers, refuse, operations: Vec::new() }
+            }
+            "decline" => self
+                .offers_and_filter()
+                .map(|(offers, refuse)| CallSpec::Decline { offers, refuse })?,
+            "suppress" => CallSpec::Suppress(self.names_until(&[])?.into_iter().collect()),
+            "revive" => CallSpec::Revive(self.names_until(&[])?.into_iter().collect()),
+            "kill" => CallSpec::Kill {
+                task: self.name("a task")?,
+                agent: self.agent_choice(&AGENT_OPTIONS[..2])?.0,
+            },
+            "reconcile"
+                if self.choose("something to reconcile", &["tasks", "operations"])? == "tasks" =>
+            {
+                let tasks = self.queried()?;
+                CallSpec::ReconcileTasks { tasks, agent: self.agent_choice(&AGENT_OPTIONS[..2])?.0 }
+            }
+            "reconcile" => {
+                let (operations, (agent, provider)) =
+                    (self.queried()?, self.agent_choice(AGENT_OPTIONS)?);
+                CallSpec::ReconcileOperations { operations, agent, provider }
+            }
+            "acknowledge" => CallSpec::Acknowledge(self.name("a task or an operation")?),
+            "subscribe" => CallSpec::Subscribe {
+                suppressed: self
+                    .option(&["suppressed"])?
+                    .map_or(Ok(BTreeSet::new()), |_| self.roles())?,
+            },
+            "update-framework" => self.update_framework()?,
+            _ => CallSpec::Teardown,
+        }))
+    }
+
+    /// The first name is taken whatever it is, so that a task may be called `on`.
+    fn queried(&mut self) -> Parsed<Vec<Name>> {
+        let first = self.peek().map_or(Ok(Vec::new()), |_| self.names("a name"))?;
+        Ok([first, self.names_until(AGENT_OPTIONS)?].concat())
+    }
+
+    fn offers_and_filter(&mut self) -> Parsed<(Vec<Name>, Option<Millis>)> {
+        let mut offers = Vec::new();
+        while self.peek().is_some_and(|word| word != "refuse") {
+            offers.extend(self.names("an offer")?);
+            let is_offer = |name: &Name| {
+                *name == UNKNOWN || name.strip_prefix('o').is_some_and(|n| n.parse::<u32>().is_ok())
+            };
+            if !offers.iter().all(is_offer) {
+                let help = "Offers are o1, o2 and so on. A filter is written `refuse 5s`, and each operation has a line of its own.";
+                return Err(self.error("this is not the name of an offer", help));
+            }
+        }
+        Ok((offers, self.eat("refuse").then(|| self.duration()).transpose()?))
+    }
+
+    fn agent_choice(&mut self, options: &[&'static str]) -> Parsed<(AgentChoice, Option<Name>)> {
+        let (mut agent, mut provider) = (AgentChoice::Remembered, None);
+        while let Some(option) = self.option(options)? {
+            match option {
+                "on" => agent = AgentChoice::Named(self.agent_id()?),
+                "no-agent" => agent = AgentChoice::Omitted,
+                _ => provider = Some(self.name("a provider")?),
+            }
+        }
+        Ok((agent, provider))
+    }
+
+    fn update_framework(&mut self) -> Parsed<CallSpec> {
+        let (mut roles, mut suppressed) = (None, BTreeSet::new());
+        while let Some(option) = self.option(&["role", "suppressed"])? {
+            match option {
+                "role" if self.eat("none") => roles = Some(BTreeSet::new()),
+                "role" => roles = Some(self.roles()?),
+                _ => suppressed = self.roles()?,
+            }
+        }
+        if roles.as_ref().is_some_and(|roles| roles.len() > crate::limits::ROLES) {
+            return Err(self.error(
+                format!("a cluster is limited to {} roles", crate::limits::ROLES),
+                "Remove some.",
+            ));
+        }
+        Ok(CallSpec::UpdateFramework { roles, suppressed })
+    }
+}

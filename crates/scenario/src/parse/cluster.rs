@@ -1,0 +1,209 @@
+//! The lines that declare a cluster.
+
+use std::sync::Arc;
+
+use offerlab_model::{
+    AgentCapability, AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, ProviderConfig,
+};
+use offerlab_resources::{Name, Resource, Value, is_valid_role};
+
+use super::words::{Parsed, Words, find_actor};
+use crate::diagnostic::{excerpt, suggest};
+use crate::limits;
+
+pub(super) const DECLARATIONS: &[&str] =
+    &["agent", "provider", "framework", "offer-timeout", "weight"];
+
+/// Words that could stand where an actor's name does, and are not keywords of a line.
+const RESERVED: &[&str] =
+    &["offerlab", "early", "late", "not", "ever", "never", "offer", "offers", "operation"];
+
+const FRAMEWORK_OPTIONS: &[&str] = &[
+    "role",
+    "principal",
+    "partition-aware",
+    "checkpoint",
+    "shared-resources",
+    "refinement",
+    "gpu-resources",
+    "failover-timeout",
+    "min-offer",
+    "suppressed",
+    "offline",
+];
+
+impl Words<'_> {
+    /// An actor whose line is faulty is still declared, so that its name causes no further errors.
+    pub(super) fn declaration(&mut self, cluster: &mut Cluster) -> Parsed<()> {
+        match self.choose("a declaration", DECLARATIONS)? {
+            "agent" => {
+                let agent = AgentConfig {
+                    name: self.new_actor()?,
+                    resources: Default::default(),
+                    lacks: Vec::new(),
+                };
+                self.agent_details(cluster.agents.push_mut(agent))
+            }
+            "provider" => {
+                let name = self.new_actor()?;
+                self.choose("`on`, and the provider's agent", &["on"])?;
+                let provider = cluster.providers.push_mut(ProviderConfig {
+                    name,
+                    agent: self.agent()?,
+                    resources: Vec::new(),
+                });
+                let own = |resource| Resource { provider: Some(name), ..resource };
+                provider.resources =
+                    self.configured_resources(Some(name))?.into_iter().map(own).collect();
+                Ok(())
+            }
+            "framework" => {
+                let info = Arc::new(FrameworkInfo::new(self.new_actor()?, Default::default()));
+                let framework =
+                    FrameworkConfig { info, offline: false, suppressed: Default::default() };
+                self.framework_details(cluster.frameworks.push_mut(framework))
+            }
+            "offer-timeout" => {
+                self.duration().map(|after| cluster.master.offer_timeout = Some(after))
+            }
+            _ => {
+                let (role, weight) = (self.name("a role")?, self.amount()?);
+                if weight.is_zero() {
+                    return Err(self.error("a weight must be above zero", "The default is 1."));
+                }
+                cluster.master.weights.insert(role, weight);
+                Ok(())
+            }
+        }
+    }
+
+    fn new_actor(&mut self) -> Parsed<Name> {
+        let name = self.word("a name")?;
+        let is_keyword =
+            [super::KEYWORDS, super::operation::VERBS, super::condition::SUBJECTS, RESERVED]
+                .concat()
+                .contains(&name);
+        let is_plain = name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        if !is_plain || name.len() > 64 {
+            Err(self.error(
+                format!("`{}` cannot name an actor", excerpt(name)),
+                "Use up to 64 letters, digits, - and _, such as a1.",
+            ))
+        } else if is_keyword || find_actor(self.cluster, name).is_some() {
+            Err(self.error(format!("the name `{name}` is taken"), "Choose another."))
+        } else if self.cluster.actors().len() > limits::ACTORS {
+            Err(self.error(
+                format!(
+                    "a cluster is limited to {} frameworks, agents and providers",
+                    limits::ACTORS
+                ),
+                "Remove some.",
+            ))
+        } else {
+            Ok(Name::new(name))
+        }
+    }
+
+    fn agent_details(&mut self, agent: &mut AgentConfig) -> Parsed<()> {
+        agent.resources = self.configured_resources(None)?.into_iter().collect();
+        while self.option(&["without"])?.is_some() {
+            for name in self.names("one or more capabilities")? {
+                let known = AgentCapability::ALL.map(AgentCapability::as_str);
+                let capability =
+                    AgentCapability::ALL.into_iter().find(|capability| name == capability.as_str());
+                let unknown = || {
+                    self.error(
+                        format!("`{}` is not a capability of agents", excerpt(&name)),
+                        suggest(&name, &known),
+                    )
+                };
+                agent.lacks.push(capability.ok_or_else(unknown)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// `validateCommandLineResources`: only operations make volumes and dynamic reservations.
+    fn configured_resources(&mut self, owner: Option<Name>) -> Parsed<Vec<Resource>> {
+        let resources = self.resources()?;
+        for resource in &resources {
+            let same_name = resources.iter().filter(|other| other.name == resource.name);
+            let mixed = same_name
+                .map(|other| std::mem::discriminant::<Value>(&other.value))
+                .any(|kind| kind != std::mem::discriminant(&resource.value));
+            let (problem, help) = if resource.is_converted() || resource.allocation.is_some() {
+                (
+                    "only an operation can make a dynamic reservation or a volume",
+                    "Write cpus(role):1 for a static reservation.",
+                )
+            } else if resource.provider.is_some_and(|provider| Some(provider) != owner) {
+                (
+                    "this resource names another owner",
+                    "Give each provider a line such as `provider p1 on a1 disk:1024`.",
+                )
+            } else if resource.check().is_err() {
+                (
+                    "Mesos would refuse this resource",
+                    "Check its role, and give [details] only to disk.",
+                )
+            } else if mixed {
+                (
+                    "one name has amounts of two types",
+                    "Make them all numbers, all ranges or all sets.",
+                )
+            } else {
+                continue;
+            };
+            return Err(
+                self.error(format!("in `{}`, {problem}", excerpt(&resource.to_string())), help)
+            );
+        }
+        Ok(resources)
+    }
+
+    fn framework_details(&mut self, framework: &mut FrameworkConfig) -> Parsed<()> {
+        let info = Arc::make_mut(&mut framework.info);
+        while let Some(option) = self.option(FRAMEWORK_OPTIONS)? {
+            match option {
+                "role" => {
+                    info.roles.extend(self.roles()?);
+                    if let Some(role) = info.roles.iter().find(|role| !is_valid_role(role)) {
+                        let help = "A role is * or parts joined by /, none empty, with a space, or starting with -.";
+                        return Err(
+                            self.error(format!("`{}` is not a valid role", excerpt(role)), help)
+                        );
+                    }
+                }
+                "principal" => info.principal = Some(self.name("a principal")?),
+                "partition-aware" => info.partition_aware = true,
+                "checkpoint" => info.checkpoint = true,
+                "shared-resources" => info.shared_resources = true,
+                "refinement" => info.reservation_refinement = true,
+                "gpu-resources" => info.gpu_resources = true,
+                "failover-timeout" => info.failover_timeout = self.duration()?,
+                "min-offer" => info
+                    .min_offer
+                    .get_or_insert_default()
+                    .push(self.resources()?.into_iter().collect()),
+                "suppressed" => framework.suppressed = self.roles()?,
+                _ => framework.offline = true,
+            }
+        }
+        let roles = info.roles.len()
+            + self.cluster.frameworks.iter().map(|other| other.info.roles.len()).sum::<usize>();
+        if info.roles.is_empty() {
+            Err(self.error_ahead("a framework needs a role", format!("Add `role {}`.", info.name)))
+        } else if roles > limits::ROLES {
+            Err(self
+                .error(format!("a cluster is limited to {} roles", limits::ROLES), "Remove some."))
+        } else if !framework.suppressed.is_subset(&info.roles) {
+            Err(self.error(
+                "a framework can only suppress its own roles",
+                "Add the role, or take it out of `suppressed`.",
+            ))
+        } else {
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,290 @@
+//! One line as a row of words, and the kinds of value that a word can be.
+
+use std::collections::BTreeSet;
+
+use offerlab_model::{Actor, AgentId, Cluster, Millis};
+use offerlab_resources::{Name, Resource, Scalar, notation};
+
+use crate::diagnostic::{excerpt, suggest};
+use crate::print::UNITS;
+use crate::{Diagnostic, Subject};
+
+pub(super) type Parsed<T> = Result<T, Diagnostic>;
+
+/// Ten years, so that no sum of durations comes near overflowing.
+const LONGEST: u64 = 3650 * 86_400_000;
+
+#[derive(Clone, Copy)]
+pub(super) struct Words<'a> {
+    pub(super) line: usize,
+    pub(super) source: &'a str,
+    pub(super) cluster: &'a Cluster,
+    /// The byte range of the word that was read last.
+    last: (usize, usize),
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(line: usize, source: &'a str, cluster: &'a Cluster) -> Self {
+        Self { line, source, cluster, last: (0, 0) }
+    }
+
+    /// `->` and a comma before white space are words of their own, and `#` starts a comment.
+    fn next_range(&self) -> Option<(usize, usize)> {
+        let rest = self.source[self.last.1..].trim_start();
+        let start = self.source.len() - rest.len();
+        let chunk = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
+        let length = match chunk.find("->") {
+            _ if chunk.is_empty() || chunk.starts_with('#') => return None,
+            Some(0) => 2,
+            Some(arrow) => arrow,
+            None => chunk.strip_suffix(',').filter(|word| !word.is_empty()).unwrap_or(chunk).len(),
+        };
+        Some((start, start + length))
+    }
+
+    pub(super) fn peek(&self) -> Option<&'a str> {
+        self.next_range().map(|(start, end)| &self.source[start..end])
+    }
+
+    pub(super) fn word(&mut self, what: &str) -> Parsed<&'a str> {
+        let range = self
+            .next_range()
+            .ok_or_else(|| self.error_ahead("the line ends too soon", format!("Add {what}.")))?;
+        self.last = range;
+        Ok(&self.source[range.0..range.1])
+    }
+
+    /// Reads these words if they are next.
+    pub(super) fn eat(&mut self, phrase: &str) -> bool {
+        let mut ahead = *self;
+        let found =
+            phrase.split(' ').all(|word| ahead.peek() == Some(word) && ahead.word("").is_ok());
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    /// Reads one of `choices`.
+    pub(super) fn choose(&mut self, what: &str, choices: &[&'static str]) -> Parsed<&'static str> {
+        choices
+            .iter()
+            .copied()
+            .find(|choice| self.eat(choice))
+            .ok_or_else(|| self.unexpected(what, choices))
+    }
+
+    /// Reads the name of one of `values`.
+    pub(super) fn one_of<T: Copy>(
+        &mut self,
+        what: &str,
+        values: &[T],
+        name: fn(T) -> &'static str,
+    ) -> Parsed<T> {
+        let found = values.iter().copied().find(|&value| self.eat(name(value)));
+        found.ok_or_else(|| {
+            self.unexpected(what, &values.iter().copied().map(name).collect::<Vec<_>>())
+        })
+    }
+
+    /// The next of the options that end a line, if any is left.
+    pub(super) fn option(&mut self, choices: &[&'static str]) -> Parsed<Option<&'static str>> {
+        self.peek().map(|_| self.choose("an option here", choices)).transpose()
+    }
+
+    /// The rest of the line as free text, `#` and all.
+    pub(super) fn rest(&mut self) -> &'a str {
+        let rest = self.source[self.last.1..].trim();
+        self.last = (self.last.1, self.source.len());
+        rest
+    }
+
+    pub(super) fn end(&self) -> Parsed<()> {
+        match self.peek() {
+            Some(word) => Err(self.error_ahead(
+                format!("`{}` does not belong here", excerpt(word)),
+                "Remove it, or start a comment with #.",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn unexpected(&self, what: &str, choices: &[&str]) -> Diagnostic {
+        match self.peek() {
+            Some(word) => self
+                .error_ahead(format!("`{}` is not {what}", excerpt(word)), suggest(word, choices)),
+            None => self
+                .error_ahead(format!("the line ends where {what} should be"), suggest("", choices)),
+        }
+    }
+
+    /// An error in the word that was read last.
+    pub(super) fn error(&self, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        let column = self.source[..self.last.0].chars().count() + 1;
+        let length = self.source[self.last.0..self.last.1].chars().count();
+        Diagnostic { line: self.line, column, length, message: message.into(), help: help.into() }
+    }
+
+    /// An error in the next word, or at the end of the line.
+    pub(super) fn error_ahead(
+        &self,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Diagnostic {
+        Self { last: self.next_range().unwrap_or((self.last.1, self.last.1)), ..*self }
+            .error(message, help)
+    }
+
+    pub(super) fn name(&mut self, what: &str) -> Parsed<Name> {
+        self.word(what).map(notation::unescape)
+    }
+
+    /// Names with commas between them.
+    pub(super) fn names(&mut self, what: &str) -> Parsed<Vec<Name>> {
+        let mut names = Vec::new();
+        loop {
+            names.extend(
+                self.word(what)?.split(',').filter(|name| !name.is_empty()).map(notation::unescape),
+            );
+            if !self.eat(",") {
+                return Ok(names);
+            }
+        }
+    }
+
+    /// Names up to the end of the line or one of `options`, with or without commas.
+    pub(super) fn names_until(&mut self, options: &[&str]) -> Parsed<Vec<Name>> {
+        let mut names = Vec::new();
+        while self.peek().is_some_and(|word| !options.contains(&word)) {
+            names.extend(self.names("a name")?);
+        }
+        Ok(names)
+    }
+
+    pub(super) fn roles(&mut self) -> Parsed<BTreeSet<Name>> {
+        Ok(self.names("one or more roles")?.into_iter().collect())
+    }
+
+    pub(super) fn subject(&mut self, what: &str) -> Parsed<Subject> {
+        let name = self.name(what)?;
+        Ok(Subject { name, framework: self.eat("of").then(|| self.framework()).transpose()? })
+    }
+
+    /// `+3`, or 0.
+    pub(super) fn offset(&mut self) -> usize {
+        let offset = self.peek().and_then(|word| word.strip_prefix('+')?.parse().ok());
+        offset.filter(|_| self.word("").is_ok()).unwrap_or(0)
+    }
+
+    pub(super) fn count(&mut self) -> Parsed<usize> {
+        self.word("a number")?
+            .parse()
+            .map_err(|_| self.error("this is not a whole number", "Write one such as 2."))
+    }
+
+    pub(super) fn amount(&mut self) -> Parsed<Scalar> {
+        let amount = self.word("an amount")?.parse::<Scalar>();
+        amount.map_err(|error| self.error(error.to_string(), "Write a number such as 512 or 0.5."))
+    }
+
+    pub(super) fn duration(&mut self) -> Parsed<Millis> {
+        const HELP: &str = "Write a time such as 500ms, 5s, 2m, 1h or 7d.";
+        let word = self.word("a time such as 5s")?;
+        let (number, size) = UNITS
+            .iter()
+            .rev()
+            .find_map(|(unit, size)| Some((word.strip_suffix(unit)?, *size)))
+            .unwrap_or((word, 1000));
+        let amount =
+            number.parse::<Scalar>().map_err(|error| self.error(error.to_string(), HELP))?;
+        let millis = amount
+            .thousandths()
+            .checked_mul(size)
+            .map(|product| product / 1000)
+            .filter(|&millis| millis <= LONGEST);
+        millis.map(Millis).ok_or_else(|| self.error("a time is limited to 3650d", HELP))
+    }
+
+    /// A list as `--resources` has it. White space may follow a `;` or a comma.
+    pub(super) fn resources(&mut self) -> Parsed<Vec<Resource>> {
+        let mut text = self.word("resources such as cpus:1;mem:512")?.to_owned();
+        let start = self.last.0;
+        let is_open =
+            |text: &str| text.matches(['[', '{']).count() > text.matches([']', '}']).count();
+        while self
+            .peek()
+            .is_some_and(|next| is_open(&text) || (text.ends_with(';') && next.contains(':')))
+        {
+            text.push_str(self.word("")?);
+        }
+        self.last.0 = start;
+        notation::parse(&text).map_err(|error| {
+            let item = text[error.offset..].split(';').next().unwrap_or_default();
+            let at = start + self.source[start..self.last.1].find(item).unwrap_or(0);
+            let end = if self.source[at..].starts_with(item) { at + item.len() } else { self.last.1 };
+            let help = "Resources look like cpus:0.5;mem:512;ports:[31000-31009];disk@p1:1024, with mem and disk in MB.";
+            Self { last: (at, end), ..*self }.error(format!("in `{}`, {}", excerpt(item), error.message), help)
+        })
+    }
+
+    /// The actor that the next word names, among those that `select` takes.
+    fn actor_among<T>(&mut self, what: &str, select: fn(Actor) -> Option<T>) -> Parsed<T> {
+        let found = self.peek().and_then(|word| find_actor(self.cluster, word)).and_then(select);
+        found.filter(|_| self.word("").is_ok()).ok_or_else(|| {
+            let actors = self.cluster.actors().into_iter().filter(|&actor| select(actor).is_some());
+            self.unexpected(what, &actors.map(actor_name).collect::<Vec<_>>())
+        })
+    }
+
+    pub(super) fn actor(&mut self) -> Parsed<Actor> {
+        self.actor_among("an actor of this cluster", Some)
+    }
+
+    pub(super) fn framework(&mut self) -> Parsed<Name> {
+        self.actor_among("a framework", |actor| {
+            if let Actor::Scheduler(name) = actor { Some(name) } else { None }
+        })
+    }
+
+    pub(super) fn agent(&mut self) -> Parsed<Name> {
+        self.actor_among(
+            "an agent",
+            |actor| if let Actor::Agent(name) = actor { Some(name) } else { None },
+        )
+    }
+
+    pub(super) fn provider(&mut self) -> Parsed<Name> {
+        self.actor_among("a provider", |actor| {
+            if let Actor::Provider(name) = actor { Some(name) } else { None }
+        })
+    }
+
+    /// `a1`, or `a1~2` for its second id. It need not be an agent of the cluster.
+    pub(super) fn agent_id(&mut self) -> Parsed<AgentId> {
+        let word = self.word("an agent")?;
+        let (name, generation) = word.split_once('~').unwrap_or((word, "1"));
+        let generation = generation.parse().map_err(|_| {
+            self.error("this is not an agent id", "Write a1, or a1~2 for its second id.")
+        })?;
+        Ok(AgentId { name: Name::new(name), generation })
+    }
+}
+
+pub(super) fn actor_name(actor: Actor) -> &'static str {
+    match actor {
+        Actor::Master => "master",
+        Actor::Scheduler(name) | Actor::Agent(name) | Actor::Provider(name) => name.as_str(),
+    }
+}
+
+pub(super) fn find_actor(cluster: &Cluster, word: &str) -> Option<Actor> {
+    let schedulers =
+        cluster.frameworks.iter().map(|framework| Actor::Scheduler(framework.info.name));
+    let agents = cluster.agents.iter().map(|agent| Actor::Agent(agent.name));
+    let providers = cluster.providers.iter().map(|provider| Actor::Provider(provider.name));
+    schedulers
+        .chain([Actor::Master])
+        .chain(agents)
+        .chain(providers)
+        .find(|&actor| actor_name(actor) == word)
+}

@@ -1,0 +1,226 @@
+//! From a written step to an action of the model, and back.
+
+mod call;
+
+use std::fmt;
+
+use offerlab_model::{
+    Action, Actor, AgentFault, Call, Fault, Impossible, Link, OperatorCall, TaskKey, Token,
+};
+use offerlab_resources::Name;
+
+use crate::operation::Defaults;
+use crate::print::Words;
+use crate::{CallSpec, History, MessageRef, Moment, Step, Subject, TaskVerb, Verb, label, phrases};
+
+/// Why a step cannot be taken, and what to try.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Obstacle {
+    pub message: String,
+    pub help: String,
+}
+
+impl Obstacle {
+    pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), help: help.into() }
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}. {}", self.message, self.help)
+    }
+}
+
+impl From<Impossible> for Obstacle {
+    fn from(why: Impossible) -> Self {
+        const REMOVE: &str = "Remove this step, or move it to where it is possible.";
+        match why {
+            Impossible::NoSuchActor(actor) => {
+                Self::new(format!("the cluster has no {actor}"), "Declare it first.")
+            }
+            Impossible::NoSuchMessage => Self::new("that message is not in flight", REMOVE),
+            Impossible::CannotBeLate => Self::new(
+                "only a message on an open connection between master and agent can be delayed",
+                "Use `drop` to lose it.",
+            ),
+            Impossible::Down(actor @ Actor::Provider(_)) => {
+                Self::new(format!("{actor} is down"), "It starts once its agent has registered.")
+            }
+            Impossible::Down(actor) => Self::new(
+                format!("{actor} is down"),
+                format!("Add `{actor} start` before this step."),
+            ),
+            Impossible::AlreadyUp(actor) => Self::new(
+                format!("{actor} is already up"),
+                format!("Did you mean `{actor} restart`?"),
+            ),
+            Impossible::NotConnected(actor) => Self::new(
+                format!("{actor} is not subscribed"),
+                "Let it subscribe, and deliver SUBSCRIBED, before this step.",
+            ),
+            Impossible::NoChange => Self::new("this would change nothing here", REMOVE),
+            Impossible::NothingToAcknowledge => Self::new(
+                "the scheduler has no such status to acknowledge",
+                "It acknowledges by itself unless `hold acknowledgements` comes first.",
+            ),
+            Impossible::NoSuchTask => Self::new("the agent has no such task in that state", REMOVE),
+            Impossible::NoSuchOperation => Self::new(
+                "the provider has no such pending operation",
+                "It keeps one pending after `hold next operation`.",
+            ),
+            Impossible::NoSuchTimer => Self::new("that timer is not armed", REMOVE),
+        }
+    }
+}
+
+/// `now` is the last moment of `history`.
+pub(crate) fn action(history: &History, now: &Moment, step: &Step) -> Result<Action, Obstacle> {
+    Ok(match step {
+        Step::Message { verb, message } => message_action(now, *verb, message)?,
+        Step::Call { framework, call } => call::action(history, now, *framework, call)?,
+        Step::Fault { fault, operation } => {
+            let mut fault = *fault;
+            if let (Actor::Provider(provider), Some(name), Some(uuid)) =
+                (fault.actor(), operation, phrases::target(&mut fault))
+            {
+                let mut records = now
+                    .world
+                    .provider(provider)
+                    .into_iter()
+                    .flat_map(|p| p.stored.operations.values());
+                let record = records.find(|record| {
+                    !record.is_terminal() && record.submission.operation.name == *name
+                });
+                *uuid = record.ok_or(Impossible::NoSuchOperation)?.submission.uuid;
+            }
+            Action::Fault(fault)
+        }
+        Step::Task { agent, verb, task } => {
+            let frameworks = now.world.schedulers().map(|scheduler| scheduler.info.name);
+            let keys = frameworks
+                .filter(|&name| task.is(Some(name), task.name))
+                .map(|framework| TaskKey { framework, id: task.name });
+            let mut actions = keys.map(|key| task_action(*agent, *verb, key));
+            actions.find(|action| now.world.check(action).is_ok()).ok_or(Impossible::NoSuchTask)?
+        }
+        Step::Operator { agent, operation } => {
+            let product = |name| call::product(history, None, name);
+            let operation =
+                operation.expand(&Defaults { role: None, principal: None, product: &product });
+            Action::Operator(OperatorCall::Apply {
+                agent: *agent,
+                operation: operation.map_err(call::unexpandable)?,
+            })
+        }
+        Step::MarkAgentGone(agent) => Action::Operator(OperatorCall::MarkAgentGone(*agent)),
+        Step::MarkProviderGone(provider) => {
+            Action::Operator(OperatorCall::MarkProviderGone(*provider))
+        }
+        Step::Allocate => Action::Allocate,
+        Step::Wait(_) | Step::Hold(_) | Step::Release(_) => return Err(Impossible::NoChange.into()),
+    })
+}
+
+fn task_action(agent: Name, verb: TaskVerb, task: TaskKey) -> Action {
+    match verb {
+        TaskVerb::Finish | TaskVerb::Fail => {
+            Action::EndTask { agent, task, failed: verb == TaskVerb::Fail }
+        }
+        TaskVerb::ContinueLaunch => Action::Continue { agent, task },
+        TaskVerb::FailLaunch => {
+            Action::Fault(Fault::Agent(agent, AgentFault::FailGarbageWait(task)))
+        }
+    }
+}
+
+fn message_action(now: &Moment, verb: Verb, wanted: &MessageRef) -> Result<Action, Obstacle> {
+    let (link, queue) = (wanted.link, now.world.queue(wanted.link));
+    let words = |position: usize| Words(&label(&queue[position], &now.names)).to_string();
+    let mut matches = (0..queue.len()).filter(|&at| wanted.matches(link, &queue[at], &now.names));
+    let Some(position) = matches.nth(wanted.nth.saturating_sub(1)) else {
+        let waiting: Vec<_> = (0..queue.len().min(6)).map(words).collect();
+        let help = match waiting.is_empty() {
+            true => "Nothing is on that link at this point.".to_owned(),
+            false => format!("That link holds: {}.", waiting.join(", ")),
+        };
+        return Err(Obstacle::new(format!("`{wanted}` is not in flight"), help));
+    };
+    match verb {
+        Verb::Deliver if position >= now.world.deliverable(link) => Err(Obstacle::new(
+            format!("{} is behind {} on the same connection", words(position), words(0)),
+            format!("Deliver or drop {} first.", words(0)),
+        )),
+        Verb::Deliver | Verb::DeliverEarly => Ok(Action::Deliver { link, position }),
+        Verb::Drop => Ok(Action::Drop { link, position }),
+        Verb::Delay => Ok(Action::Delay { link, position }),
+    }
+}
+
+impl Moment {
+    /// The step that takes one of the world's own actions now. A timer's step is a `wait`.
+    pub fn describe(&self, action: &Action) -> Option<Step> {
+        let on_task = |agent, verb, key: TaskKey| {
+            let framework = Some(key.framework).filter(|_| self.world.schedulers().count() > 1);
+            Step::Task { agent, verb, task: Subject { name: key.id, framework } }
+        };
+        Some(match *action {
+            Action::Deliver { link, position } if position >= self.world.deliverable(link) => {
+                self.on_message(Verb::DeliverEarly, link, position)?
+            }
+            Action::Deliver { link, position } => self.on_message(Verb::Deliver, link, position)?,
+            Action::Drop { link, position } => self.on_message(Verb::Drop, link, position)?,
+            Action::Delay { link, position } => self.on_message(Verb::Delay, link, position)?,
+            Action::Acknowledge { framework, status } => {
+                let call = self
+                    .world
+                    .scheduler(framework)?
+                    .owed
+                    .iter()
+                    .find(|call| call.acknowledges() == Some(status))?;
+                Step::Call { framework, call: CallSpec::Acknowledge(acknowledged_name(call)?) }
+            }
+            Action::Allocate => Step::Allocate,
+            Action::Continue { agent, task } => on_task(agent, TaskVerb::ContinueLaunch, task),
+            Action::EndTask { agent, task, failed } => {
+                on_task(agent, if failed { TaskVerb::Fail } else { TaskVerb::Finish }, task)
+            }
+            Action::Fault(Fault::Agent(agent, AgentFault::FailGarbageWait(task))) => {
+                on_task(agent, TaskVerb::FailLaunch, task)
+            }
+            Action::Fault(mut fault) => {
+                let uuid =
+                    phrases::target(&mut fault).map(|uuid| std::mem::replace(uuid, Token::UNKNOWN));
+                Step::Fault { fault, operation: uuid.map(|uuid| self.names.of(uuid)) }
+            }
+            Action::Fire { actor, timer } => Step::Wait(offerlab_model::Millis(
+                self.clock.due(actor, timer)?.0.saturating_sub(self.clock.now.0),
+            )),
+            Action::Operator(OperatorCall::MarkAgentGone(agent)) => Step::MarkAgentGone(agent),
+            Action::Operator(OperatorCall::MarkProviderGone(provider)) => {
+                Step::MarkProviderGone(provider)
+            }
+            Action::Call { .. } | Action::Operator(OperatorCall::Apply { .. }) => return None,
+        })
+    }
+
+    fn on_message(&self, verb: Verb, link: Link, position: usize) -> Option<Step> {
+        let queue = self.world.queue(link);
+        let mut message =
+            MessageRef { link, words: label(queue.get(position)?, &self.names), nth: 1 };
+        message.nth += queue[..position]
+            .iter()
+            .filter(|earlier| message.matches(link, earlier, &self.names))
+            .count();
+        Some(Step::Message { verb, message })
+    }
+}
+
+fn acknowledged_name(call: &Call) -> Option<Name> {
+    match call {
+        Call::Acknowledge { task: name, .. } | Call::AcknowledgeOperation { id: name, .. } => {
+            Some(*name)
+        }
+        _ => None,
+    }
+}

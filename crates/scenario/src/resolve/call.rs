@@ -1,0 +1,200 @@
+//! A scheduler's call, filled in from what that scheduler has seen and sent.
+
+use std::sync::Arc;
+
+use offerlab_model::{
+    Accept, Action, Actor, AgentId, Call, Fact, FrameworkInfo, Impossible, Message,
+};
+use offerlab_model::{Offer, OfferId, Operation, OperationQuery, OperatorCall, TaskQuery};
+use offerlab_resources::{Name, Resources};
+
+use super::{Obstacle, acknowledged_name};
+use crate::names::UNKNOWN;
+use crate::operation::Defaults;
+use crate::{AgentChoice, CallSpec, History, Moment, OperationSpec};
+
+pub(super) fn action(
+    history: &History,
+    now: &Moment,
+    framework: Name,
+    spec: &CallSpec,
+) -> Result<Action, Obstacle> {
+    let scheduler = now
+        .world
+        .scheduler(framework)
+        .ok_or(Impossible::NoSuchActor(Actor::Scheduler(framework)))?;
+    let agent_of = |choice: &AgentChoice, is_it: &dyn Fn(&Operation) -> bool| match choice {
+        AgentChoice::Remembered => remembered_agent(history, framework, is_it),
+        AgentChoice::Named(agent) => Some(*agent),
+        AgentChoice::Omitted => None,
+    };
+    let query = |task: Name, choice| TaskQuery {
+        task,
+        agent: agent_of(choice, &|sent| sent.tasks().iter().any(|t| t.id == task)),
+    };
+    let call = match spec {
+        CallSpec::Subscribe { suppressed } => {
+            Call::Subscribe { info: scheduler.info.clone(), suppressed: suppressed.clone() }
+        }
+        CallSpec::UpdateFramework { roles, suppressed } => {
+            let roles = roles.as_ref().unwrap_or(&scheduler.info.roles).clone();
+            Call::UpdateFramework { roles, suppressed: suppressed.clone() }
+        }
+        CallSpec::Teardown => Call::Teardown,
+        CallSpec::Accept { offers, refuse, operations } => {
+            let ids = offer_ids(history, now, framework, offers)?;
+            let role =
+                offers.iter().find_map(|&name| received(history, name)).map(|offer| offer.role);
+            let operations = expand(history, &scheduler.info, role, operations)?;
+            Call::Accept(Accept { offers: ids, operations, refuse: *refuse })
+        }
+        CallSpec::Decline { offers, refuse } if offers.is_empty() => {
+            let mut offers: Vec<_> = scheduler.offers.keys().copied().collect();
+            offers.sort_by_key(|&id| (now.names.of(id).len(), now.names.of(id)));
+            Call::Decline { offers, refuse: *refuse }
+        }
+        CallSpec::Decline { offers, refuse } => {
+            Call::Decline { offers: offer_ids(history, now, framework, offers)?, refuse: *refuse }
+        }
+        CallSpec::Suppress(roles) => Call::Suppress(roles.clone()),
+        CallSpec::Revive(roles) => Call::Revive(roles.clone()),
+        CallSpec::Kill { task, agent } => Call::Kill(query(*task, agent)),
+        CallSpec::ReconcileTasks { tasks, agent } => {
+            Call::Reconcile(tasks.iter().map(|&task| query(task, agent)).collect())
+        }
+        CallSpec::ReconcileOperations { operations, agent, provider } => {
+            let query = |&id: &Name| OperationQuery {
+                id,
+                agent: agent_of(agent, &|sent| sent.name == id),
+                provider: *provider,
+            };
+            Call::ReconcileOperations(operations.iter().map(query).collect())
+        }
+        CallSpec::Acknowledge(name) => {
+            let owed = scheduler.owed.iter().find(|call| acknowledged_name(call) == Some(*name));
+            let status =
+                owed.and_then(Call::acknowledges).ok_or(Impossible::NothingToAcknowledge)?;
+            return Ok(Action::Acknowledge { framework, status });
+        }
+    };
+    Ok(Action::Call { framework, call })
+}
+
+/// A call may name any offer that has reached a scheduler, however stale.
+fn offer_ids(
+    history: &History,
+    now: &Moment,
+    framework: Name,
+    names: &[Name],
+) -> Result<Vec<OfferId>, Obstacle> {
+    if let Some(name) =
+        names.iter().find(|&&name| name != UNKNOWN && received(history, name).is_none())
+    {
+        let held = now
+            .world
+            .scheduler(framework)
+            .into_iter()
+            .flat_map(|scheduler| scheduler.offers.keys());
+        let held: Vec<_> = held.take(8).map(|&id| now.names.of(id).as_str()).collect();
+        let help = match held.is_empty() {
+            true => {
+                format!("{framework} holds no offer here. `settle` delivers any that is in flight.")
+            }
+            false => format!("{framework} holds {}.", held.join(", ")),
+        };
+        return Err(Obstacle::new(format!("no offer {name} has reached {framework}"), help));
+    }
+    Ok(names.iter().map(|&name| now.names.offer(name)).collect())
+}
+
+fn received(history: &History, name: Name) -> Option<&Arc<Offer>> {
+    history.iter().rev().flat_map(|moment| moment.events()).find_map(|(event, names)| match &event
+        .fact
+    {
+        Fact::Received { message, .. } => match &**message {
+            Message::Offer(offer) if names.of(offer.id) == name => Some(offer),
+            _ => None,
+        },
+        _ => None,
+    })
+}
+
+fn expand(
+    history: &History,
+    info: &FrameworkInfo,
+    role: Option<Name>,
+    specs: &[OperationSpec],
+) -> Result<Vec<Operation>, Obstacle> {
+    let role = role.or(info.roles.first().copied());
+    let earlier = |name| product(history, Some(info.name), name);
+    let mut done: Vec<Operation> = Vec::new();
+    for spec in specs {
+        let product = |name: Name| {
+            let in_call = done.iter().rev().find(|sent| sent.name == name && sent.is_speculative());
+            // A launch may also lean on an operation further down, to see what Mesos makes of that.
+            let ahead = || {
+                let spec = specs.iter().find(|spec| spec.name == name)?;
+                Some(
+                    spec.expand(&Defaults { role, principal: info.principal, product: &earlier })
+                        .ok()?
+                        .converted(),
+                )
+            };
+            in_call.map(Operation::converted).or_else(|| earlier(name)).or_else(ahead)
+        };
+        let operation =
+            spec.expand(&Defaults { role, principal: info.principal, product: &product });
+        done.push(operation.map_err(unexpandable)?);
+    }
+    Ok(done)
+}
+
+pub(super) fn unexpandable(message: String) -> Obstacle {
+    Obstacle::new(
+        message,
+        "Correct the operation, or write its resources in full, such as cpus(role,principal):1.",
+    )
+}
+
+/// The output of the latest operation with this name: the sender's own if it has one, else anyone's.
+pub(super) fn product(history: &History, sender: Option<Name>, name: Name) -> Option<Resources> {
+    let sent = || {
+        let turns = history.iter().rev().flat_map(|moment| &moment.turns);
+        let calls = turns.filter_map(|turn| match &turn.action {
+            Action::Call { framework, call: Call::Accept(accept) } => {
+                Some((Some(*framework), &accept.operations[..]))
+            }
+            Action::Operator(OperatorCall::Apply { operation, .. }) => {
+                Some((None, std::slice::from_ref(operation)))
+            }
+            _ => None,
+        });
+        calls.filter_map(|(by, operations)| {
+            Some((by, operations.iter().rev().find(|o| o.name == name && o.is_speculative())?))
+        })
+    };
+    sent()
+        .find(|(by, _)| *by == sender)
+        .or_else(|| sent().next())
+        .map(|(_, operation)| operation.converted())
+}
+
+/// The agent of the latest ACCEPT in which the framework sent such an operation.
+fn remembered_agent(
+    history: &History,
+    sender: Name,
+    is_it: &dyn Fn(&Operation) -> bool,
+) -> Option<AgentId> {
+    history.iter().rev().flat_map(|moment| &moment.turns).find_map(|turn| match &turn.action {
+        Action::Call { framework, call: Call::Accept(accept) }
+            if *framework == sender && accept.operations.iter().any(is_it) =>
+        {
+            accept
+                .offers
+                .iter()
+                .find_map(|&id| received(history, turn.names.of(id)))
+                .map(|offer| offer.agent)
+        }
+        _ => None,
+    })
+}

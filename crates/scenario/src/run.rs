@@ -1,0 +1,195 @@
+//! A scenario that has been replayed: its branches, and a cursor in one of them.
+
+mod branch;
+mod text;
+
+use std::rc::Rc;
+
+use offerlab_model::Cluster;
+use offerlab_resources::Name;
+
+pub use branch::{Branch, Check};
+
+use crate::resolve::Obstacle;
+use crate::script::{Entry, Marker, Statement};
+use crate::{Diagnostic, History, Moment, Step, limits, parse};
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    cluster: Rc<Cluster>,
+    /// Never empty. A branch comes after the one that it leaves.
+    branches: Vec<Branch>,
+    branch: usize,
+    position: usize,
+    /// The comments and blank lines at the end of the text.
+    tail: String,
+}
+
+impl Run {
+    /// Replays a scenario. A step that is not possible ends its branch: see [`Run::problems`].
+    pub fn open(text: &str) -> Result<Self, Vec<Diagnostic>> {
+        let script = parse::parse(text)?;
+        let start = Rc::new(Moment::start(&script.cluster));
+        let mut run = Self {
+            cluster: Rc::new(script.cluster),
+            branches: Vec::new(),
+            branch: 0,
+            position: 0,
+            tail: script.tail,
+        };
+        for (name, entries) in script.sections {
+            let mut branch =
+                match run.marked(&|marker| matches!(marker, Marker::Fork(fork) if *fork == name)) {
+                    Some((parent, step, reached, _)) => {
+                        run.branches[parent].fork(name, parent, step, reached)
+                    }
+                    None => Branch::trunk(name, start.clone()),
+                };
+            let budget = run.step_budget() + branch.len();
+            entries.into_iter().for_each(|entry| branch.replay(entry, budget));
+            run.branches.push(branch);
+        }
+        run.position = run.branches[0].len();
+        if let Some((home, step, _, Marker::Cursor(named))) =
+            run.marked(&|marker| matches!(marker, Marker::Cursor(_)))
+        {
+            run.go_to(
+                run.branches.iter().position(|branch| Some(branch.name) == named).unwrap_or(home),
+                step,
+            );
+        }
+        Ok(run)
+    }
+
+    /// The branch and step of the first such marker, and whether the replay got that far.
+    fn marked(&self, which: &dyn Fn(&Marker) -> bool) -> Option<(usize, usize, bool, Marker)> {
+        self.branches.iter().enumerate().find_map(|(index, branch)| {
+            let (step, marker) = branch.markers().find(|(_, marker)| which(marker))?;
+            Some((index, step.unwrap_or(branch.len()), step.is_some(), marker.clone()))
+        })
+    }
+
+    fn step_budget(&self) -> usize {
+        limits::STEPS
+            .saturating_sub(self.branches.iter().map(|branch| branch.len() - branch.start()).sum())
+    }
+
+    pub fn cluster(&self) -> &Rc<Cluster> {
+        &self.cluster
+    }
+
+    pub fn branches(&self) -> &[Branch] {
+        &self.branches
+    }
+
+    /// The index of the branch that the cursor is in.
+    pub fn branch_index(&self) -> usize {
+        self.branch
+    }
+
+    pub fn branch(&self) -> &Branch {
+        &self.branches[self.branch]
+    }
+
+    /// How many steps lie before the cursor.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// The moments up to the cursor.
+    pub fn history(&self) -> &History {
+        &self.branch().moments()[..=self.position]
+    }
+
+    pub fn now(&self) -> &Rc<Moment> {
+        &self.branch().moments()[self.position]
+    }
+
+    /// Why branches end before their text does.
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.branches.iter().filter_map(|branch| branch.problem.as_ref())
+    }
+
+    /// Moves the cursor, as near as there is a branch and a step.
+    pub fn go_to(&mut self, branch: usize, position: usize) {
+        self.branch = branch.min(self.branches.len() - 1);
+        self.position = position.min(self.branch().len());
+    }
+
+    /// The next step of this branch, or past its end the next delivery.
+    pub fn next_step(&self) -> Option<Step> {
+        match self.branch().moments().get(self.position + 1) {
+            Some(next) => next.step.clone(),
+            None => self.now().next_delivery(),
+        }
+    }
+
+    /// Takes a step at the cursor. In the past, a step that was not taken before starts a branch.
+    pub fn act(&mut self, step: &Step) -> Result<(), Obstacle> {
+        let takes_it = |&index: &usize| {
+            let moments = self.branches[index].moments().get(self.position..).unwrap_or_default();
+            matches!(moments, [now, next, ..] if Rc::ptr_eq(now, self.now()) && next.step.as_ref() == Some(step))
+        };
+        match [self.branch].into_iter().chain(0..self.branches.len()).find(takes_it) {
+            Some(branch) => self.go_to(branch, self.position + 1),
+            None => {
+                let next = Moment::after(self.history(), step)?;
+                self.writable_branch()?.append(Entry::new(Statement::Step(step.clone())), next);
+                self.position += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes to the end of the branch, or from its end delivers until nothing is in flight.
+    pub fn run_to_end(&mut self) -> Result<(), Obstacle> {
+        if self.position == self.branch().len() && self.now().next_delivery().is_some() {
+            let budget = self.step_budget() + self.position;
+            self.writable_branch()?.replay(Entry::new(Statement::Settle(Vec::new())), budget);
+        }
+        self.position = self.branch().len();
+        Ok(())
+    }
+
+    /// The branch that ends at the cursor: this one, or else a new one.
+    fn writable_branch(&mut self) -> Result<&mut Branch, Obstacle> {
+        if self.step_budget() == 0 {
+            return Err(branch::too_many_steps());
+        }
+        if self.position < self.branch().len() || self.branch().is_cut_short() {
+            if self.branches.len() >= limits::BRANCHES {
+                let message = format!("a scenario is limited to {} branches", limits::BRANCHES);
+                return Err(Obstacle::new(message, "Remove some from its text."));
+            }
+            let (name, parent) = (self.unused_name(), self.owner(self.position));
+            self.branches[parent].mark(self.position, Marker::Fork(name));
+            let mut branch = self.branches[parent].fork(name, parent, self.position, true);
+            branch.declare();
+            self.branch = self.branches.len();
+            self.branches.push(branch);
+        }
+        Ok(&mut self.branches[self.branch])
+    }
+
+    /// The branch in whose text a step of the current branch stands.
+    fn owner(&self, step: usize) -> usize {
+        let mut index = self.branch;
+        while let Some((parent, _)) =
+            self.branches[index].origin.filter(|(_, start)| step <= *start)
+        {
+            index = parent;
+        }
+        index
+    }
+
+    /// B to Z, then A2 and so on.
+    fn unused_name(&self) -> Name {
+        let names = (0..).map(|n: u32| {
+            let letter = char::from(b'A' + (n % 26) as u8);
+            Name::new(&if n < 26 { letter.to_string() } else { format!("{letter}{}", n / 26 + 1) })
+        });
+        let mut unused =
+            names.filter(|name| self.branches.iter().all(|branch| branch.name != *name));
+        unused.next().unwrap_or(self.branch().name)
+    }
+}

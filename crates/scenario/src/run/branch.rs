@@ -1,0 +1,210 @@
+//! One line of history, and the part of the text that it comes from.
+
+use std::rc::Rc;
+
+use offerlab_model::Action;
+use offerlab_resources::Name;
+use offerlab_resources::notation::Escaped;
+
+use crate::resolve::Obstacle;
+use crate::script::{Entry, Marker, Statement};
+use crate::{Diagnostic, History, MessageRef, Moment, Step, limits};
+
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub name: Name,
+    /// The index of the branch that it leaves, and after which step.
+    pub origin: Option<(usize, usize)>,
+    pub checks: Vec<Check>,
+    pub(super) problem: Option<Diagnostic>,
+    /// With those that it shares with its origin.
+    moments: Vec<Rc<Moment>>,
+    pub(super) lines: Vec<Placed>,
+    /// Its origin ends before the fork.
+    unreached: bool,
+}
+
+/// An entry, and which steps it stands for. One that the replay did not reach has none.
+#[derive(Clone, Debug)]
+pub(super) struct Placed {
+    pub(super) entry: Entry,
+    steps: Option<(usize, usize)>,
+}
+
+/// The result of an `expect` line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Check {
+    pub line: usize,
+    /// The step after which it was checked.
+    pub step: usize,
+    /// The line, without its comment.
+    pub text: String,
+    /// What was found instead, if it does not hold.
+    pub failure: Option<String>,
+}
+
+pub(super) fn too_many_steps() -> Obstacle {
+    Obstacle::new(
+        format!("a scenario is limited to {} steps", limits::STEPS),
+        "Split it into several.",
+    )
+}
+
+impl Branch {
+    pub(super) fn trunk(name: Name, start: Rc<Moment>) -> Self {
+        Self {
+            name,
+            origin: None,
+            checks: Vec::new(),
+            problem: None,
+            moments: vec![start],
+            lines: Vec::new(),
+            unreached: false,
+        }
+    }
+
+    /// A branch that leaves this one, whose index is `index`, after `step`.
+    pub(super) fn fork(&self, name: Name, index: usize, step: usize, reached: bool) -> Self {
+        let moments = self.moments[..=step].to_vec();
+        Self {
+            origin: Some((index, step)),
+            moments,
+            unreached: !reached,
+            ..Self::trunk(name, self.moments[0].clone())
+        }
+    }
+
+    /// Writes the line that starts a new branch.
+    pub(super) fn declare(&mut self) {
+        let text = format!("branch {}\n", Escaped(self.name));
+        self.replay(
+            Entry { lead: "\n".to_owned(), text, line: 0, statement: Statement::Declaration },
+            0,
+        );
+    }
+
+    /// The start, and then the moment after each step.
+    pub fn moments(&self) -> &History {
+        &self.moments
+    }
+
+    /// How many steps it has.
+    #[expect(clippy::len_without_is_empty, reason = "a branch always has its start")]
+    pub fn len(&self) -> usize {
+        self.moments.len() - 1
+    }
+
+    /// How many steps it shares with its origin.
+    pub fn start(&self) -> usize {
+        self.origin.map_or(0, |(_, step)| step)
+    }
+
+    /// Whether its text goes on past a step that was not possible.
+    pub fn is_cut_short(&self) -> bool {
+        self.unreached || self.problem.is_some()
+    }
+
+    pub(super) fn append(&mut self, entry: Entry, next: Moment) {
+        self.lines.push(Placed { entry, steps: Some((self.len(), self.len() + 1)) });
+        self.moments.push(Rc::new(next));
+    }
+
+    /// Adds an entry and carries it out, so long as the branch stays within `budget` steps.
+    pub(super) fn replay(&mut self, entry: Entry, budget: usize) {
+        let before = self.len();
+        let outcome = match &entry.statement {
+            _ if self.is_cut_short() => Ok(()),
+            Statement::Step(step) => self.take(step, budget),
+            Statement::Settle(held) => self.settle(held, budget),
+            Statement::Expect(condition) => {
+                let failure =
+                    (!condition.holds(&self.moments)).then(|| condition.findings(&self.moments));
+                let text = entry.text.split(" #").next().unwrap_or_default().trim().to_owned();
+                self.checks.push(Check { line: entry.line, step: before, text, failure });
+                Ok(())
+            }
+            _ => Ok(()),
+        };
+        if let Err(Obstacle { message, help }) = outcome {
+            let first = entry.text.lines().next().unwrap_or_default();
+            let column = first.chars().take_while(|c| c.is_whitespace()).count() + 1;
+            let length = first.split(" #").next().unwrap_or_default().trim().chars().count();
+            self.problem = Some(Diagnostic { line: entry.line, column, length, message, help });
+        }
+        let steps = (!self.is_cut_short() || self.len() > before).then_some((before, self.len()));
+        self.lines.push(Placed { entry, steps });
+    }
+
+    fn take(&mut self, step: &Step, budget: usize) -> Result<(), Obstacle> {
+        if self.len() >= budget {
+            return Err(too_many_steps());
+        }
+        self.moments.push(Rc::new(Moment::after(&self.moments, step)?));
+        Ok(())
+    }
+
+    fn settle(&mut self, held: &[MessageRef], budget: usize) -> Result<(), Obstacle> {
+        loop {
+            let now = &self.moments[self.len()];
+            let is_free = |&link: &_| {
+                let head = now.world.queue(link).first();
+                head.is_some_and(|head| {
+                    !held.iter().any(|hold| hold.matches(link, head, &now.names))
+                })
+            };
+            let link = now.world.busy_links().into_iter().find(is_free);
+            match link.and_then(|link| now.describe(&Action::Deliver { link, position: 0 })) {
+                Some(step) => self.take(&step, budget)?,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// Its markers, each with its step if the replay got there.
+    pub(super) fn markers(&self) -> impl Iterator<Item = (Option<usize>, &Marker)> {
+        self.lines.iter().filter_map(|placed| Some((self.step_of(placed), placed.marker()?)))
+    }
+
+    pub(super) fn step_of(&self, placed: &Placed) -> Option<usize> {
+        let Statement::Marker { ahead, .. } = placed.entry.statement else { return None };
+        placed.steps.map(|(step, _)| step.saturating_add(ahead).min(self.len()))
+    }
+
+    /// Where among the lines a marker for `step` goes, and that marker.
+    pub(super) fn place(&self, step: usize, marker: Marker) -> (usize, Placed) {
+        let index =
+            self.lines.partition_point(|placed| placed.steps.is_some_and(|(_, end)| end <= step));
+        let here = self
+            .lines
+            .get(index)
+            .and_then(|placed| placed.steps)
+            .map_or(step, |(start, _)| start.min(step));
+        let entry = Entry::new(Statement::Marker { ahead: step - here, marker });
+        (index, Placed { entry, steps: Some((here, here)) })
+    }
+
+    pub(super) fn mark(&mut self, step: usize, marker: Marker) {
+        let (index, placed) = self.place(step, marker);
+        self.lines.insert(index, placed);
+    }
+}
+
+impl Placed {
+    /// A line of the head of the text.
+    pub(super) fn at_start(statement: Statement) -> Self {
+        Self { entry: Entry::new(statement), steps: Some((0, 0)) }
+    }
+
+    pub(super) fn marker(&self) -> Option<&Marker> {
+        match &self.entry.statement {
+            Statement::Marker { marker, .. } => Some(marker),
+            _ => None,
+        }
+    }
+
+    /// Removes the statement, and keeps the comments above it.
+    pub(super) fn erase(&mut self) {
+        self.entry.text.clear();
+        self.entry.statement = Statement::Declaration;
+    }
+}

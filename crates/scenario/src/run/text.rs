@@ -1,0 +1,118 @@
+//! A run's text, and the words that its author adds to it.
+
+use super::Run;
+use super::branch::Placed;
+use crate::limits;
+use crate::script::{Marker, Statement};
+
+impl Run {
+    /// The whole scenario: every branch, and the cursor unless it is at the end of the trunk.
+    pub fn text(&self) -> String {
+        let home = self.owner(self.position);
+        let marker = Marker::Cursor((home != self.branch).then_some(self.branch().name));
+        let at_default = self.branch == 0 && self.position == self.branch().len();
+        let cursor = (!at_default).then(|| self.branches[home].place(self.position, marker));
+        let mut text = String::new();
+        for (index, branch) in self.branches.iter().enumerate() {
+            for at in 0..=branch.lines.len() {
+                let line = branch.lines.get(at);
+                // Below the blank lines that lead a step, unless it ends its branch.
+                text.push_str(line.map_or("", |line| &line.entry.lead));
+                if let Some((_, cursor)) =
+                    cursor.as_ref().filter(|(place, _)| (index, at) == (home, *place))
+                {
+                    text.push_str(&cursor.entry.text);
+                }
+                let kept = line.filter(|line| !matches!(line.marker(), Some(Marker::Cursor(_))));
+                text.push_str(kept.map_or("", |line| &line.entry.text));
+            }
+        }
+        text + &self.tail
+    }
+
+    fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.branches.iter().flat_map(|branch| &branch.lines).map(|line| &line.entry.statement)
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.statements().find_map(|statement| match statement {
+            Statement::Title(title) if !title.is_empty() => Some(title.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The `description` lines, joined by line ends.
+    pub fn description(&self) -> String {
+        let lines = self.statements().filter_map(|statement| match statement {
+            Statement::Description(line) => Some(line.as_str()),
+            _ => None,
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn set_title(&mut self, title: &str) {
+        let statements = lines_of(title).take(1).map(Statement::Title).collect();
+        self.replace(|statement| matches!(statement, Statement::Title(_)), statements);
+    }
+
+    pub fn set_description(&mut self, description: &str) {
+        let statements = lines_of(description).map(Statement::Description).collect();
+        self.replace(|statement| matches!(statement, Statement::Description(_)), statements);
+    }
+
+    /// Puts the new lines below the first line and the title.
+    fn replace(&mut self, is_old: fn(&Statement) -> bool, statements: Vec<Statement>) {
+        for lines in self.branches.iter_mut().map(|branch| &mut branch.lines) {
+            lines.iter_mut().filter(|line| is_old(&line.entry.statement)).for_each(Placed::erase);
+            lines.retain(|line| !line.entry.text.is_empty() || !line.entry.lead.is_empty());
+        }
+        let lines = &mut self.branches[0].lines;
+        let at = 1 + usize::from(matches!(
+            lines.get(1).map(|line| &line.entry.statement),
+            Some(Statement::Title(_))
+        ));
+        lines.splice(at..at, statements.into_iter().map(Placed::at_start));
+    }
+
+    /// The author's notes on the steps of the current branch, in order.
+    pub fn notes(&self) -> Vec<(usize, &str)> {
+        let (mut notes, mut next) = (Vec::new(), Some((self.branch, usize::MAX)));
+        while let Some((index, last)) = next {
+            let own = self.branches[index].markers().filter_map(|(step, marker)| match marker {
+                Marker::Note(text) => Some((step.filter(|&step| step <= last)?, text.as_str())),
+                _ => None,
+            });
+            notes.splice(0..0, own);
+            next = self.branches[index].origin.map(|(parent, step)| (parent, step.min(last)));
+        }
+        notes.sort_by_key(|(step, _)| *step);
+        notes
+    }
+
+    /// Replaces the notes on a step of the current branch. Empty text removes them.
+    pub fn set_note(&mut self, step: usize, text: &str) {
+        let (step, mut next) = (step.min(self.branch().len()), Some(self.branch));
+        let owner = self.owner(step);
+        while let Some(index) = next {
+            let branch = &mut self.branches[index];
+            for at in 0..branch.lines.len() {
+                let line = &branch.lines[at];
+                if matches!(line.marker(), Some(Marker::Note(_)))
+                    && branch.step_of(line) == Some(step)
+                {
+                    branch.lines[at].erase();
+                }
+            }
+            next = branch.origin.map(|(parent, _)| parent).filter(|_| index != owner);
+        }
+        lines_of(text).for_each(|line| self.branches[owner].mark(step, Marker::Note(line)));
+    }
+}
+
+/// Free text as lines that are sure to read back.
+fn lines_of(text: &str) -> impl Iterator<Item = String> {
+    let lines = text
+        .split(['\n', '\r'])
+        .map(|line| line.chars().take(limits::LINE_BYTES / 5).collect::<String>());
+    lines.map(|line| line.trim().to_owned()).filter(|line| !line.is_empty())
+}

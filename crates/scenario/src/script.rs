@@ -1,0 +1,62 @@
+//! A scenario's text, statement by statement, with the author's comments and spacing kept.
+
+use offerlab_model::Cluster;
+use offerlab_resources::Name;
+
+use crate::{Condition, MessageRef, Step};
+
+/// The version in the first line of a scenario.
+pub(crate) const FORMAT: u32 = 1;
+/// The branch that the text starts in.
+pub(crate) const TRUNK: &str = "A";
+
+pub(crate) struct Script {
+    pub(crate) cluster: Cluster,
+    /// The trunk, with the declarations, and then each `branch`.
+    pub(crate) sections: Vec<(Name, Vec<Entry>)>,
+    /// The comments and blank lines at the end.
+    pub(crate) tail: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    /// The comments and blank lines above it.
+    pub(crate) lead: String,
+    /// Its own lines, each with its line end.
+    pub(crate) text: String,
+    /// Where it was in the text that was opened.
+    pub(crate) line: usize,
+    pub(crate) statement: Statement,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    /// The first line, a part of the cluster, or the start of a branch.
+    Declaration,
+    Title(String),
+    Description(String),
+    Step(Step),
+    /// Delivers until nothing is left but links that are led by one of these.
+    Settle(Vec<MessageRef>),
+    Expect(Condition),
+    /// Marks the moment that is `ahead` steps further on, which may be inside a `settle`.
+    Marker {
+        ahead: usize,
+        marker: Marker,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Marker {
+    Note(String),
+    Fork(Name),
+    /// With a branch, if that is not the one that the marker stands in.
+    Cursor(Option<Name>),
+}
+
+impl Entry {
+    pub(crate) fn new(statement: Statement) -> Self {
+        let text = format!("{}\n", crate::print::statement(&statement));
+        Self { lead: String::new(), text, line: 0, statement }
+    }
+}

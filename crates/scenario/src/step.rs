@@ -1,0 +1,148 @@
+//! One step as it is written. Steps name what they act on, so they outlive changes to the model.
+
+use std::collections::BTreeSet;
+
+use offerlab_model::{AgentId, Fault, Link, Millis};
+use offerlab_resources::Name;
+
+use crate::OperationSpec;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Message {
+        verb: Verb,
+        message: MessageRef,
+    },
+    Call {
+        framework: Name,
+        call: CallSpec,
+    },
+    /// `operation` stands in for the uuid in a fault that is aimed at one.
+    Fault {
+        fault: Fault,
+        operation: Option<Name>,
+    },
+    Task {
+        agent: Name,
+        verb: TaskVerb,
+        task: Subject,
+    },
+    Operator {
+        agent: Name,
+        operation: OperationSpec,
+    },
+    MarkAgentGone(AgentId),
+    MarkProviderGone(Name),
+    Allocate,
+    /// Moves the clock, and fires the timers that fall due.
+    Wait(Millis),
+    Hold(Automatic),
+    Release(Automatic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Deliver,
+    /// Ahead of the messages in front of it, which no real connection allows.
+    DeliverEarly,
+    Drop,
+    Delay,
+}
+
+/// The `nth` message on a link, from 1, whose label has these words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MessageRef {
+    pub link: Link,
+    pub words: Vec<Name>,
+    pub nth: usize,
+}
+
+/// A task or an operation. The framework is needed only where two use the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Subject {
+    pub name: Name,
+    pub framework: Option<Name>,
+}
+
+impl Subject {
+    pub(crate) fn is(self, framework: Option<Name>, name: Name) -> bool {
+        self.name == name && self.framework.is_none_or(|own| Some(own) == framework)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TaskVerb {
+    Finish,
+    Fail,
+    ContinueLaunch,
+    FailLaunch,
+}
+
+/// What happens by itself after each step, unless the scenario holds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Automatic {
+    Allocation,
+    Acknowledgements,
+    Launches,
+}
+
+impl Automatic {
+    pub const ALL: [Self; 3] = [Self::Allocation, Self::Acknowledgements, Self::Launches];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Allocation => "allocation",
+            Self::Acknowledgements => "acknowledgements",
+            Self::Launches => "launches",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CallSpec {
+    Subscribe {
+        suppressed: BTreeSet<Name>,
+    },
+    /// Without `roles`, it keeps the ones that it has.
+    UpdateFramework {
+        roles: Option<BTreeSet<Name>>,
+        suppressed: BTreeSet<Name>,
+    },
+    Teardown,
+    Accept {
+        offers: Vec<Name>,
+        refuse: Option<Millis>,
+        operations: Vec<OperationSpec>,
+    },
+    /// No offer means every one that the scheduler holds.
+    Decline {
+        offers: Vec<Name>,
+        refuse: Option<Millis>,
+    },
+    Suppress(BTreeSet<Name>),
+    Revive(BTreeSet<Name>),
+    Kill {
+        task: Name,
+        agent: AgentChoice,
+    },
+    ReconcileTasks {
+        tasks: Vec<Name>,
+        agent: AgentChoice,
+    },
+    ReconcileOperations {
+        operations: Vec<Name>,
+        agent: AgentChoice,
+        provider: Option<Name>,
+    },
+    /// The oldest status of this task or operation that is not yet acknowledged.
+    Acknowledge(Name),
+}
+
+/// The agent id that a call names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AgentChoice {
+    /// That of the offer on which the task or operation was sent, if it ever was.
+    Remembered,
+    Named(AgentId),
+    Omitted,
+}
