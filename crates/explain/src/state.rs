@@ -1,1 +1,5 @@
 //! How things stand at one moment.
+
+mod label;
+
+pub use label::short_label;
