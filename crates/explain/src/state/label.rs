@@ -1,6 +1,7 @@
-//! What a message is called on an arrow or a chip.
+//! What messages, states and owners are called.
 
-use offerlab_model::Message;
+use offerlab_model::{Actor, Message};
+use offerlab_resources::Name;
 use offerlab_scenario::{Names, label};
 
 /// `RUNNING` for `TASK_RUNNING`, and `FAILED` for `OPERATION_FAILED`.
@@ -17,4 +18,9 @@ pub fn short_label(message: &Message, names: &Names) -> String {
         *state = bare(state);
     }
     words.join(" ")
+}
+
+/// The agent, or the provider if there is one.
+pub(super) fn owner(agent: Name, provider: Option<Name>) -> Actor {
+    provider.map_or(Actor::Agent(agent), Actor::Provider)
 }

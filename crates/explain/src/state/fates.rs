@@ -1,0 +1,247 @@
+//! What has become of each operation and task, beside what its scheduler has been told.
+
+use offerlab_model::{Actor, Message, OperationState, Submission, TaskKey, TaskState, World};
+use offerlab_resources::Name;
+use offerlab_scenario::History;
+
+use super::belief::Belief;
+use super::label::{bare, owner};
+use super::ledger::{Entry, Ledger, Progress};
+use super::told::{kept_by_owner, status_in_flight, told};
+use crate::amount;
+
+const MOST: usize = 60;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fate {
+    pub label: String,
+    pub detail: String,
+    /// What has happened, in at most three stages.
+    pub stages: Vec<Stage>,
+    pub told: String,
+    pub told_detail: String,
+    /// The rule that a refused one broke.
+    pub explanation: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stage {
+    pub text: String,
+    pub kind: StageKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StageKind {
+    Past,
+    Current,
+    Done,
+    Open,
+    Bad,
+}
+
+/// Open and failed ones first, otherwise in order. Beyond sixty, the oldest of each kind give way.
+pub fn fates(history: &History) -> Vec<Fate> {
+    let Some(now) = history.last() else { return Vec::new() };
+    let (ledger, mut fates) = (Ledger::of(history), Vec::new());
+    for settled in [false, true] {
+        let newest = (0..ledger.entries.len()).rev();
+        let chosen = newest.filter(|&at| is_settled(&ledger.entries[at]) == settled);
+        let chosen: Vec<_> = chosen.take(MOST - fates.len()).collect();
+        fates.extend(chosen.into_iter().rev().map(|at| fate(&now.world, &ledger, at)));
+    }
+    fates
+}
+
+/// Whether it went well, and its scheduler knows all that it ever will.
+fn is_settled(entry: &Entry) -> bool {
+    use TaskState::{Finished, Killed, Running};
+    match (entry.progress, entry.told) {
+        (
+            Progress::Reached(state @ (Running | Finished | Killed)),
+            Some(Message::TaskUpdate(told)),
+        ) => told.state == state,
+        (Progress::Ended(OperationState::Finished), told) => {
+            told.is_some() || !entry.operation.has_id || entry.framework.is_none()
+        }
+        _ => false,
+    }
+}
+
+fn fate(world: &World, ledger: &Ledger, at: usize) -> Fate {
+    let entry = &ledger.entries[at];
+    let operation = entry.operation;
+    let (name, resources) = match entry.task {
+        Some(task) => (task.id, task.resources.iter().collect()),
+        None if operation.is_speculative() => (operation.name, operation.converted()),
+        None => (operation.name, operation.consumed()),
+    };
+    let mut detail = amount::summary(&resources);
+    match entry.framework {
+        None => detail += ", by an operator",
+        Some(_) if entry.task.is_none() && !operation.has_id => detail += ", no id",
+        Some(_) => {}
+    }
+    if let Some(framework) = entry.framework.filter(|_| world.schedulers().count() > 1) {
+        detail += &format!(", by {framework}");
+    }
+    let (told, told_detail) = told(world, ledger, at);
+    Fate {
+        label: format!("{} {name}", operation.operation_type()),
+        detail,
+        stages: stages(world, ledger, at),
+        told,
+        told_detail,
+        explanation: entry.refusal.and(None),
+    }
+}
+
+fn stages(world: &World, ledger: &Ledger, at: usize) -> Vec<Stage> {
+    use StageKind::*;
+    let entry = &ledger.entries[at];
+    let provider = entry.submission.and_then(|submission| submission.provider);
+    let place = entry.agent.map_or(Actor::Master, |agent| owner(agent, provider));
+    let first = match entry.agent {
+        None => "sent",
+        Some(_) if entry.task.is_some() => "staging",
+        Some(_) if entry.operation.is_speculative() => "speculated",
+        Some(_) => "set aside",
+    };
+    let ended = |state| format!("{} at {place}", bare(state).to_ascii_lowercase());
+    let (text, kind) = match entry.progress {
+        Progress::Sent => ("on its way to the master".to_owned(), Open),
+        Progress::CallLost => ("lost with its ACCEPT".to_owned(), Bad),
+        Progress::CallIgnored => ("ignored by the master".to_owned(), Bad),
+        Progress::Refused => ("refused by the master".to_owned(), Bad),
+        Progress::Towards(actor) => (format!("on its way to {actor}"), Open),
+        Progress::LostBefore(actor) => (format!("lost before {actor}"), Bad),
+        Progress::Interrupted => (format!("{place} went down"), Bad),
+        Progress::Held if entry.submission.is_some_and(|it| kept_by_owner(world, it).is_some()) => {
+            (format!("held by {place}"), Open)
+        }
+        Progress::Held | Progress::Forgotten => (format!("forgotten by {place}"), Bad),
+        Progress::Ended(state @ OperationState::Finished) => (ended(state.as_str()), Done),
+        Progress::Ended(state) => (ended(state.as_str()), Bad),
+        Progress::Reached(state @ (TaskState::Finished | TaskState::Killed)) => {
+            (ended(state.as_str()), Done)
+        }
+        // TASK_LOST is only the older word for it.
+        Progress::Reached(TaskState::Lost) => (format!("given up at {place}"), Bad),
+        Progress::Reached(state) if state.is_terminal() => (ended(state.as_str()), Bad),
+        _ if !is_on_agent(world, ledger, at) => (format!("gone from {place}"), Bad),
+        Progress::Waiting => (format!("waiting at {place}"), Open),
+        Progress::Reached(TaskState::Running) => (format!("running on {place}"), Done),
+        Progress::Reached(_) => ("waiting for a publish".to_owned(), Open),
+    };
+    let first = Stage { text: first.to_owned(), kind: if kind == Open { Current } else { Past } };
+    let mut stages = vec![first, Stage { text, kind }];
+    let sequel = match entry.submission {
+        Some(submission) if kind != Open => operation_sequel(world, ledger, entry, submission),
+        None if kind != Open => task_sequel(world, ledger, at, kind),
+        _ => None,
+    };
+    if let Some((text, kind)) = sequel {
+        // One warning to a row: the one that still matters.
+        if kind == Bad {
+            stages[1].kind = Current;
+        }
+        stages.push(Stage { text, kind });
+    }
+    stages
+}
+
+/// The key of a task, unless a later launch has taken it over.
+pub(super) fn live_key(ledger: &Ledger, at: usize) -> Option<TaskKey> {
+    let entry = &ledger.entries[at];
+    let key = TaskKey { framework: entry.framework?, id: entry.task?.id };
+    (ledger.tasks.get(&key) == Some(&at)).then_some(key)
+}
+
+pub(super) fn is_on_agent(world: &World, ledger: &Ledger, at: usize) -> bool {
+    let agent = ledger.entries[at].agent.and_then(|name| world.agent(name));
+    agent.zip(live_key(ledger, at)).is_some_and(|(agent, key)| {
+        let workload = agent.memory.as_ref().map_or(&agent.stored.workload, |m| &m.workload);
+        workload.tasks().any(|known| known.task.key == key && !known.state.is_terminal())
+            || workload.pending.iter().any(|(launch, _)| launch.has_task(key))
+    })
+}
+
+/// Where the master's books differ from what became of a task.
+fn task_sequel(
+    world: &World,
+    ledger: &Ledger,
+    at: usize,
+    kind: StageKind,
+) -> Option<(String, StageKind)> {
+    let (key, books) = (live_key(ledger, at)?, world.master().books.as_ref()?);
+    let agent = ledger.entries[at].agent?;
+    let is_booked = books.task(key).is_some_and(|(_, record)| !record.state.is_terminal());
+    let runs = kind == StageKind::Done && is_on_agent(world, ledger, at);
+    let words = match (runs, is_booked) {
+        _ if is_reporting(world, agent) => return None,
+        (true, false) => "unknown to the master",
+        (false, true) if status_in_flight(world, ledger, at).is_none() => "still booked",
+        _ => return None,
+    };
+    Some((words.to_owned(), StageKind::Bad))
+}
+
+/// Whether messages are on their way that lead to an owner's word reaching the master.
+pub(super) fn is_reporting(world: &World, agent: Name) -> bool {
+    use Message::*;
+    let links = world.busy_links().into_iter().filter(|link| link.touches(Actor::Agent(agent)));
+    links.flat_map(|link| world.queue(link)).any(|message| {
+        matches!(
+            **message,
+            UpdateState(_)
+                | UpdateAgent(_)
+                | Register(_)
+                | Registered { .. }
+                | Ping { connected: false }
+        )
+    })
+}
+
+/// What became of the speculation, once the operation itself is over.
+fn operation_sequel(
+    world: &World,
+    ledger: &Ledger,
+    entry: &Entry,
+    submission: &Submission,
+) -> Option<(String, StageKind)> {
+    let (agent, provider) = (submission.agent.name, submission.provider);
+    let (owner, product) = (owner(agent, provider), submission.operation.converted());
+    let is_replaced = |holder, since| ledger.overwritten.get(&(holder, owner)) > Some(&since);
+    let since = entry.speculated[0]?;
+    let has =
+        |belief: &Belief| belief.owners.contains(&provider) && belief.total.contains(&product);
+    if entry.progress == Progress::Ended(OperationState::Finished) {
+        if !is_replaced(Actor::Master, since) || is_reporting(world, agent) {
+            return None;
+        }
+        let master = Belief::of(world, Actor::Master, agent);
+        let spent = master.consumed.intersection(&product);
+        let is_forgotten = master.owners.contains(&provider)
+            && !has(&master)
+            && spent.is_empty()
+            && has(&Belief::of(world, owner, agent));
+        return is_forgotten.then(|| ("erased at the master".to_owned(), StageKind::Bad));
+    }
+    let holds = |holder, since: Option<usize>| {
+        since.is_some_and(|since| !is_replaced(holder, since))
+            && has(&Belief::of(world, holder, agent))
+    };
+    let text = match (
+        holds(Actor::Master, Some(since)),
+        holds(Actor::Agent(agent), entry.speculated[1]),
+    ) {
+        (false, false) => {
+            let is_rolled_back = is_replaced(Actor::Master, since);
+            return is_rolled_back.then(|| ("rolled back".to_owned(), StageKind::Current));
+        }
+        _ if is_reporting(world, agent) => return None,
+        (true, false) => "still held by the master".to_owned(),
+        (false, true) => format!("still held by {agent}"),
+        (true, true) => format!("still held by master and {agent}"),
+    };
+    Some((text, StageKind::Bad))
+}

@@ -1,0 +1,291 @@
+//! One pass over a history that follows every operation and task. It builds no text.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use offerlab_model::{Action, Actor, Call, Event, Fact, Launch, Link, Map, Message, Operation};
+use offerlab_model::{OperationState, OperatorCall, Refusal, Submission, TaskInfo, TaskKey};
+use offerlab_model::{TaskState, Uuid};
+use offerlab_resources::Name;
+use offerlab_scenario::{History, Names};
+
+use super::label::owner;
+
+/// How far an operation or a task has come.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Progress {
+    /// The call is in flight.
+    Sent,
+    CallLost,
+    CallIgnored,
+    Refused,
+    Towards(Actor),
+    LostBefore(Actor),
+    /// It arrived, and the agent went down over it.
+    Interrupted,
+    Held,
+    Forgotten,
+    Ended(OperationState),
+    /// A launch waits for the agent's checks.
+    Waiting,
+    Reached(TaskState),
+}
+
+pub(super) struct Entry<'a> {
+    /// `None` for an operator.
+    pub(super) framework: Option<Name>,
+    pub(super) operation: &'a Operation,
+    pub(super) task: Option<&'a TaskInfo>,
+    position: usize,
+    pub(super) progress: Progress,
+    /// Known once the master has sent it on.
+    pub(super) agent: Option<Name>,
+    pub(super) submission: Option<&'a Submission>,
+    pub(super) refusal: Option<(&'a Refusal, &'a Names)>,
+    /// When the master and the agent speculated it, counted in events.
+    pub(super) speculated: [Option<usize>; 2],
+    /// The last status that reached the scheduler.
+    pub(super) told: Option<&'a Message>,
+    pub(super) http_status: u16,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger<'a> {
+    pub(super) entries: Vec<Entry<'a>>,
+    /// The latest entry with each uuid, task id and operation id.
+    pub(super) uuids: Map<Uuid, usize>,
+    pub(super) tasks: Map<TaskKey, usize>,
+    ids: Map<TaskKey, usize>,
+    /// The calls and the statuses between schedulers and master, and the entries they are about.
+    pub(super) in_flight: Vec<(&'a Arc<Message>, Range<usize>)>,
+    /// When a holder last had its copy of an owner's total replaced.
+    pub(super) overwritten: Map<(Actor, Actor), usize>,
+    time: usize,
+    /// Within a turn: the entries that the master is judging, and the one it has just refused.
+    judging: Range<usize>,
+    refused: Option<usize>,
+}
+
+impl<'a> Ledger<'a> {
+    pub(super) fn of(history: &'a History) -> Self {
+        let mut ledger = Self::default();
+        for turn in history.iter().flat_map(|moment| &moment.turns) {
+            if let Action::Operator(OperatorCall::Apply { operation, .. }) = &turn.action {
+                ledger.judging = ledger.open(None, std::slice::from_ref(operation));
+            }
+            turn.events.iter().for_each(|event| ledger.note(event, &turn.names));
+            for entry in &mut ledger.entries[std::mem::take(&mut ledger.judging)] {
+                if entry.progress == Progress::Sent {
+                    entry.progress = Progress::CallIgnored;
+                }
+            }
+        }
+        ledger
+    }
+
+    fn open(&mut self, framework: Option<Name>, operations: &'a [Operation]) -> Range<usize> {
+        let first = self.entries.len();
+        for (position, operation) in operations.iter().enumerate() {
+            let itself = (!operation.operation_type().is_launch()).then_some(None);
+            for task in operation.tasks().iter().map(Some).chain(itself) {
+                let at = self.entries.len();
+                match (framework, task, operation.id()) {
+                    // An id stays with the task that has it until the master books another.
+                    (Some(framework), Some(task), _) => {
+                        self.tasks.entry(TaskKey { framework, id: task.id }).or_insert(at);
+                    }
+                    (Some(framework), _, Some(id)) => {
+                        _ = self.ids.insert(TaskKey { framework, id }, at)
+                    }
+                    _ => {}
+                }
+                self.entries.push(Entry {
+                    framework,
+                    operation,
+                    task,
+                    position,
+                    progress: Progress::Sent,
+                    agent: None,
+                    submission: None,
+                    refusal: None,
+                    speculated: [None; 2],
+                    told: None,
+                    http_status: 0,
+                });
+            }
+        }
+        first..self.entries.len()
+    }
+
+    /// The first entry of the call that has no verdict yet, and is this task or else no task.
+    fn unjudged(&self, position: Option<usize>, task: Option<Name>) -> Option<usize> {
+        self.judging.clone().find(|&at| {
+            let entry = &self.entries[at];
+            entry.progress == Progress::Sent
+                && position.is_none_or(|position| entry.position == position)
+                && entry.task.map(|task| task.id) == task
+        })
+    }
+
+    fn refuse(&mut self, at: Option<usize>, refusal: &'a Refusal, names: &'a Names) {
+        if let Some(entry) = at.and_then(|at| self.entries.get_mut(at)) {
+            (entry.progress, entry.refusal) = (Progress::Refused, Some((refusal, names)));
+        }
+        self.refused = at;
+    }
+
+    fn operation(&mut self, uuid: Uuid) -> Option<&mut Entry<'a>> {
+        self.entries.get_mut(*self.uuids.get(&uuid)?)
+    }
+
+    fn advance(&mut self, submission: &Submission, progress: Progress) {
+        self.operation(submission.uuid).into_iter().for_each(|entry| entry.progress = progress);
+    }
+
+    fn advance_task(&mut self, task: TaskKey, agent: Actor, progress: Progress) {
+        let entry = self.tasks.get(&task).and_then(|&at| self.entries.get_mut(at));
+        if let Some(entry) = entry.filter(|entry| entry.agent.map(Actor::Agent) == Some(agent)) {
+            // A launch that never arrived is dropped in name only, and a task ends once.
+            let is_over = match entry.progress {
+                Progress::Reached(state) => state.is_terminal(),
+                before => matches!(before, Progress::LostBefore(_)),
+            };
+            if !is_over || progress == Progress::Waiting {
+                entry.progress = progress;
+            }
+        }
+    }
+
+    fn advance_launch(&mut self, launch: &Launch, agent: Actor, progress: Progress) {
+        launch.tasks.iter().for_each(|task| self.advance_task(task.key, agent, progress));
+    }
+
+    /// Stops following a message, and returns the entries that it is about.
+    fn land(&mut self, message: &Arc<Message>) -> Range<usize> {
+        let at = self.in_flight.iter().position(|(flying, _)| Arc::ptr_eq(flying, message));
+        at.map_or(0..0, |at| self.in_flight.remove(at).1)
+    }
+
+    fn note(&mut self, Event { actor, fact }: &'a Event, names: &'a Names) {
+        self.time += 1;
+        let (actor, time, just_refused) = (*actor, self.time, self.refused.take());
+        match fact {
+            Fact::Sent { link, message } => self.sent(*link, message, just_refused),
+            Fact::Received { message, .. } => match (&**message, actor) {
+                (Message::Call(Call::Accept(_)), _) => self.judging = self.land(message),
+                (Message::TaskUpdate(_) | Message::OperationUpdate(_), Actor::Scheduler(_)) => {
+                    let about = self.land(message);
+                    self.entries[about].iter_mut().for_each(|entry| entry.told = Some(message));
+                }
+                // Unless the receiver goes on to do something with it.
+                (Message::ApplyOperation { submission, .. }, _) => {
+                    self.advance(submission, Progress::Interrupted);
+                }
+                _ => {}
+            },
+            Fact::Lost { link, message } => {
+                let (about, lost) = (self.land(message), Progress::LostBefore(link.to));
+                match &**message {
+                    Message::Call(_) => {
+                        self.entries[about]
+                            .iter_mut()
+                            .for_each(|e| e.progress = Progress::CallLost);
+                    }
+                    Message::ApplyOperation { submission, .. } => self.advance(submission, lost),
+                    Message::Launch(launch) => self.advance_launch(launch, link.to, lost),
+                    _ => {}
+                }
+            }
+            Fact::Refused { position, refusal, .. } => {
+                self.refuse(self.unjudged(Some(*position), None), refusal, names);
+            }
+            Fact::TaskRefused { position, update, refusal } => {
+                self.refuse(self.unjudged(Some(*position), Some(update.task.id)), refusal, names);
+            }
+            Fact::OperatorAnswered { status, refusal } => {
+                refusal.iter().for_each(|why| self.refuse(self.judging.clone().next(), why, names));
+                self.entries[self.judging.clone()].iter_mut().for_each(|e| e.http_status = *status);
+            }
+            Fact::Booked(task) => {
+                if let Some(at) = self.unjudged(None, Some(task.key.id)) {
+                    // The launch that follows at once names the agent.
+                    self.entries[at].progress = Progress::Towards(actor);
+                    self.tasks.insert(task.key, at);
+                }
+            }
+            Fact::Speculated(submission) | Fact::SetAside(submission) => {
+                if let Some(at) = self.unjudged(None, None).filter(|_| actor == Actor::Master) {
+                    self.uuids.insert(submission.uuid, at);
+                }
+                if let Some(entry) = self.operation(submission.uuid) {
+                    (entry.agent, entry.submission) =
+                        (Some(submission.agent.name), Some(&**submission));
+                    entry.speculated[usize::from(actor != Actor::Master)] =
+                        submission.operation.is_speculative().then_some(time);
+                }
+            }
+            Fact::Applied(it) => self.advance(it, Progress::Ended(OperationState::Finished)),
+            Fact::Failed { submission, .. } => {
+                self.advance(submission, Progress::Ended(OperationState::Failed));
+            }
+            Fact::Dropped { submission, .. } => {
+                self.advance(submission, Progress::Ended(OperationState::Dropped));
+            }
+            Fact::Holding(submission) => self.advance(submission, Progress::Held),
+            Fact::Forgot(it) if actor == owner(it.agent.name, it.provider) => {
+                let held = self.operation(it.uuid).filter(|entry| entry.progress == Progress::Held);
+                held.into_iter().for_each(|entry| entry.progress = Progress::Forgotten);
+            }
+            Fact::LaunchWaits(launch) => self.advance_launch(launch, actor, Progress::Waiting),
+            Fact::LaunchAdmitted(launch) => {
+                self.advance_launch(launch, actor, Progress::Reached(TaskState::Staging));
+            }
+            Fact::TaskChanged { task, state, .. } => {
+                self.advance_task(*task, actor, Progress::Reached(*state));
+            }
+            Fact::Overwrote { owner, .. } => _ = self.overwritten.insert((actor, *owner), time),
+            Fact::ProviderAdded(name) | Fact::ProviderRemoved(name) => {
+                self.overwritten.insert((actor, Actor::Provider(*name)), time);
+            }
+            Fact::AgentRegistered { agent, .. } => {
+                self.overwritten.insert((actor, Actor::Agent(agent.name)), time);
+            }
+            _ => {}
+        }
+    }
+
+    fn sent(&mut self, link: Link, message: &'a Arc<Message>, just_refused: Option<usize>) {
+        let about = match (&**message, link.from, link.to) {
+            (Message::Call(Call::Accept(accept)), Actor::Scheduler(framework), _) => {
+                let entries = self.open(Some(framework), &accept.operations);
+                return self.in_flight.push((message, entries));
+            }
+            (Message::ApplyOperation { submission, .. }, _, to) => {
+                return self.advance(submission, Progress::Towards(to));
+            }
+            (Message::Launch(launch), _, Actor::Agent(agent)) => {
+                for &at in launch.tasks.iter().filter_map(|task| self.tasks.get(&task.key)) {
+                    let entry = &mut self.entries[at];
+                    (entry.agent, entry.progress) = (Some(agent), Progress::Towards(link.to));
+                }
+                return;
+            }
+            (Message::TaskUpdate(update), _, Actor::Scheduler(_)) => self.tasks.get(&update.task),
+            (Message::OperationUpdate(update), _, Actor::Scheduler(framework)) => {
+                let Some(id) = update.id else { return };
+                let by_uuid = update.operation.and_then(|uuid| self.uuids.get(&uuid));
+                by_uuid.or_else(|| self.ids.get(&TaskKey { framework, id }))
+            }
+            // Recovery can complete an interrupted checkpoint, and only the status shows it.
+            (Message::OperationUpdate(update), ..)
+                if update.status.state == OperationState::Finished =>
+            {
+                let entry = update.operation.and_then(|uuid| self.operation(uuid));
+                entry.into_iter().for_each(|e| e.progress = Progress::Ended(update.status.state));
+                return;
+            }
+            _ => return,
+        };
+        self.in_flight.extend(just_refused.or(about.copied()).map(|at| (message, at..at + 1)));
+    }
+}

@@ -1,0 +1,315 @@
+//! Why nothing moves, and what would unblock it.
+
+use std::collections::BTreeSet;
+
+use offerlab_model::scheduler::Connection;
+use offerlab_model::{Action, Actor, AgentFault, Fault, MasterFault, ProviderFault, Timer};
+use offerlab_model::{agent::Agent, provider};
+use offerlab_resources::Name;
+use offerlab_scenario::{CallSpec, History, Moment, Step};
+
+use super::belief::disagreement;
+use super::cards::has_aborted;
+use super::label::owner;
+use super::time::upcoming;
+use super::told::kept_by_owner;
+use super::{by_hand, withheld};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stall {
+    pub reason: String,
+    pub remedy: String,
+    /// A button that unblocks it.
+    pub action: Option<(String, Step)>,
+    pub is_wrong: bool,
+}
+
+pub(super) type Button = Option<(String, Step)>;
+
+/// The stalls found so far.
+pub(super) struct Stalls<'a> {
+    pub(super) now: &'a Moment,
+    found: Vec<Stall>,
+}
+
+/// The most important first. There are none while a message is in flight.
+pub fn stalls(history: &History) -> Vec<Stall> {
+    let Some(now) = history.last().filter(|now| now.world.busy_links().is_empty()) else {
+        return Vec::new();
+    };
+    let (world, mut stalls) = (&now.world, Stalls { now, found: Vec::new() });
+    if !world.is_up(Actor::Master) {
+        let verb = if has_aborted(history, Actor::Master) { "has aborted" } else { "is down" };
+        let start = stalls.fault("Start the master".to_owned(), Fault::Master(MasterFault::Start));
+        stalls.wrong(
+            format!("The master {verb}."),
+            "Everyone registers again once it is up.",
+            start,
+        );
+    }
+    world.agents().for_each(|agent| stalls.absent_agent(history, agent));
+    stalls.absent_schedulers();
+    stalls.providers();
+    world.agents().for_each(|agent| stalls.disagreement(agent.config.name));
+    stalls.held();
+    stalls.retries();
+    stalls.lost();
+    withheld::explain(&mut stalls);
+    stalls.found
+}
+
+impl Stalls<'_> {
+    pub(super) fn add(&mut self, reason: String, remedy: &str, action: Button) {
+        self.push(Stall { reason, remedy: remedy.to_owned(), action, is_wrong: false });
+    }
+
+    fn wrong(&mut self, reason: String, remedy: &str, action: Button) {
+        self.push(Stall { reason, remedy: remedy.to_owned(), action, is_wrong: true });
+    }
+
+    /// A large cluster can be stuck in thousands of ways, of which nobody reads the last.
+    pub(super) fn is_full(&self) -> bool {
+        self.found.len() >= 20
+    }
+
+    fn push(&mut self, stall: Stall) {
+        if !self.is_full() && self.found.iter().all(|known| known.reason != stall.reason) {
+            self.found.push(stall);
+        }
+    }
+
+    pub(super) fn button(&self, label: String, action: &Action) -> Button {
+        self.now.world.check(action).ok()?;
+        Some((label, self.now.describe(action)?))
+    }
+
+    fn fault(&self, label: String, fault: Fault) -> Button {
+        self.button(label, &Action::Fault(fault))
+    }
+
+    pub(super) fn wait(&self, actor: Actor, timer: Timer) -> Button {
+        upcoming(self.now, actor, timer).map(|timer| (format!("Wait {}", timer.after), timer.step))
+    }
+
+    fn reregister(&self, agent: Name) -> Button {
+        self.fault(format!("Re-register {agent}"), Fault::Agent(agent, AgentFault::Redetect))
+    }
+
+    fn update_state(&self, provider: Name) -> Button {
+        let fault = Fault::Provider(provider, ProviderFault::UpdateState);
+        self.fault("Send UPDATE_STATE".to_owned(), fault)
+    }
+
+    fn absent_agent(&mut self, history: &History, agent: &Agent) {
+        let (world, name) = (&self.now.world, agent.config.name);
+        let actor = Actor::Agent(name);
+        let fault = |verb, fault| self.fault(format!("{verb} {name}"), Fault::Agent(name, fault));
+        let Some(memory) = &agent.memory else {
+            let aborted = has_aborted(history, actor);
+            let (remedy, action) = match fault("Repair", AgentFault::BreakVolumes(false)) {
+                Some(repair) if aborted => ("Its volumes are still broken.", Some(repair)),
+                _ => (
+                    "It reads its checkpoint when it starts.",
+                    fault("Start", AgentFault::Start { new_id: false }),
+                ),
+            };
+            let verb = if aborted { "has aborted" } else { "is down" };
+            return self.wrong(format!("Agent {name} {verb}."), remedy, action);
+        };
+        if let heal @ Some(_) = fault("Heal", AgentFault::Heal) {
+            let reason = format!("Agent {name} is cut off from the master.");
+            return self.wrong(reason, "Heal the partition, or let the pings time out.", heal);
+        }
+        let Some(books) = &world.master().books else { return };
+        if !memory.registered {
+            let retry =
+                self.wait(actor, Timer::RetryRegistration).or_else(|| self.reregister(name));
+            self.add(format!("Agent {name} is not registered."), "It keeps trying.", retry);
+        } else if !books.agent(agent.stored.id).is_some_and(|record| record.connected) {
+            let ping = self.wait(Actor::Master, Timer::NextPing(name));
+            let timeout = ping.or_else(|| self.wait(actor, Timer::MasterPingTimeout));
+            self.wrong(
+                format!("Agent {name} has not noticed that the master has lost it."),
+                "It re-registers once it does.",
+                timeout.or_else(|| self.reregister(name)),
+            );
+        }
+    }
+
+    fn absent_schedulers(&mut self) {
+        let world = &self.now.world;
+        let Some(books) = &world.master().books else { return };
+        for scheduler in world.schedulers() {
+            let framework = scheduler.info.name;
+            if books.removed_frameworks.contains(&framework) {
+                let remedy = "Its reservations stay until someone unreserves them.";
+                self.add(format!("Framework {framework} is torn down."), remedy, None);
+            } else if scheduler.connection != Connection::Subscribed
+                || !books.is_connected(framework)
+            {
+                let call = CallSpec::Subscribe { suppressed: BTreeSet::new() };
+                self.add(
+                    format!("Scheduler {framework} is not subscribed."),
+                    "It gets no offers and no statuses until it is.",
+                    Some(("SUBSCRIBE".to_owned(), Step::Call { framework, call })),
+                );
+            }
+        }
+    }
+
+    fn providers(&mut self) {
+        let world = &self.now.world;
+        for provider in world.providers().filter(|provider| !provider.stored.removed) {
+            let (name, agent) = (provider.config.name, provider.config.agent);
+            let fault = |label, fault| self.fault(label, Fault::Provider(name, fault));
+            let action = match provider.memory {
+                None => continue,
+                Some(provider::Memory::Away) => {
+                    fault(format!("Reconnect {name}"), ProviderFault::Reconnect)
+                }
+                Some(provider::Memory::Subscribing) => {
+                    self.wait(Actor::Provider(name), Timer::RetrySubscription)
+                }
+                Some(provider::Memory::Ready { version, .. }) => {
+                    self.ready_provider(provider, agent, version);
+                    continue;
+                }
+            };
+            let remedy = "Its resources are not offered until it is.";
+            self.add(format!("Provider {name} is not subscribed."), remedy, action);
+        }
+    }
+
+    fn ready_provider(
+        &mut self,
+        provider: &provider::Provider,
+        agent: Name,
+        version: offerlab_model::Version,
+    ) {
+        let (world, name) = (&self.now.world, provider.config.name);
+        for (&uuid, record) in provider.stored.operations.iter().filter(|(_, r)| !r.is_terminal()) {
+            let operation = record.submission.operation.name;
+            let finish = Fault::Provider(name, ProviderFault::Finish(uuid));
+            self.add(
+                format!("Provider {name} is holding {operation}."),
+                "It stays pending, with no timeout, until the provider decides.",
+                self.fault(format!("Finish {operation}"), finish),
+            );
+        }
+        let record = world.master().books.as_ref().and_then(|books| books.agents.get(&agent));
+        let is_behind = record.is_some_and(|record| {
+            let copy = record.providers.get(&name).filter(|(_, copy)| *copy == version);
+            copy.is_none_or(|(total, _)| {
+                !total.is_empty() && record.owned_by(Some(name)).is_empty()
+            })
+        });
+        if is_behind && self.is_in_touch(agent) {
+            self.wrong(
+                format!("The master has missed {name}'s latest report."),
+                "Nothing resends it. Only a new one helps.",
+                self.update_state(name),
+            );
+        }
+    }
+
+    fn is_in_touch(&self, agent: Name) -> bool {
+        let world = &self.now.world;
+        let record = world.master().books.as_ref().and_then(|books| books.agents.get(&agent));
+        let memory = world.agent(agent).and_then(|agent| agent.memory.as_ref());
+        record.is_some_and(|record| record.connected)
+            && memory.is_some_and(|memory| memory.registered)
+            && !world.is_partitioned(agent)
+    }
+
+    fn disagreement(&mut self, agent: Name) {
+        let Some((actor, row)) = disagreement(&self.now.world, agent) else { return };
+        let who =
+            if actor == Actor::Master { "The master".to_owned() } else { crate::title(actor) };
+        let reason = format!("{who} is wrong about {}'s {}.", owner(agent, row.provider), row.name);
+        match row.provider {
+            Some(name) => {
+                self.wrong(
+                    reason,
+                    &format!("It stays so until {name} reports again."),
+                    self.update_state(name),
+                );
+            }
+            None => {
+                let action = self.reregister(agent).filter(|_| self.is_in_touch(agent));
+                self.wrong(reason, &format!("It stays so until {agent} re-registers."), action);
+            }
+        }
+    }
+
+    fn held(&mut self) {
+        for item in by_hand(self.now) {
+            let reason = match item.step {
+                Step::Allocate => "Allocation is held.",
+                Step::Task { .. } => "Launches are held on the agent.",
+                _ => "Acknowledgements are held.",
+            };
+            self.add(reason.to_owned(), &item.hint, Some((item.label, item.step)));
+        }
+    }
+
+    fn retries(&mut self) {
+        for (_, actor, timer) in self.now.clock.timers() {
+            let name = match timer {
+                _ if self.is_full() => return,
+                Timer::RetryTaskUpdate(task) => task.id,
+                Timer::RetryOperationUpdate(uuid) => self.now.names.of(uuid),
+                _ => continue,
+            };
+            let wait = self.wait(actor, timer);
+            let remedy = format!("{} resends it until it is.", crate::title(actor));
+            self.add(format!("A status of {name} is not acknowledged."), &remedy, wait);
+        }
+    }
+
+    /// What the master waits for, although no answer can come.
+    fn lost(&mut self) {
+        let world = &self.now.world;
+        for (&agent, record) in world.master().books.iter().flat_map(|books| books.agents.iter()) {
+            let memory = world.agent(agent).and_then(|agent| agent.memory.as_ref());
+            let Some(memory) = memory.filter(|_| self.is_in_touch(agent)) else { continue };
+            for pending in record.operations.values().filter(|record| !record.is_terminal()) {
+                let submission = &pending.submission;
+                if kept_by_owner(world, submission).is_none() {
+                    let (name, owner) =
+                        (submission.operation.name, owner(agent, submission.provider));
+                    let report = submission.provider.and_then(|name| self.update_state(name));
+                    self.wrong(
+                        format!("{name} is pending at the master, but {owner} does not have it."),
+                        &format!(
+                            "There is no timeout: the master asks only after {owner} reports."
+                        ),
+                        report.or_else(|| self.reregister(agent)),
+                    );
+                }
+            }
+            let workload = &memory.workload;
+            for (&key, _) in record.tasks.iter().filter(|(_, task)| !task.state.is_terminal()) {
+                if workload.tasks().all(|known| known.task.key != key)
+                    && workload.pending.iter().all(|(launch, _)| !launch.has_task(key))
+                    && !workload.streams.contains_key(&key)
+                {
+                    self.wrong(
+                        format!("The master has booked {}, but {agent} does not have it.", key.id),
+                        &format!("It is dropped when {agent} re-registers."),
+                        self.reregister(agent),
+                    );
+                }
+            }
+            for (key, container) in workload.containers.iter() {
+                for &(name, _) in container.publishes.iter().flat_map(|publish| &publish.awaited) {
+                    let fault = Fault::Provider(name, ProviderFault::BreakLink);
+                    self.wrong(
+                        format!("{} waits for a publish that {name} will never answer.", key.id),
+                        "There is no timeout. It fails if the connection breaks.",
+                        self.fault(format!("Break {name}'s connection"), fault),
+                    );
+                }
+            }
+        }
+    }
+}
