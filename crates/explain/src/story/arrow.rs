@@ -1,0 +1,78 @@
+//! The arrow for a step that moves a message.
+
+use offerlab_model::{Action, Actor, Call, Link, Message, Version};
+use offerlab_resources::{Name, Resource};
+
+use super::line::join;
+use super::scene::{Scene, owner};
+use super::{Shape, belief};
+use crate::amount::{rank, summary};
+use crate::state::short_label;
+
+pub(super) fn of(s: &Scene) -> Option<Shape> {
+    let (link, message) = s.message.filter(|_| !matches!(s.action, Some(Action::Delay { .. })))?;
+    Some(Shape::Arrow {
+        link,
+        label: short_label(message, s.names),
+        detail: detail(s, link, message),
+        wire_name: message.wire_name(link),
+        lost: matches!(s.action, Some(Action::Drop { .. })),
+    })
+}
+
+fn detail(s: &Scene, link: Link, message: &Message) -> String {
+    let stamp = |owner: Actor, version: Version| format!("{owner} {}", s.names.of(version));
+    let mut parts = Vec::new();
+    match message {
+        Message::Call(Call::Accept(accept)) => {
+            return join(&accept.operations.iter().map(|one| one.name).collect::<Vec<_>>(), ", ");
+        }
+        Message::Offer(offer) => {
+            let basis = belief::unconfirmed(s.before, offer);
+            let basis: Vec<Name> = basis.iter().map(|one| one.operation.name).collect();
+            let converted = offer.resources.filter(Resource::is_converted);
+            return match (basis.is_empty(), converted.is_empty()) {
+                (false, _) => ["built on ", &join(&basis, ", ")].concat(),
+                (_, false) => ["with a ", belief::kind(&converted)].concat(),
+                _ => format!("on {}", offer.agent),
+            };
+        }
+        Message::ApplyOperation { submission, version } => {
+            let input = submission.operation.consumed();
+            let mut kinds: Vec<_> = input.iter().map(|resource| resource.name).collect();
+            kinds.sort_by_key(|&name| rank(name));
+            kinds.dedup();
+            parts.push(join(&kinds, ", "));
+            // Only a provider ever compares an operation's version.
+            parts.extend(submission.provider.map(|_| stamp(owner(submission), *version)));
+        }
+        Message::Launch(launch) => {
+            for (&provider, &version) in launch.versions.iter() {
+                let mut used = launch.tasks.iter().flat_map(|task| &task.resources);
+                if used.any(|resource| resource.provider == provider) {
+                    parts.push(stamp(provider.map_or(link.to, Actor::Provider), version));
+                }
+            }
+        }
+        Message::UpdateState(report) => parts.push(stamp(link.from, report.version)),
+        Message::Register(registration) => parts.push(stamp(link.from, registration.version)),
+        Message::UpdateAgent(report) if report.providers.is_empty() => {
+            parts.push(stamp(link.from, report.version));
+        }
+        Message::UpdateAgent(report) => {
+            for (&name, provider) in report.providers.iter().take(2) {
+                parts.push(stamp(Actor::Provider(name), provider.version));
+            }
+        }
+        Message::Publish { resources, .. } => return summary(resources),
+        Message::TaskUpdate(update) => {
+            let reason = update.reason.map_or("", |reason| reason.as_str());
+            return reason.trim_start_matches("REASON_").replace('_', " ").to_ascii_lowercase();
+        }
+        Message::OperationUpdate(update) if update.status.uuid.is_none() => {
+            return "sent once".to_owned();
+        }
+        _ => {}
+    }
+    parts.join(", ")
+}
