@@ -1,9 +1,9 @@
 //! What each scheduler makes of each agent, from what it has sent and received.
 
 use offerlab_model::{Accept, Actor, Call, Fact, Map, Message, Offer, OperationState};
-use offerlab_model::{TaskInfo, TaskState, World};
+use offerlab_model::{Action, Link, TaskInfo, TaskState, World};
 use offerlab_resources::{Name, Resource, Resources, Scalar, Value};
-use offerlab_scenario::History;
+use offerlab_scenario::{History, Turn};
 
 use super::belief::{Belief, Row, Usage, reserved};
 
@@ -45,7 +45,14 @@ impl<'a> Assumptions<'a> {
     pub(super) fn of(history: &'a History) -> Self {
         let mut all = Self::default();
         for moment in history {
-            for (event, names) in moment.events() {
+            // A scheduler sends and receives only in the turn that a step asks for.
+            let Some(Turn { action, events, names, .. }) = moment.turns.first() else { continue };
+            match action {
+                Action::Call { .. }
+                | Action::Deliver { link: Link { to: Actor::Scheduler(_), .. }, .. } => {}
+                _ => continue,
+            }
+            for event in events {
                 let Actor::Scheduler(framework) = event.actor else { continue };
                 let (Fact::Sent { message, .. } | Fact::Received { message, .. }) = &event.fact
                 else {
@@ -225,6 +232,14 @@ impl Picture<'_> {
     /// Takes in an offer. What no longer fits beside it in its row cannot be there.
     fn see(&mut self, offered: &Resources, knows_size: bool) {
         let shown = reserved(offered);
+        // What it has unreserved or destroyed is evidently still there.
+        while let Some(at) = self.open.iter().rposition(|open| {
+            open.counts
+                && !open.takes.is_empty()
+                && !open.takes.intersection(&(&shown - &self.known)).is_empty()
+        }) {
+            self.undo(at);
+        }
         if knows_size && !self.known.is_empty() {
             offered.iter().for_each(|resource| self.make_room(Row::of(resource), offered, &shown));
         }

@@ -91,7 +91,7 @@ fn fate(world: &World, ledger: &Ledger, at: usize) -> Fate {
         stages: stages(world, ledger, at),
         told,
         told_detail,
-        explanation: entry.refusal.and(None),
+        explanation: entry.refusal.map(|(refusal, names)| crate::story::refusal(refusal, names)),
     }
 }
 

@@ -70,8 +70,18 @@ impl<'a> Ledger<'a> {
     pub(super) fn of(history: &'a History) -> Self {
         let mut ledger = Self::default();
         for turn in history.iter().flat_map(|moment| &moment.turns) {
-            if let Action::Operator(OperatorCall::Apply { operation, .. }) = &turn.action {
-                ledger.judging = ledger.open(None, std::slice::from_ref(operation));
+            match &turn.action {
+                Action::Operator(OperatorCall::Apply { operation, .. }) => {
+                    ledger.judging = ledger.open(None, std::slice::from_ref(operation));
+                }
+                // Offers and acknowledgements change no fate, unless they make an agent abort.
+                Action::Allocate | Action::Acknowledge { .. } => continue,
+                Action::Deliver { link, .. }
+                    if turn.automatic && !matches!(link.to, Actor::Agent(_)) =>
+                {
+                    continue;
+                }
+                _ => {}
             }
             turn.events.iter().for_each(|event| ledger.note(event, &turn.names));
             for entry in &mut ledger.entries[std::mem::take(&mut ledger.judging)] {

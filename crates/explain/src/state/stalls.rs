@@ -281,7 +281,7 @@ impl Stalls<'_> {
                     self.wrong(
                         format!("{name} is pending at the master, but {owner} does not have it."),
                         &format!(
-                            "There is no timeout: the master asks only after {owner} reports."
+                            "There is no timeout: the master asks only when {owner} reports anew."
                         ),
                         report.or_else(|| self.reregister(agent)),
                     );

@@ -75,6 +75,13 @@ pub(super) fn told(world: &World, ledger: &Ledger, at: usize) -> (String, String
         (Some(status), coming) => {
             let detail = coming.unwrap_or_else(|| match status {
                 Message::TaskUpdate(update) => update.reason.map_or("", |r| r.as_str()).to_owned(),
+                Message::OperationUpdate(update) if !update.status.state.is_terminal() => {
+                    match silence(world, ledger, at) {
+                        (UNTIL, until) => format!("no more {until}"),
+                        (YET, detail) => detail,
+                        _ => "no more unless it reconciles".to_owned(),
+                    }
+                }
                 Message::OperationUpdate(update) if update.status.uuid.is_none() => {
                     "sent once, with no uuid".to_owned()
                 }
@@ -135,7 +142,9 @@ fn silence(world: &World, ledger: &Ledger, at: usize) -> (&'static str, String) 
         world.busy_links().into_iter().flat_map(|link| world.queue(link)).any(|message| {
             matches!(**message, Message::ReconcileOperations { framework: None, .. })
         });
-    match (unsent, provider) {
+    // Any provider's report makes the agent list all its operations.
+    let reporter = entry.submission.and(provider.or(world.providers_of(name).next()));
+    match (unsent, if unsent.is_some() { provider } else { reporter }) {
         (None, _) if !is_awaited => say(EVER, "unless it reconciles"),
         _ if is_reporting(world, name) || is_asking => {
             (YET, format!("the master is catching up with {name}"))

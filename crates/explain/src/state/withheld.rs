@@ -70,10 +70,12 @@ fn withheld(
     let (reason, remedy, action) = match why {
         Withheld::NotSubscribed | Withheld::AgentDisconnected => return,
         Withheld::Filtered(filter) => (
-            format!("A filter keeps what {name} declined on {host} from it."),
+            format!("What {name} left unused on {host} is filtered out of its offers."),
             match super::time::upcoming(stalls.now, Actor::Master, filter.timer()) {
-                Some(expiry) => format!("It expires in {}, or with a REVIVE.", expiry.after),
-                None => "A REVIVE clears it.".to_owned(),
+                Some(expiry) => {
+                    format!("The filter expires in {}, or a REVIVE clears it.", expiry.after)
+                }
+                None => "A REVIVE clears the filter.".to_owned(),
             },
             stalls.wait(Actor::Master, filter.timer()).or_else(revive),
         ),
