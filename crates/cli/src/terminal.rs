@@ -1,0 +1,92 @@
+//! All output. A scenario may come from a stranger's link, so its text is never trusted here.
+
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use offerlab_scenario::Diagnostic;
+
+use crate::input::Input;
+
+const WIDTH: usize = 100;
+const MOST_DIAGNOSTICS: usize = 20;
+
+/// Replaces whatever could steer a terminal or reorder a line, one character for one.
+pub(crate) fn printable(text: &str) -> String {
+    let safe = |c: char| match c {
+        '\t' => ' ',
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(safe).collect()
+}
+
+pub(crate) struct Out(BufWriter<StdoutLock<'static>>);
+
+impl Out {
+    pub(crate) fn line(&mut self, text: &str) -> io::Result<()> {
+        writeln!(self.0, "{}", printable(text).trim_end())
+    }
+
+    /// Prose, indented and broken at spaces.
+    pub(crate) fn paragraph(&mut self, indent: &str, text: &str) -> io::Result<()> {
+        let mut line = indent.to_owned();
+        for word in text.split(' ') {
+            if line.len() > indent.len() && line.chars().count() + word.chars().count() > WIDTH {
+                self.line(&line)?;
+                line.truncate(indent.len());
+            }
+            line.extend([word, " "]);
+        }
+        self.line(&line)
+    }
+}
+
+/// A reader that stops early, as `head` does, is no error and changes no exit status.
+pub(crate) fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<(), String> {
+    let mut out = Out(BufWriter::new(io::stdout().lock()));
+    match write(&mut out).and_then(|()| out.0.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(error(&format!("cannot write the output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn complain(complaint: &str) {
+    // There is nowhere left to report a failure to write this.
+    let _ = writeln!(io::stderr(), "{complaint}");
+}
+
+pub(crate) fn error(message: &str) -> String {
+    format!("error: {}", printable(message))
+}
+
+pub(crate) fn diagnostics<'a>(
+    input: &Input,
+    mut problems: impl Iterator<Item = &'a Diagnostic>,
+) -> String {
+    let shown = problems.by_ref().take(MOST_DIAGNOSTICS);
+    let mut reports: Vec<_> = shown.map(|problem| diagnostic(input, problem)).collect();
+    if let more @ 1.. = problems.count() {
+        reports.push(error(&format!("and {more} more")));
+    }
+    reports.join("\n\n")
+}
+
+fn diagnostic(input: &Input, problem: &Diagnostic) -> String {
+    let line =
+        printable(input.text.lines().nth(problem.line.saturating_sub(1)).unwrap_or_default());
+    let byte = |column: usize| line.char_indices().nth(column).map_or(line.len(), |(at, _)| at);
+    let start = problem.column.saturating_sub(1);
+    let span = byte(start)..byte(start.saturating_add(problem.length));
+    let snippet = Snippet::source(&line)
+        .path(&input.origin)
+        .line_start(problem.line)
+        .annotation(AnnotationKind::Primary.span(span));
+    let report = Level::ERROR
+        .primary_title(printable(&problem.message))
+        .element(snippet)
+        .element(Level::HELP.message(printable(&problem.help)));
+    Renderer::plain().render(&[report])
+}

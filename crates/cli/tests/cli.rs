@@ -1,0 +1,186 @@
+#![cfg(test)]
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+const SCENARIO: &str = "offerlab 1
+title A provider fails a RESERVE
+description Café, rolled back.
+agent a1 cpus:4;mem:8192
+provider p1 on a1 disk:102400
+framework shop role shop principal ops partition-aware checkpoint
+settle
+shop accept o1
+  reserve r1 disk@p1:61440
+  launch web cpus:1;mem:2048;disk@p1:40960 from r1
+fork B
+p1 fail next operation
+settle except master -> a1 LAUNCH
+note The LAUNCH is late.
+settle
+expect operation r1 OPERATION_FAILED
+branch B
+settle
+expect task web TASK_RUNNING
+";
+
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+fn spawn(arguments: &[&str]) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_offerlab"));
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+fn finish(mut child: Child, input: &[u8]) -> Outcome {
+    // It stops reading an input that is too long.
+    let _ = child.stdin.take().unwrap().write_all(input);
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome {
+        code: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+fn offerlab(arguments: &[&str], input: &str) -> Outcome {
+    finish(spawn(arguments), input.as_bytes())
+}
+
+fn run(text: &str) -> Outcome {
+    offerlab(&["run", "-"], text)
+}
+
+#[track_caller]
+fn assert_has(text: &str, parts: &[&str]) {
+    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
+}
+
+#[test]
+fn tells_every_branch_in_mesos_s_words() {
+    let Outcome { code, out, err } = run(SCENARIO);
+    assert_eq!((code, err.as_str()), (0, ""));
+    assert!(out.starts_with("A provider fails a RESERVE\nCafé, rolled back.\n"));
+    assert_has(
+        &out,
+        &[
+            "web TASK_DROPPED REASON_INVALID_OFFERS",
+            "r1 OPERATION_FAILED",
+            "RESCIND o2",
+            "Note: The LAUNCH is late.",
+            "Branch B, which leaves A after step 2",
+            "  ok  expect task web TASK_RUNNING",
+            "Scheduler told: OPERATION_FINISHED",
+            "All 2 expectations hold.",
+        ],
+    );
+}
+
+#[test]
+fn a_failed_expectation_exits_1_and_says_what_was_found() {
+    let Outcome { code, out, .. } =
+        run(&SCENARIO.replace("r1 OPERATION_FAILED", "r1 OPERATION_FINISHED"));
+    assert_eq!(code, 1);
+    assert_has(
+        &out,
+        &[
+            "FAIL  expect operation r1 OPERATION_FINISHED",
+            "line 16: ",
+            "1 of 2 expectations failed.",
+        ],
+    );
+}
+
+#[test]
+fn bad_text_exits_2_with_a_place_and_a_suggestion() {
+    let text = SCENARIO.replace("shop accept", "shop acept");
+    for command in ["run", "link"] {
+        let Outcome { code, out, err } = offerlab(&[command, "-"], &text);
+        assert_eq!((code, out.as_str()), (2, ""));
+        assert_has(&err, &["<stdin>:8:6", "Did you mean `accept`?"]);
+    }
+}
+
+#[test]
+fn an_impossible_step_exits_2_after_the_story_so_far() {
+    let text = SCENARIO.replace("p1 fail next operation", "deliver master -> a1 RESERVE r1");
+    let Outcome { code, out, err } = run(&text);
+    assert_eq!(code, 2);
+    assert_has(&out, &["sends ACCEPT o1", "Stopped at a step that is not possible."]);
+    assert_has(&err, &["is not in flight", ":12:1"]);
+    assert_eq!(offerlab(&["link", "-"], &text).code, 2);
+}
+
+#[test]
+fn a_link_prints_exactly_what_its_file_prints() {
+    let path = format!("{}/linked #1.offerlab", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, SCENARIO).unwrap();
+    let (story, fragment) = (offerlab(&["run", &path], ""), offerlab(&["link", &path], "").out);
+    assert!(story.code == 0 && fragment.starts_with("#v1="));
+    let url = offerlab(&["link", &fragment, "--base", "https://example.org/lab/#v1=old"], "").out;
+    assert_eq!(url, format!("https://example.org/lab/{fragment}"));
+    for link in [fragment.trim(), url.trim()] {
+        assert_eq!(offerlab(&["run", link], ""), story);
+        assert_eq!(run(link), story);
+    }
+}
+
+#[test]
+fn what_cannot_be_opened_says_why() {
+    let link = offerlab(&["link", "-"], SCENARIO).out;
+    for (argument, cause) in [
+        (&link[..link.len() / 2], "cut short"),
+        ("#v9=abc", "newer version"),
+        ("https://example.org/", "holds no scenario"),
+        ("absent.offerlab", "cannot read absent.offerlab"),
+    ] {
+        let Outcome { code, out, err } = offerlab(&["run", argument], "");
+        assert_eq!((code, out.as_str()), (2, ""));
+        assert_has(&err, &[cause]);
+    }
+    assert_has(&run(&"#\n".repeat(5_000_000)).err, &["limited to 4000000 bytes"]);
+    assert_has(
+        &finish(spawn(&["run", "-"]), b"offerlab 1\ntitle Caf\xe9\n").err,
+        &["line 2", "UTF-8"],
+    );
+    assert_eq!(run("").code, 2);
+}
+
+#[test]
+fn windows_files_read_the_same() {
+    let windows = format!("\u{feff}{}", SCENARIO.replace('\n', "\r\n"));
+    let wide =
+        |order: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(order).collect::<Vec<_>>();
+    for bytes in [windows.as_bytes(), &wide(u16::to_le_bytes), &wide(u16::to_be_bytes)] {
+        for command in ["run", "link"] {
+            assert_eq!(finish(spawn(&[command, "-"]), bytes), offerlab(&[command, "-"], SCENARIO));
+        }
+    }
+}
+
+#[test]
+fn control_characters_never_reach_the_terminal() {
+    let titled = SCENARIO.replace("Café", "\u{1b}[2J\u{9b}\u{202e}").replace("r1", "r%1B%0D");
+    for text in [titled, format!("{SCENARIO}\u{1b}[2J\u{7} step\n")] {
+        let Outcome { out, err, .. } = run(&text);
+        let shown = out + &err;
+        assert!(shown.contains('\u{fffd}'), "{shown}");
+        assert!(!shown.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'));
+    }
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_exit_status() {
+    for (text, code) in [(SCENARIO.to_owned(), 0), (format!("{SCENARIO}expect a1 down\n"), 1)] {
+        let mut child = spawn(&["run", "-"]);
+        drop(child.stdout.take());
+        let outcome = finish(child, text.as_bytes());
+        assert_eq!((outcome.code, outcome.err.as_str()), (code, ""));
+    }
+}
