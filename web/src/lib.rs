@@ -1,9 +1,17 @@
-//! The Offerlab page.
+//! The Offerlab page. It draws and dispatches, and holds no rule of Mesos.
+//!
+//! This crate is internal to Offerlab. Its API may change in any release.
 
-use yew::prelude::*;
+mod app;
+mod browser;
+mod calls_form;
+mod cluster_form;
+mod draft;
+pub mod gallery;
+mod keyboard;
+mod route;
+mod state;
+mod view;
 
-/// The whole page.
-#[component]
-pub fn App() -> Html {
-    html! { <main><h1>{ "Offerlab" }</h1></main> }
-}
+pub use app::App;
+pub use browser::report_panics;

@@ -1,0 +1,176 @@
+//! The one component: it feeds messages to the state, and keeps the browser in step with it.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::{Interval, Timeout};
+use gloo::utils::{document, window};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use crate::route::Route;
+use crate::state::{Effect, Msg, State};
+use crate::view::{self, Dispatch};
+use crate::{browser, keyboard};
+
+const PLAY_INTERVAL_MS: u32 = 1100;
+/// Safari allows 100 changes of the address in 30 seconds.
+const SAVE_INTERVAL_MS: f64 = 350.0;
+/// Long enough for the step to be painted first.
+const SAVE_DELAY_MS: f64 = 30.0;
+const THEME_KEY: &str = "offerlab.theme";
+
+/// The whole page.
+pub struct App {
+    state: State,
+    /// The fragment that the page last read or wrote.
+    fragment: String,
+    saved_at: f64,
+    pending_save: Option<Timeout>,
+    player: Option<Interval>,
+    /// What must wait until the page is drawn.
+    after_render: Vec<Effect>,
+    _listeners: [EventListener; 3],
+}
+
+pub struct Message(Input);
+
+enum Input {
+    User(Msg),
+    AddressChanged,
+    Save,
+}
+
+impl Component for App {
+    type Message = Message;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        let [keys, address, size] = [(); 3].map(|()| context.link().clone());
+        let may_prevent = EventListenerOptions::enable_prevent_default();
+        let listeners = [
+            EventListener::new_with_options(&document(), "keydown", may_prevent, move |event| {
+                if let Some(message) = event.dyn_ref().and_then(keyboard::shortcut) {
+                    event.prevent_default();
+                    keys.send_message(Message(Input::User(message)));
+                }
+            }),
+            EventListener::new(&window(), "hashchange", move |_| {
+                address.send_message(Message(Input::AddressChanged))
+            }),
+            EventListener::new(&window(), "resize", move |_| {
+                size.send_message(Message(Input::User(Msg::Resize(browser::width()))))
+            }),
+        ];
+        let dark =
+            browser::load(THEME_KEY).map_or_else(browser::prefers_dark, |theme| theme == "dark");
+        let mut app = Self {
+            state: State::new(dark, browser::width()),
+            fragment: browser::fragment(),
+            saved_at: 0.0,
+            pending_save: None,
+            player: None,
+            after_render: Vec::new(),
+            _listeners: listeners,
+        };
+        app.reduce(context, Msg::Navigate(Route::parse(&app.fragment)));
+        app
+    }
+
+    fn update(&mut self, context: &Context<Self>, Message(input): Message) -> bool {
+        match input {
+            Input::User(message) => self.reduce(context, message),
+            Input::AddressChanged if browser::fragment() == self.fragment => return false,
+            Input::AddressChanged => {
+                (self.fragment, self.pending_save) = (browser::fragment(), None);
+                self.reduce(context, Msg::Navigate(Route::parse(&self.fragment)));
+            }
+            Input::Save => {
+                self.save(false);
+                return false;
+            }
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        view::page(
+            &self.state,
+            &Dispatch(context.link().callback(|message| Message(Input::User(message)))),
+        )
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        browser::set_theme(self.theme());
+        document().set_title(&format!("{} · Offerlab", self.state.title()));
+        if let Some(dialog) =
+            browser::element("dialog").and_then(|e| e.dyn_into::<HtmlDialogElement>().ok())
+        {
+            match (self.state.overlay.is_some(), dialog.open()) {
+                (true, false) => _ = dialog.show_modal(),
+                (false, true) => dialog.close(),
+                _ => {}
+            }
+        }
+        view::correct_selects();
+        for effect in self.after_render.drain(..) {
+            match effect {
+                Effect::Focus(selector) => _ = browser::focus(&selector),
+                Effect::SelectText { line, column, length } => {
+                    browser::select_text("#text", line, column, length)
+                }
+                // A control that was clicked may have vanished with its message.
+                _ if browser::element(":focus").is_none() => {
+                    _ = browser::focus(".btn.next:not(:disabled)")
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+impl App {
+    fn reduce(&mut self, context: &Context<Self>, message: Msg) {
+        let link = context.link();
+        if self.pending_save.is_some() && message.replaces_run() {
+            self.save(false);
+        }
+        for effect in self.state.reduce(message) {
+            match effect {
+                Effect::Save if self.pending_save.is_none() => {
+                    let wait = (self.saved_at + SAVE_INTERVAL_MS - js_sys::Date::now())
+                        .clamp(SAVE_DELAY_MS, SAVE_INTERVAL_MS);
+                    let link = link.clone();
+                    self.pending_save = Some(Timeout::new(wait as u32, move || {
+                        link.send_message(Message(Input::Save))
+                    }));
+                }
+                Effect::Save => {}
+                Effect::SaveAsNew => self.save(true),
+                Effect::Copy(text) => link.send_future(async {
+                    Message(Input::User(Msg::Copied(browser::copy(text).await)))
+                }),
+                Effect::StoreTheme => browser::store(THEME_KEY, self.theme()),
+                later => self.after_render.push(later),
+            }
+        }
+        let link = link.clone();
+        let start = || {
+            Interval::new(PLAY_INTERVAL_MS, move || {
+                link.send_message(Message(Input::User(Msg::Tick)))
+            })
+        };
+        self.player = self.state.playing.then(|| self.player.take().unwrap_or_else(start));
+    }
+
+    fn save(&mut self, push: bool) {
+        let text = self.state.run.text();
+        (self.fragment, self.saved_at, self.pending_save) =
+            (self.state.fragment(&text), js_sys::Date::now(), None);
+        browser::set_fragment(&self.fragment, push);
+        browser::keep_for_rescue(text);
+    }
+
+    fn theme(&self) -> &'static str {
+        if self.state.dark { "dark" } else { "light" }
+    }
+}

@@ -1,0 +1,124 @@
+//! Everything that the page asks of the browser. Each call shrugs off a refusal.
+
+use std::cell::RefCell;
+
+use gloo::utils::{body, document, document_element, window};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{HtmlElement, HtmlTextAreaElement};
+
+thread_local! {
+    /// The scenario as last written to the address bar, for a panic to hand back.
+    static RESCUE: RefCell<String> = RefCell::default();
+}
+
+pub(crate) fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+/// The page's address without its fragment.
+pub(crate) fn address() -> String {
+    window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
+}
+
+/// Whether the address means this machine, wherever it is opened.
+pub(crate) fn is_loopback() -> bool {
+    let host = window().location().hostname().unwrap_or_default();
+    host.starts_with("127.")
+        || host.ends_with(".localhost")
+        || matches!(&*host, "" | "localhost" | "[::1]" | "0.0.0.0")
+}
+
+/// With `push`, the browser's Back returns to the old fragment.
+pub(crate) fn set_fragment(fragment: &str, push: bool) {
+    let Ok(history) = window().history() else { return };
+    let write = if push {
+        web_sys::History::push_state_with_url
+    } else {
+        web_sys::History::replace_state_with_url
+    };
+    write(&history, &JsValue::NULL, "", Some(fragment)).ok();
+}
+
+pub(crate) fn load(key: &str) -> Option<String> {
+    window().local_storage().ok()??.get_item(key).ok()?
+}
+
+pub(crate) fn store(key: &str, value: &str) {
+    if let Ok(Some(storage)) = window().local_storage() {
+        storage.set_item(key, value).ok();
+    }
+}
+
+pub(crate) fn prefers_dark() -> bool {
+    window()
+        .match_media("(prefers-color-scheme: dark)")
+        .ok()
+        .flatten()
+        .is_some_and(|query| query.matches())
+}
+
+pub(crate) fn set_theme(theme: &str) {
+    document_element().set_attribute("data-theme", theme).ok();
+}
+
+pub(crate) fn width() -> u32 {
+    document_element().client_width().unsigned_abs()
+}
+
+pub(crate) fn element(selector: &str) -> Option<HtmlElement> {
+    document().query_selector(selector).ok()??.dyn_into().ok()
+}
+
+pub(crate) fn focus(selector: &str) -> bool {
+    element(selector).is_some_and(|element| element.focus().is_ok())
+}
+
+/// Selects `length` characters of a text area, from a line and column that count from 1.
+pub(crate) fn select_text(selector: &str, line: usize, column: usize, length: usize) {
+    let Some(area) = element(selector).and_then(|e| e.dyn_into::<HtmlTextAreaElement>().ok())
+    else {
+        return;
+    };
+    let text = area.value();
+    let above: usize = text
+        .split_inclusive('\n')
+        .take(line.saturating_sub(1))
+        .map(|line| line.chars().count())
+        .sum();
+    let offset = |count: usize| {
+        text.chars().take(above + column - 1 + count).map(char::len_utf16).sum::<usize>() as u32
+    };
+    area.set_selection_range(offset(0), offset(length)).ok();
+    area.focus().ok();
+}
+
+/// Says whether it worked. Browsers offer the clipboard only to secure pages.
+pub(crate) async fn copy(text: String) -> bool {
+    window().is_secure_context()
+        && wasm_bindgen_futures::JsFuture::from(window().navigator().clipboard().write_text(&text))
+            .await
+            .is_ok()
+}
+
+pub(crate) fn keep_for_rescue(text: String) {
+    RESCUE.set(text);
+}
+
+/// Makes a panic say so on the page, and offer the scenario's text.
+pub fn report_panics() {
+    yew::set_custom_panic_hook(Box::new(|panic| {
+        let notice = "Offerlab has stopped because of a bug. Your scenario is below, and reloading opens it again.";
+        let parts = [("h1", notice.to_owned()), ("p", panic.to_string()), ("pre", RESCUE.take())];
+        let Ok(report) = document().create_element("section") else { return };
+        report.set_class_name("panic");
+        report.set_attribute("role", "alert").ok();
+        for (tag, text) in parts {
+            if let Ok(part) = document().create_element(tag) {
+                part.set_text_content(Some(&text));
+                report.append_child(&part).ok();
+            }
+        }
+        body().set_text_content(None);
+        body().append_child(&report).ok();
+    }));
+}

@@ -1,0 +1,138 @@
+//! What a draft can draw on: an offer, or for an operator a whole agent.
+
+use std::sync::Arc;
+
+use offerlab_model::{Fact, Message, Offer};
+use offerlab_resources::{Name, Resources};
+use offerlab_scenario::Run;
+
+use super::{Column, Draft};
+
+/// How far back to look for offers that are no longer good, and how many to list.
+const STALE_STEPS: usize = 200;
+const STALE_OFFERS: usize = 4;
+
+#[derive(Clone)]
+pub(crate) struct Source {
+    /// The offer and its name. An operator has none.
+    pub(crate) offer: Option<(Name, Arc<Offer>)>,
+    pub(crate) agent: Name,
+    pub(crate) principal: Option<Name>,
+    pub(crate) resources: Resources,
+    pub(crate) standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Held,
+    /// Rescinded, or already answered.
+    Stale,
+    Operator,
+}
+
+impl Source {
+    pub(crate) fn name(&self) -> Option<Name> {
+        self.offer.as_ref().map(|(name, _)| *name)
+    }
+
+    pub(crate) fn framework(&self) -> Option<Name> {
+        self.offer.as_ref().map(|(_, offer)| offer.framework)
+    }
+
+    pub(crate) fn role(&self) -> Option<Name> {
+        self.offer.as_ref().map(|(_, offer)| offer.role)
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        (self.name(), self.agent) == (other.name(), other.agent)
+    }
+
+    /// Whether operations that were written for one suit the other.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.framework(), self.role(), self.agent)
+            == (other.framework(), other.role(), other.agent)
+    }
+
+    /// The offers in hand, oldest first; then the last few stale ones; then the agents.
+    pub(crate) fn all(run: &Run) -> Vec<Self> {
+        let (world, names) = (&run.now().world, &run.now().names);
+        let of_offer = |name: Name, offer: &Arc<Offer>, standing| Self {
+            offer: Some((name, offer.clone())),
+            agent: offer.agent.name,
+            principal: world
+                .scheduler(offer.framework)
+                .and_then(|scheduler| scheduler.info.principal),
+            resources: offer.resources.clone(),
+            standing,
+        };
+        let held = world.schedulers().flat_map(|scheduler| scheduler.offers.values());
+        let mut sources: Vec<_> =
+            held.map(|offer| of_offer(names.of(offer.id), offer, Standing::Held)).collect();
+        sources.sort_unstable_by_key(|source| source.name().map(|name| (name.len(), name)));
+
+        let most = sources.len() + STALE_OFFERS;
+        for (event, names) in
+            run.history().iter().rev().take(STALE_STEPS).flat_map(|moment| moment.events())
+        {
+            if let Fact::Received { message, .. } = &event.fact
+                && let Message::Offer(offer) = &**message
+                && sources.len() < most
+                && sources.iter().all(|known| known.name() != Some(names.of(offer.id)))
+            {
+                sources.push(of_offer(names.of(offer.id), offer, Standing::Stale));
+            }
+        }
+        for (&agent, record) in world.master().books.iter().flat_map(|books| books.agents.iter()) {
+            sources.push(Self {
+                offer: None,
+                agent,
+                principal: None,
+                resources: record.total.clone(),
+                standing: Standing::Operator,
+            });
+        }
+        sources
+    }
+}
+
+impl Draft {
+    pub(crate) fn offered(&self) -> Resources {
+        self.sources.iter().flat_map(|source| &source.resources).collect()
+    }
+
+    /// What is on offer, what the agent has, and whatever the operations name.
+    pub(crate) fn columns(&self, run: &Run) -> Vec<Column> {
+        let books = run.now().world.master().books.as_ref();
+        let total = self
+            .sources
+            .first()
+            .and_then(|source| books?.agents.get(&source.agent))
+            .into_iter()
+            .flat_map(|a| &a.total);
+        let lines = self
+            .operations
+            .iter()
+            .flat_map(|operation| &operation.parts)
+            .flat_map(|part| &part.lines);
+        let named = lines.flat_map(|line| &line.amounts).map(|(column, _)| *column);
+        let offered = self.sources.iter().flat_map(|source| &source.resources);
+        let mut columns: Vec<_> = offered.chain(total).map(Column::of).chain(named).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        columns
+    }
+
+    /// An edited draft at another step: it keeps its operations, and its offers if they are known.
+    pub(crate) fn following(mut self, run: &Run) -> Self {
+        let (all, old) = (Source::all(run), std::mem::take(&mut self.sources));
+        self.sources = old
+            .iter()
+            .filter_map(|old| all.iter().find(|source| source.is(old)))
+            .cloned()
+            .collect();
+        if self.sources.is_empty() {
+            self.sources.extend(all.into_iter().find(|source| source.standing == Standing::Held));
+        }
+        self
+    }
+}

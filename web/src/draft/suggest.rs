@@ -1,0 +1,263 @@
+//! Filling the form in, so that it is never empty and usually right.
+
+use offerlab_explain::story::preview;
+use offerlab_model::{Action, Call, OperationType, OperatorCall};
+use offerlab_resources::{DiskType, Name, Resource, Resources, Scalar, Value};
+use offerlab_scenario::Run;
+
+use super::spec::DEFAULT_REFUSE;
+use super::{Column, Draft, DraftOperation, Part, Setting, Source, Standing, unused};
+
+const TASK_NAMES: [&str; 4] = ["web", "api", "db", "cache"];
+/// How far back to look for names that have been used.
+const NAMED_STEPS: usize = 1000;
+
+impl Draft {
+    /// The ACCEPT that this branch sends next, or else RESERVE and LAUNCH on an offer in hand.
+    pub(crate) fn suggested(run: &Run, framework: Name, agent: Name) -> Self {
+        let all = Source::all(run);
+        Self::recorded(run, &all).unwrap_or_else(|| {
+            let held = all.into_iter().filter(|source| source.standing == Standing::Held);
+            let best = held.min_by_key(|source| {
+                (source.framework() != Some(framework), source.agent != agent)
+            });
+            Self::starting_from(best, run)
+        })
+    }
+
+    fn recorded(run: &Run, all: &[Source]) -> Option<Self> {
+        let turn = run.branch().moments().get(run.position() + 1)?.turns.first()?;
+        let Action::Call { call: Call::Accept(accept), .. } = &turn.action else { return None };
+        let source =
+            |&id| all.iter().find(|source| source.name() == Some(turn.names.of(id))).cloned();
+        let sources: Vec<_> = accept.offers.iter().map(source).collect::<Option<_>>()?;
+        let first = sources.first()?;
+        let operations = accept
+            .operations
+            .iter()
+            .map(|operation| DraftOperation::showing(operation, first))
+            .collect();
+        let refuse = accept.refuse.map_or(DEFAULT_REFUSE.to_owned(), |after| {
+            Scalar::from_thousandths(after.0).to_string()
+        });
+        Some(Self { sources, operations, refuse, is_recorded: true })
+    }
+
+    pub(super) fn starting_from(source: Option<Source>, run: &Run) -> Self {
+        let launches = source.as_ref().is_some_and(|source| source.standing != Standing::Operator);
+        let mut draft = Self {
+            sources: source.into_iter().collect(),
+            operations: Vec::new(),
+            refuse: DEFAULT_REFUSE.to_owned(),
+            is_recorded: false,
+        };
+        if !draft.offered().iter().any(Resource::is_dynamically_reserved) || !launches {
+            draft.insert(0, OperationType::Reserve, run);
+        }
+        if launches {
+            draft.insert(draft.operations.len(), OperationType::Launch, run);
+        }
+        draft
+    }
+
+    /// What is left of the offers before the operation at `index`.
+    pub(super) fn left_before(&self, index: usize, run: &Run) -> Resources {
+        let earlier = Self { operations: self.operations[..index].to_vec(), ..self.clone() };
+        let step = earlier.steps().ok().filter(|_| index > 0).and_then(|mut steps| steps.pop());
+        let left = step
+            .and_then(|step| preview(run.history(), &step).ok()?.operations.pop())
+            .map(|last| last.left);
+        left.unwrap_or_else(|| self.offered())
+    }
+
+    pub(super) fn insert(&mut self, index: usize, kind: OperationType, run: &Run) {
+        let Some(source) = self.sources.first() else { return };
+        let (left, taken) = (self.left_before(index, run), self.taken_names(run));
+        let fresh = |stem: &str| unused(stem, &|name| taken.iter().any(|other| *other == name));
+        let mut operation = DraftOperation::blank(kind, fresh(stem(kind)), source);
+        match kind {
+            OperationType::Launch => operation.parts.push(self.new_task(&left, run)),
+            OperationType::LaunchGroup => {
+                operation.parts.extend([self.new_executor(&left, run), self.new_task(&left, run)])
+            }
+            _ => {
+                let input = usual_input(kind, &left);
+                operation.set(Setting::Id, operation.name.as_str());
+                operation.set(
+                    Setting::Volume,
+                    if taken.contains(&"data".into()) { fresh("data").as_str() } else { "data" },
+                );
+                if let Some(disk) = input.first() {
+                    operation.set(Setting::By, Column::of(disk).show(&share(disk, 25).value));
+                    operation.set(
+                        Setting::Profile,
+                        if disk.source.is_some_and(|s| s.profile.is_none()) { "fast" } else { "" },
+                    );
+                }
+                operation.parts.push(Part::new("", false, &input));
+            }
+        }
+        if operation.word(Setting::Role).is_none() {
+            let role =
+                run.cluster().frameworks.iter().find_map(|framework| framework.info.roles.first());
+            operation.set(Setting::Role, role.map_or("", |role| role.as_str()));
+        }
+        self.operations.insert(index, operation);
+    }
+
+    /// A quarter of the unreserved cpus and mem or half of the reserved, and any reserved disk.
+    pub(super) fn new_task(&self, left: &Resources, run: &Run) -> Part {
+        let taken = self.taken_names(run);
+        let is_taken = |name: &str| taken.iter().any(|other| *other == name);
+        let id = TASK_NAMES
+            .into_iter()
+            .find(|name| !is_taken(name))
+            .unwrap_or_else(|| unused("task", &is_taken).as_str());
+        let best = |name| {
+            left.iter()
+                .filter(|r| r.name == name)
+                .max_by_key(|r| (r.volume.is_some(), r.is_reserved()))
+        };
+        let mut resources: Vec<_> = ["cpus", "mem"]
+            .into_iter()
+            .filter_map(best)
+            .map(|r| share(r, if r.is_reserved() { 50 } else { 25 }))
+            .collect();
+        let disk =
+            best("disk").filter(|disk| disk.is_dynamically_reserved() || disk.volume.is_some());
+        resources.extend(
+            disk.filter(|disk| disk.disk_type() != Some(DiskType::Raw)).map(|disk| share(disk, 67)),
+        );
+        Part::new(id, false, &resources)
+    }
+
+    pub(super) fn new_executor(&self, left: &Resources, run: &Run) -> Part {
+        let taken = self.taken_names(run);
+        let wanted = [("cpus", 100), ("mem", 128_000), ("disk", 128_000)].into_iter().filter_map(
+            |(name, thousandths)| {
+                let pool = left.iter().find(|r| r.name == name && !r.is_indivisible())?;
+                Some(pool.with_value(Value::Scalar(Scalar::from_thousandths(thousandths))))
+            },
+        );
+        Part::new(
+            &unused("e", &|name| taken.iter().any(|other| *other == name)),
+            true,
+            &wanted.collect::<Vec<_>>(),
+        )
+    }
+
+    /// The names of operations, tasks, executors and volumes in the run and in this draft.
+    pub(super) fn taken_names(&self, run: &Run) -> Vec<Name> {
+        let mut names = Vec::new();
+        for turn in run.history().iter().rev().take(NAMED_STEPS).flat_map(|moment| &moment.turns) {
+            let sent = match &turn.action {
+                Action::Call { call: Call::Accept(accept), .. } => &accept.operations[..],
+                Action::Operator(OperatorCall::Apply { operation, .. }) => {
+                    std::slice::from_ref(operation)
+                }
+                _ => &[],
+            };
+            for operation in sent {
+                names.extend(operation.tasks().iter().map(|task| task.id).chain([operation.name]));
+                names.extend(
+                    operation.converted().iter().filter_map(|resource| Some(resource.volume?.id)),
+                );
+            }
+        }
+        for operation in &self.operations {
+            names.extend(
+                operation.parts.iter().map(|part| Name::new(&part.id)).chain([operation.name]),
+            );
+            names.extend(operation.word(Setting::Id));
+            names.extend(
+                operation.word(Setting::Volume).filter(|_| operation.kind == OperationType::Create),
+            );
+        }
+        names
+    }
+}
+
+impl DraftOperation {
+    pub(super) fn blank(kind: OperationType, name: Name, source: &Source) -> Self {
+        let (parts, settings) = Default::default();
+        let mut operation = Self {
+            kind,
+            name,
+            parts,
+            settings,
+            shared: false,
+            target: DiskType::Mount,
+            shows_options: source.role().is_none(),
+        };
+        operation.set(Setting::Role, source.role().map_or("", Name::as_str));
+        operation.set(Setting::Principal, source.principal.map_or("", Name::as_str));
+        operation
+    }
+}
+
+pub(super) fn stem(kind: OperationType) -> &'static str {
+    match kind {
+        OperationType::Reserve => "r",
+        OperationType::Unreserve => "u",
+        OperationType::Create => "c",
+        OperationType::Destroy => "d",
+        OperationType::GrowVolume => "g",
+        OperationType::ShrinkVolume => "s",
+        OperationType::CreateDisk | OperationType::DestroyDisk => "k",
+        OperationType::Launch | OperationType::LaunchGroup => "launch",
+    }
+}
+
+fn usual_input(kind: OperationType, left: &Resources) -> Vec<Resource> {
+    let first = |fits: &dyn Fn(&Resource) -> bool| {
+        left.iter().find(|resource| fits(resource)).cloned().into_iter().collect()
+    };
+    match kind {
+        OperationType::Reserve => {
+            let free = || left.iter().filter(|resource| !resource.is_reserved());
+            match free().find(|resource| {
+                resource.provider.is_some() && resource.disk_type() != Some(DiskType::Raw)
+            }) {
+                Some(disk) => vec![share(disk, 60)],
+                None => free()
+                    .filter(|r| r.name == "cpus" || r.name == "mem")
+                    .map(|r| share(r, 50))
+                    .collect(),
+            }
+        }
+        OperationType::Unreserve => {
+            let reserved = || {
+                left.iter().filter(|resource| {
+                    resource.is_dynamically_reserved() && resource.volume.is_none()
+                })
+            };
+            reserved()
+                .filter(|r| reserved().next().is_some_and(|first| first.provider == r.provider))
+                .cloned()
+                .collect()
+        }
+        OperationType::Create => {
+            first(&|r| r.name == "disk" && r.is_reserved() && r.volume.is_none())
+        }
+        OperationType::CreateDisk => first(&|r| r.disk_type() == Some(DiskType::Raw)),
+        OperationType::DestroyDisk => first(&|r| r.source.is_some_and(|disk| disk.id.is_some())),
+        _ => first(&|r| r.volume.is_some()),
+    }
+}
+
+/// About that share of a resource, rounded down to a figure that is easy to read.
+fn share(resource: &Resource, percent: u64) -> Resource {
+    let Value::Scalar(whole) = resource.value else { return resource.clone() };
+    let exact = whole.thousandths() / 100 * percent;
+    let steps: &[u64] = if offerlab_explain::amount::is_bytes(&resource.name) {
+        &[1_024_000, 128_000, 1000]
+    } else {
+        &[500, 100]
+    };
+    let round = steps
+        .iter()
+        .find(|&&step| exact >= step)
+        .map(|step| exact / step * step)
+        .filter(|_| !resource.is_indivisible());
+    resource.with_value(Value::Scalar(round.map_or(whole, Scalar::from_thousandths)))
+}

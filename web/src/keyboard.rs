@@ -1,0 +1,55 @@
+//! The page's keys.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent};
+
+use crate::state::{Msg, Overlay, Panel};
+
+/// What the list of keys shows.
+pub(crate) const KEYS: [(&str, &str); 10] = [
+    ("← →", "Back, Step"),
+    ("Space", "Play or pause"),
+    ("Home End", "Go to the start, Run to end"),
+    ("[ ]", "Previous, next branch"),
+    ("↑ ↓", "Choose a message"),
+    ("Enter X", "Deliver it, drop it"),
+    ("A", "Open the builder"),
+    ("Ctrl+Enter", "Send the ACCEPT, also from a field"),
+    ("F", "Faults of the actor that last moved"),
+    ("? Esc", "This list, close"),
+];
+
+/// Keys mean nothing while typing or in a dialog, and Space and Enter belong to a focused control.
+pub(crate) fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
+    let target = event.target()?.dyn_into::<Element>().ok();
+    let within = |selector| {
+        target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+    };
+    let (key, command) = (event.key(), event.ctrl_key() || event.meta_key());
+    if within("dialog, .reading") {
+        return None;
+    } else if command && key == "Enter" {
+        return Some(Msg::Send);
+    } else if command || event.alt_key() || within("input, select, textarea") {
+        return None;
+    }
+    Some(match &*key {
+        " " | "Enter" if within("button, a, summary") => return None,
+        "ArrowLeft" => Msg::Back,
+        "ArrowRight" => Msg::Step,
+        " " => Msg::TogglePlay,
+        "Home" => Msg::GoTo(0),
+        "End" => Msg::RunToEnd,
+        "[" => Msg::CycleBranch { forward: false },
+        "]" => Msg::CycleBranch { forward: true },
+        "ArrowUp" => Msg::ChooseMessage { forward: false },
+        "ArrowDown" => Msg::ChooseMessage { forward: true },
+        "Enter" => Msg::ActOnChosen { drop: false },
+        "x" | "X" => Msg::ActOnChosen { drop: true },
+        "a" | "A" => Msg::ShowPanel(Panel::Builder),
+        "f" | "F" => Msg::FaultsOfLastActor,
+        "?" => Msg::Open(Overlay::Keys),
+        "Escape" => Msg::Close,
+        _ => return None,
+    })
+}

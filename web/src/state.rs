@@ -1,0 +1,229 @@
+//! Everything that the page remembers, and how each message changes it.
+
+mod message;
+mod opening;
+mod stepping;
+
+use offerlab_model::Actor;
+use offerlab_resources::Name;
+use offerlab_scenario::{Diagnostic, Run, link};
+
+pub(crate) use message::{Anchor, Effect, Msg, Overlay, Panel, Words};
+
+use crate::calls_form::CallsForm;
+use crate::cluster_form::ClusterForm;
+use crate::draft::Draft;
+
+/// How many more rows of history each "earlier steps" shows.
+pub(crate) const ROWS_PER_PAGE: usize = 40;
+
+pub(crate) struct State {
+    pub(crate) run: Run,
+    pub(crate) playing: bool,
+    pub(crate) dark: bool,
+    pub(crate) width: u32,
+    pub(crate) panel: Panel,
+    /// The user's choice. Without one, the panel folds away when the cards need its room.
+    pub(crate) panel_open: Option<bool>,
+    pub(crate) overlay: Option<Overlay>,
+    /// Where a menu opens.
+    pub(crate) anchor: Option<Anchor>,
+    pub(crate) banner: Option<Banner>,
+    pub(crate) framing: Framing,
+    /// The builder's form once it has been edited. Until then it follows the run.
+    pub(crate) draft: Option<Draft>,
+    pub(crate) calls: CallsForm,
+    pub(crate) cluster: Option<ClusterForm>,
+    pub(crate) typed: Option<Typed>,
+    /// The field of Share that is being typed in, whose text the run keeps only trimmed.
+    pub(crate) writing: Option<(Words, String)>,
+    pub(crate) copied: Option<bool>,
+    pub(crate) search: String,
+}
+
+pub(crate) enum Banner {
+    /// The author's description, and the way to the start.
+    Introduction,
+    Error(String),
+}
+
+/// What the diagram shows of a run.
+#[derive(Default)]
+pub(crate) struct Framing {
+    pub(crate) agent: Option<Name>,
+    pub(crate) framework: Option<Name>,
+    /// An index into the chips, set by the arrow keys.
+    pub(crate) chosen: Option<usize>,
+    pub(crate) all_messages: bool,
+    pub(crate) extra_pages: usize,
+    /// The first steps of the folded rows that have been opened.
+    pub(crate) unfolded: Vec<usize>,
+}
+
+/// The editor's text as the user left it.
+pub(crate) struct Typed {
+    pub(crate) text: String,
+    pub(crate) errors: Vec<Diagnostic>,
+}
+
+impl State {
+    pub(crate) fn new(dark: bool, width: u32) -> Self {
+        Self {
+            run: opening::welcome(),
+            playing: false,
+            dark,
+            width,
+            panel: Panel::Builder,
+            panel_open: None,
+            overlay: None,
+            anchor: None,
+            banner: None,
+            framing: Framing::default(),
+            draft: None,
+            calls: CallsForm::default(),
+            cluster: None,
+            typed: None,
+            writing: None,
+            copied: None,
+            search: String::new(),
+        }
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        self.run.title().unwrap_or("Untitled scenario")
+    }
+
+    /// The address that restores this state, given the run's text.
+    pub(crate) fn fragment(&self, text: &str) -> String {
+        link::encode(text)
+    }
+
+    /// The agent that the bars describe.
+    pub(crate) fn agent(&self) -> Name {
+        chosen(self.framing.agent, self.run.cluster().agents.iter().map(|agent| agent.name))
+    }
+
+    /// The framework whose card is open, and whose calls the panel makes.
+    pub(crate) fn framework(&self) -> Name {
+        chosen(
+            self.framing.framework,
+            self.run.cluster().frameworks.iter().map(|framework| framework.info.name),
+        )
+    }
+
+    pub(crate) fn current_draft(&self) -> Draft {
+        let edited = self.draft.clone().map(|draft| draft.following(&self.run));
+        edited.unwrap_or_else(|| Draft::suggested(&self.run, self.framework(), self.agent()))
+    }
+
+    pub(crate) fn reduce(&mut self, message: Msg) -> Vec<Effect> {
+        match message {
+            Msg::Navigate(route) => self.navigate(route),
+            Msg::OpenScenario(entry) => return self.open_afresh(entry.text, true),
+            Msg::NewCluster(text) => return self.open_afresh(&text, false),
+            Msg::Type(text) => return self.type_text(text),
+            Msg::DiscardTyping => self.typed = None,
+            Msg::Write(words, text) => return self.write(words, text),
+
+            Msg::Act(step) => return self.act(&[step]),
+            Msg::Send => return self.send(),
+            Msg::Step => return self.step(false),
+            Msg::Tick => return self.step(true),
+            Msg::Back => {
+                return self.go_to(self.run.branch_index(), self.run.position().saturating_sub(1));
+            }
+            Msg::GoTo(position) => return self.go_to(self.run.branch_index(), position),
+            Msg::GoToBranch(branch) => return self.go_to(branch, usize::MAX),
+            Msg::CycleBranch { forward } => {
+                return self.go_to(
+                    cycle(self.run.branch_index(), self.run.branches().len(), forward),
+                    usize::MAX,
+                );
+            }
+            Msg::RunToEnd => return self.run_to_end(),
+            Msg::TogglePlay if self.playing => self.playing = false,
+            Msg::TogglePlay => return self.step(true),
+            Msg::WatchFromStart => {
+                let effects = self.go_to(self.run.branch_index(), 0);
+                self.playing = true;
+                return effects;
+            }
+            Msg::ChooseMessage { forward } => return self.choose_message(forward),
+            Msg::ActOnChosen { drop } => return self.act_on_chosen(drop),
+
+            Msg::EditDraft(edit) => self.edit_draft(edit),
+            Msg::EditCalls(field, text) => self.calls.set(field, text),
+            Msg::EditCluster(edit) => {
+                self.cluster.get_or_insert_with(|| ClusterForm::new(self.run.cluster())).apply(edit)
+            }
+
+            Msg::Show(actor) => self.show(actor),
+            Msg::ShowPanel(panel) => {
+                (self.panel, self.panel_open, self.overlay) = (panel, Some(true), None);
+                return vec![Effect::Focus(".tabs [aria-pressed=true]".to_owned())];
+            }
+            Msg::FoldPanel => self.panel_open = Some(false),
+            Msg::ShowEarlier => self.framing.extra_pages += 1,
+            Msg::Unfold(step) => self.framing.unfolded.push(step),
+            Msg::ToggleAllMessages => self.framing.all_messages ^= true,
+            Msg::Open(overlay) => self.open_overlay(overlay, None),
+            Msg::OpenAt(overlay, anchor) => self.open_overlay(overlay, Some(anchor)),
+            Msg::FaultsOfLastActor => {
+                self.open_overlay(
+                    Overlay::Faults(offerlab_explain::story::why(self.run.history()).actor),
+                    None,
+                );
+            }
+            Msg::Close => self.overlay = None,
+            Msg::DismissBanner => self.banner = None,
+            Msg::Search(query) => self.search = query,
+            Msg::Copied(worked) => self.copied = Some(worked),
+            Msg::ToggleTheme => {
+                self.dark ^= true;
+                return vec![Effect::StoreTheme];
+            }
+            Msg::Resize(width) => self.width = width,
+            Msg::Do(effect) => return vec![effect],
+        }
+        Vec::new()
+    }
+
+    fn open_overlay(&mut self, overlay: Overlay, anchor: Option<Anchor>) {
+        (self.overlay, self.anchor, self.playing) = (Some(overlay), anchor, false);
+        (self.copied, self.writing) = (None, None);
+    }
+
+    fn show(&mut self, actor: Actor) {
+        match actor {
+            Actor::Scheduler(name) => self.framing.framework = Some(name),
+            Actor::Agent(name) => self.framing.agent = Some(name),
+            Actor::Provider(name) => {
+                self.framing.agent = self.run.now().world.provider(name).map(|p| p.config.agent)
+            }
+            Actor::Master => {}
+        }
+    }
+
+    fn edit_draft(&mut self, edit: crate::draft::Edit) {
+        let mut draft = self.current_draft();
+        draft.apply(edit, &self.run);
+        if let Some(source) = draft.sources.first() {
+            self.framing.agent = Some(source.agent);
+            self.framing.framework = source.framework().or(self.framing.framework);
+        }
+        (self.draft, self.overlay) = (Some(draft), None);
+    }
+}
+
+/// `wanted` if it is among `names`, and otherwise the first of them.
+fn chosen(wanted: Option<Name>, names: impl Iterator<Item = Name> + Clone) -> Name {
+    names
+        .clone()
+        .find(|&name| Some(name) == wanted)
+        .or(names.into_iter().next())
+        .unwrap_or(Name::new(""))
+}
+
+fn cycle(index: usize, count: usize, forward: bool) -> usize {
+    (index + if forward { 1 } else { count.saturating_sub(1) }) % count.max(1)
+}

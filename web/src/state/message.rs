@@ -1,0 +1,134 @@
+//! What the user can do, and what the state can ask of the browser in return.
+
+use offerlab_model::{Actor, Link};
+use offerlab_scenario::Step;
+
+use crate::route::Route;
+use crate::{calls_form, cluster_form, draft, gallery};
+
+#[derive(Clone)]
+pub(crate) enum Msg {
+    // Opening and editing the scenario.
+    Navigate(Route),
+    OpenScenario(&'static gallery::Entry),
+    /// The text of a scenario with no steps.
+    NewCluster(String),
+    Type(String),
+    DiscardTyping,
+    Write(Words, String),
+
+    // Moving through the run.
+    Act(Step),
+    Send,
+    Step,
+    /// A step of Play.
+    Tick,
+    Back,
+    GoTo(usize),
+    GoToBranch(usize),
+    CycleBranch {
+        forward: bool,
+    },
+    RunToEnd,
+    TogglePlay,
+    WatchFromStart,
+    ChooseMessage {
+        forward: bool,
+    },
+    ActOnChosen {
+        drop: bool,
+    },
+
+    // Forms.
+    EditDraft(draft::Edit),
+    EditCalls(calls_form::Field, String),
+    EditCluster(cluster_form::Edit),
+
+    // What is on show.
+    Show(Actor),
+    ShowPanel(Panel),
+    FoldPanel,
+    ShowEarlier,
+    Unfold(usize),
+    ToggleAllMessages,
+    Open(Overlay),
+    OpenAt(Overlay, Anchor),
+    FaultsOfLastActor,
+    Close,
+    DismissBanner,
+    Search(String),
+    Copied(bool),
+    ToggleTheme,
+    Resize(u32),
+    Do(Effect),
+}
+
+impl Msg {
+    /// Whether the run on screen is about to be put away, so that its address must be up to date.
+    pub(crate) fn replaces_run(&self) -> bool {
+        matches!(self, Self::OpenScenario(_) | Self::NewCluster(_))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Effect {
+    /// Write the run to the address bar.
+    Save,
+    /// The same, as a new entry of the browser's history.
+    SaveAsNew,
+    Copy(String),
+    StoreTheme,
+    Focus(String),
+    /// If the focus was lost, give it to the suggested button.
+    KeepFocus,
+    SelectText {
+        line: usize,
+        column: usize,
+        length: usize,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Panel {
+    Builder,
+    Calls,
+    Cluster,
+    Text,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overlay {
+    Gallery,
+    Share,
+    Keys,
+    About,
+    /// The top bar's buttons, on a phone.
+    More,
+    Fates,
+    Faults(Actor),
+    Details(Actor),
+    Message(Link, usize),
+    /// The message that a step of the history delivered or dropped.
+    PastMessage(usize),
+    Timers,
+    Branches,
+    AddOperation,
+}
+
+/// The box of the button that opened a menu, in pixels of the window.
+#[derive(Clone, Copy)]
+pub(crate) struct Anchor {
+    pub(crate) left: i32,
+    pub(crate) top: i32,
+    pub(crate) bottom: i32,
+    /// Whether there is more room above it than below.
+    pub(crate) opens_upward: bool,
+}
+
+/// The parts of a scenario that its author writes freely.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Words {
+    Title,
+    Description,
+    Note(usize),
+}

@@ -1,0 +1,99 @@
+//! Replacing the run: from a link, the gallery, the cluster form or the editor.
+
+use offerlab_scenario::Run;
+
+use super::{Banner, Effect, Framing, Panel, State, Typed, Words};
+use crate::calls_form::CallsForm;
+use crate::gallery::GALLERY;
+use crate::route::Route;
+
+/// What a first visit lands on: an offer in hand, and the builder ready.
+pub(super) fn welcome() -> Run {
+    #[expect(
+        clippy::expect_used,
+        reason = "the text is a constant, and every browser test opens it"
+    )]
+    Run::open(include_str!("../../welcome.offerlab")).expect("the welcome scenario is valid")
+}
+
+impl State {
+    pub(super) fn navigate(&mut self, route: Route) {
+        self.overlay = None;
+        match route {
+            Route::Welcome => self.replace_run(welcome()),
+            Route::Link(Ok(text)) => self.open(&text, false),
+            Route::Link(Err(error)) => self.refuse_link(&error.to_string()),
+            Route::Scenario(name) => match GALLERY.iter().find(|entry| entry.name == name) {
+                Some(entry) => self.open(entry.text, true),
+                None => self.refuse_link("This link names a scenario that is not in the gallery."),
+            },
+        }
+    }
+
+    fn refuse_link(&mut self, why: &str) {
+        self.banner = Some(Banner::Error(format!("{why} The run below is not from the link.")));
+    }
+
+    fn open(&mut self, text: &str, from_start: bool) {
+        match Run::open(text) {
+            Ok(mut run) => {
+                if from_start {
+                    run.go_to(0, 0);
+                }
+                let has_words = !run.description().is_empty() || !run.notes().is_empty();
+                self.replace_run(run);
+                self.banner =
+                    (has_words || self.run.position() > 1).then_some(Banner::Introduction);
+            }
+            Err(errors) => {
+                let first = errors.first().map(ToString::to_string).unwrap_or_default();
+                self.refuse_link(&format!("The scenario in this link cannot be read: {first}"));
+                self.typed = Some(Typed { text: text.to_owned(), errors });
+                (self.panel, self.panel_open) = (Panel::Text, Some(true));
+            }
+        }
+    }
+
+    /// Opens another scenario, and leaves this one in the browser's history.
+    pub(super) fn open_afresh(&mut self, text: &str, from_start: bool) -> Vec<Effect> {
+        (self.overlay, self.panel) = (None, Panel::Builder);
+        self.open(text, from_start);
+        vec![Effect::SaveAsNew, Effect::KeepFocus]
+    }
+
+    fn replace_run(&mut self, run: Run) {
+        (self.run, self.playing, self.banner, self.panel_open) = (run, false, None, None);
+        (self.draft, self.cluster, self.typed) = (None, None, None);
+        (self.framing, self.calls) = (Framing::default(), CallsForm::default());
+    }
+
+    /// Text that cannot be read leaves the last good run on screen.
+    pub(super) fn type_text(&mut self, text: String) -> Vec<Effect> {
+        let (errors, effects) = match Run::open(&text) {
+            Ok(run) => {
+                (self.run, self.playing, self.draft, self.cluster) = (run, false, None, None);
+                self.banner.take_if(|banner| matches!(banner, Banner::Error(_)));
+                (Vec::new(), vec![Effect::Save])
+            }
+            Err(errors) => (errors, Vec::new()),
+        };
+        self.typed = Some(Typed { text, errors });
+        effects
+    }
+
+    pub(super) fn write(&mut self, words: Words, text: String) -> Vec<Effect> {
+        match words {
+            Words::Title => self.run.set_title(&text),
+            Words::Description => self.run.set_description(&text),
+            Words::Note(step) => self.run.set_note(step, &text),
+        }
+        (self.writing, self.copied) = (Some((words, text)), None);
+        self.follow_run();
+        vec![Effect::Save]
+    }
+
+    /// Lets the editor show the run again, unless it holds text that would be lost.
+    pub(super) fn follow_run(&mut self) {
+        self.typed.take_if(|typed| typed.errors.is_empty());
+    }
+}

@@ -1,0 +1,84 @@
+//! Moving the cursor, and taking steps.
+
+use offerlab_explain::state::chips;
+use offerlab_scenario::{Obstacle, Step};
+
+use super::{Banner, Effect, State, cycle};
+use crate::view::PHONE_WIDTH;
+
+impl State {
+    pub(super) fn act(&mut self, steps: &[Step]) -> Vec<Effect> {
+        let outcome = steps.iter().try_for_each(|step| self.run.act(step));
+        self.moved(outcome)
+    }
+
+    /// Sends what the builder holds. A field that cannot be read gets the focus instead.
+    pub(super) fn send(&mut self) -> Vec<Effect> {
+        let draft = self.current_draft();
+        let recorded = self.run.next_step().filter(|_| draft.is_recorded);
+        match recorded.map_or_else(|| draft.steps(), |step| Ok(vec![step])) {
+            Ok(steps) if steps.is_empty() => Vec::new(),
+            Ok(steps) => {
+                let before = self.run.position();
+                let effects = self.act(&steps);
+                self.draft.take_if(|_| self.run.position() != before);
+                effects
+            }
+            Err(_) => vec![Effect::Focus(".panel [aria-invalid=true]".to_owned())],
+        }
+    }
+
+    pub(super) fn step(&mut self, keep_playing: bool) -> Vec<Effect> {
+        let effects = self.act(self.run.next_step().as_slice());
+        self.playing = keep_playing
+            && self.run.next_step().is_some()
+            && !matches!(self.banner, Some(Banner::Error(_)));
+        effects
+    }
+
+    pub(super) fn go_to(&mut self, branch: usize, position: usize) -> Vec<Effect> {
+        self.run.go_to(branch, position);
+        self.moved(Ok(()))
+    }
+
+    pub(super) fn run_to_end(&mut self) -> Vec<Effect> {
+        let outcome = self.run.run_to_end();
+        self.moved(outcome)
+    }
+
+    fn moved(&mut self, outcome: Result<(), Obstacle>) -> Vec<Effect> {
+        (self.playing, self.overlay, self.framing.chosen) = (false, None, None);
+        self.banner.take_if(|banner| matches!(banner, Banner::Error(_)));
+        if let Err(obstacle) = outcome {
+            self.banner =
+                Some(Banner::Error(format!("That is not possible now: {}.", obstacle.message)));
+        }
+        if self.width <= PHONE_WIDTH {
+            self.panel_open = None;
+        }
+        self.follow_run();
+        vec![Effect::Save, Effect::KeepFocus]
+    }
+
+    pub(super) fn choose_message(&mut self, forward: bool) -> Vec<Effect> {
+        let index = cycle(self.chosen_message(), chips(self.run.now()).len(), forward);
+        self.framing.chosen = Some(index);
+        vec![Effect::Focus(".msg.chosen .acts .btn:not(:disabled)".to_owned())]
+    }
+
+    /// The chip that the arrow keys have reached, starting from the one that Step would deliver.
+    fn chosen_message(&self) -> usize {
+        let next = self.run.next_step();
+        let suggested =
+            || chips(self.run.now()).iter().position(|chip| Some(&chip.deliver) == next.as_ref());
+        self.framing.chosen.or_else(suggested).unwrap_or(0)
+    }
+
+    pub(super) fn act_on_chosen(&mut self, drop: bool) -> Vec<Effect> {
+        match chips(self.run.now()).into_iter().nth(self.chosen_message()) {
+            Some(chip) if drop => self.act(&[chip.drop]),
+            Some(chip) if chip.behind.is_none() => self.act(&[chip.deliver]),
+            _ => Vec::new(),
+        }
+    }
+}

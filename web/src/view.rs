@@ -1,0 +1,52 @@
+//! The page as a function of its state.
+
+mod controls;
+mod icon;
+mod layout;
+mod overlay;
+mod panel;
+mod stage;
+mod suggestion;
+mod top_bar;
+
+use offerlab_explain::state::{Chip, Stall, chips, stalls};
+use yew::prelude::*;
+
+pub(crate) use controls::{Dispatch, correct_selects};
+pub(crate) use layout::PHONE_WIDTH;
+
+use crate::draft::Draft;
+use crate::state::State;
+use layout::Layout;
+use suggestion::Suggestion;
+
+/// The state, and what several parts of the page derive from it.
+struct View<'a> {
+    state: &'a State,
+    send: &'a Dispatch,
+    layout: Layout,
+    draft: Draft,
+    chips: Vec<Chip>,
+    stalls: Vec<Stall>,
+    suggestion: Suggestion,
+}
+
+pub(crate) fn page(state: &State, send: &Dispatch) -> Html {
+    let chips = chips(state.run.now());
+    let stalls = if chips.is_empty() { stalls(state.run.history()) } else { Vec::new() };
+    let (layout, draft) = (Layout::new(state), state.current_draft());
+    let mut view =
+        View { state, send, layout, draft, chips, stalls, suggestion: Suggestion::Nothing };
+    view.suggestion = view.suggest();
+    let panel = if view.layout.panel_open { "with-panel" } else { "" };
+    html! {
+        <>
+            <div class={classes!("app", panel, view.panel_class())}>
+                { view.top_bar() }
+                { view.panel() }
+                { view.stage() }
+            </div>
+            { view.overlay() }
+        </>
+    }
+}

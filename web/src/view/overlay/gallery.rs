@@ -1,0 +1,35 @@
+use yew::prelude::*;
+
+use crate::gallery::GALLERY;
+use crate::state::{Msg, Panel};
+use crate::view::View;
+use crate::view::controls::{Input, group, on_text, paragraph};
+use crate::view::icon::Icon;
+
+impl View<'_> {
+    pub(super) fn gallery(&self) -> Html {
+        let query = &self.state.search;
+        let found: Vec<_> = GALLERY.iter().filter(|entry| entry.matches(query)).collect();
+        let groups = found.chunk_by(|a, b| a.group == b.group).map(|entries| {
+            let items = entries
+                .iter()
+                .map(|entry| self.item(entry.title(), entry.summary(), Msg::OpenScenario(entry)));
+            html! { <section><h3>{ entries[0].group }</h3>{ group("shelf", items) }</section> }
+        });
+        let nothing =
+            found.is_empty().then(|| paragraph("muted", "No scenario has all those words."));
+        let search = Input {
+            class: "search",
+            name: "Search the gallery",
+            value: query,
+            placeholder: "Search: rollback, TASK_DROPPED, filter…",
+            is_faulty: false,
+        };
+        let start = self.send.button(
+            "btn",
+            Icon::PLUS.with("Start from nothing"),
+            Msg::ShowPanel(Panel::Cluster),
+        );
+        html! { <>{ group("row", [self.send.input(search, on_text(Msg::Search)), start]) }{ group("items gallery", groups.chain(nothing)) }</> }
+    }
+}

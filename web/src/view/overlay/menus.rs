@@ -1,0 +1,123 @@
+use offerlab_explain::state::{menu, timers};
+use offerlab_explain::story::{Shape, row};
+use offerlab_model::{Actor, OperationType};
+use yew::prelude::*;
+
+use crate::draft::Edit;
+use crate::state::{Msg, Overlay};
+use crate::view::View;
+use crate::view::controls::{count, group, paragraph, span};
+
+const MOST_TIMERS: usize = 30;
+
+impl View<'_> {
+    pub(super) fn item(&self, label: &str, hint: &str, message: Msg) -> Html {
+        self.send.button(
+            "item",
+            html! { <>{ span("", label) }{ span("muted small", hint) }</> },
+            message,
+        )
+    }
+
+    pub(super) fn fault_menu(&self, actor: Actor) -> Html {
+        let items = menu(self.state.run.now(), actor);
+        let groups = items.chunk_by(|a, b| a.group == b.group).map(|items| {
+            let buttons = items
+                .iter()
+                .map(|item| self.item(&item.label, &item.hint, Msg::Act(item.step.clone())));
+            html! { <><h3>{ items[0].group }</h3>{ for buttons }</> }
+        });
+        let empty = items
+            .is_empty()
+            .then(|| paragraph("muted", "Nothing can happen to it while it is not connected."));
+        group("items", groups.chain(empty))
+    }
+
+    pub(super) fn timer_menu(&self) -> Html {
+        let timers = timers(self.state.run.now());
+        let advice = if timers.is_empty() {
+            "No timer is running, so waiting would change nothing."
+        } else {
+            "Only timers move the clock. Jump to one:"
+        };
+        let items = timers.into_iter().take(MOST_TIMERS).map(|timer| {
+            self.item(&format!("In {}", timer.after), &timer.label, Msg::Act(timer.step))
+        });
+        group("items", [paragraph("muted", advice)].into_iter().chain(items))
+    }
+
+    pub(super) fn branch_menu(&self) -> Html {
+        let run = &self.state.run;
+        let items = run.branches().iter().enumerate().map(|(index, branch)| {
+            let first =
+                branch.moments().get(..branch.start() + 2).filter(|_| branch.origin.is_some()).map(
+                    |history| match row(history).shape {
+                        Shape::Arrow { label, lost: true, .. } => format!(": {label} is lost"),
+                        Shape::Arrow { label, .. }
+                        | Shape::Act { label }
+                        | Shape::Fault { label } => format!(": {label}"),
+                    },
+                );
+            let origin = branch.origin.map(|(parent, step)| {
+                format!(", leaves {} after step {step}", run.branches()[parent].name)
+            });
+            let label = format!(
+                "Branch {}{}",
+                branch.name,
+                if index == run.branch_index() { " (shown)" } else { "" }
+            );
+            let hint = format!(
+                "{}{}{}",
+                count(branch.len(), "step"),
+                origin.unwrap_or_default(),
+                first.unwrap_or_default()
+            );
+            self.item(&label, &hint, Msg::GoToBranch(index))
+        });
+        group(
+            "items",
+            items.chain([paragraph(
+                "muted small",
+                "Go back and act differently to start a branch. Nothing is lost.",
+            )]),
+        )
+    }
+
+    pub(super) fn operation_menu(&self) -> Html {
+        let is_operator = self.draft.sources.first().is_some_and(|source| source.offer.is_none());
+        let kinds = OperationType::ALL.iter().take(if is_operator { 4 } else { usize::MAX });
+        group(
+            "items",
+            kinds.map(|&kind| {
+                self.item(kind.as_str(), purpose(kind), Msg::EditDraft(Edit::Add(kind)))
+            }),
+        )
+    }
+
+    pub(super) fn more_menu(&self) -> Html {
+        group(
+            "items",
+            [
+                self.item("Share", "", Msg::Open(Overlay::Share)),
+                self.item("Branches", "", Msg::Open(Overlay::Branches)),
+                self.item("Switch theme", "", Msg::ToggleTheme),
+                self.item("What Offerlab models", "", Msg::Open(Overlay::About)),
+            ],
+        )
+    }
+}
+
+fn purpose(kind: OperationType) -> &'static str {
+    match kind {
+        OperationType::Reserve => "Set resources aside for a role",
+        OperationType::Unreserve => "Give a reservation up",
+        OperationType::Create => "Make a persistent volume on reserved disk",
+        OperationType::Destroy => "Delete a persistent volume",
+        OperationType::GrowVolume => "Add reserved disk to a volume",
+        OperationType::ShrinkVolume => "Take disk out of a volume",
+        OperationType::CreateDisk => "Have a provider make a disk from RAW space",
+        OperationType::DestroyDisk => "Have a provider take a disk back",
+        OperationType::Launch => "Start a task",
+        OperationType::LaunchGroup => "Start several tasks, all or none",
+    }
+}

@@ -1,0 +1,41 @@
+//! What the reader must know before looking at the run.
+
+use yew::prelude::*;
+
+use crate::state::{Banner, Msg, Panel};
+use crate::view::View;
+use crate::view::controls::{count, paragraph};
+use crate::view::icon::Icon;
+
+impl View<'_> {
+    pub(super) fn banners(&self) -> Html {
+        let (run, send) = (&self.state.run, self.send);
+        let dismiss = send.icon_button(Icon::CLOSE, "Dismiss", Msg::DismissBanner);
+        let banner = self.state.banner.as_ref().map(|banner| match banner {
+            Banner::Error(text) => alert(text, dismiss),
+            Banner::Introduction => {
+                let length = || format!("This run has {}.", count(run.branch().len(), "step"));
+                let text =
+                    Some(run.description()).filter(|text| !text.is_empty()).unwrap_or_else(length);
+                let watch = send.button(
+                    "btn sm",
+                    Icon::REPLAY.with("Watch from the start"),
+                    Msg::WatchFromStart,
+                );
+                html! { <div class="banner">{ paragraph("", &text) }{ watch }{ dismiss }</div> }
+            }
+        });
+        let problem = run.problems().next().map(|problem| {
+            let text = format!(
+                "The run stops before line {} of its text: {}. {}",
+                problem.line, problem.message, problem.help
+            );
+            alert(&text, send.button("btn sm", "Show the text", Msg::ShowPanel(Panel::Text)))
+        });
+        html! { <>{ for banner }{ for problem }</> }
+    }
+}
+
+fn alert(text: &str, button: Html) -> Html {
+    html! { <div class="banner bad" role="alert">{ Icon::WARN.html() }{ paragraph("", text) }{ button }</div> }
+}

@@ -1,0 +1,162 @@
+//! Below Now: the messages in flight, or why there are none.
+
+use offerlab_explain::state::{Chip, by_hand};
+use offerlab_explain::title;
+use offerlab_model::Link;
+use yew::prelude::*;
+
+use super::cards::badge;
+use crate::state::{Msg, Overlay};
+use crate::view::controls::{code, group, paragraph, span};
+use crate::view::icon::Icon;
+use crate::view::{PHONE_WIDTH, View};
+
+const CHIP_WIDTH: u32 = 184;
+/// Beyond so many between two actors, the rest wait behind a button.
+const CHIPS_PER_GAP: usize = 2;
+const MOST_CHIPS: usize = 60;
+const MOST_STALLS: usize = 3;
+
+impl View<'_> {
+    pub(super) fn flight(&self) -> Html {
+        let mut rows: Vec<Vec<(u32, u32)>> = Vec::new();
+        let shown = self.shown_chips();
+        let hidden = self.chips.len() - shown.len();
+        let chips: Html = shown
+            .into_iter()
+            .map(|index| {
+                self.chip(index, claim_row(&mut rows, self.extent(self.chips[index].link)))
+            })
+            .collect();
+        let toggle = match hidden {
+            _ if self.state.framing.all_messages && self.chips.len() > CHIPS_PER_GAP => {
+                Some("Show fewer".to_owned())
+            }
+            0 => None,
+            _ => Some(format!("+{hidden} more in flight")),
+        };
+        let toggle = toggle.map(|label| self.send.button("btn sm", label, Msg::ToggleAllMessages));
+        let held = by_hand(self.state.run.now()).into_iter().take(MOST_STALLS);
+        let held =
+            held.map(|item| self.send.button("btn sm action", item.label, Msg::Act(item.step)));
+        html! {
+            <div class="below">
+                { group("by-hand", held.chain(toggle)) }
+                <ul class="flight" aria-label="Messages in flight" style={format!("--rows:{}", rows.len())}>{ chips }</ul>
+                { self.stall_list() }
+            </div>
+        }
+    }
+
+    /// Indices of chips. Those that can be delivered come first within their gap.
+    fn shown_chips(&self) -> Vec<usize> {
+        let framing = &self.state.framing;
+        let show_all = framing.all_messages || self.state.width <= PHONE_WIDTH;
+        let same_gap = |a: Link, b: Link| a.touches(b.from) && a.touches(b.to);
+        let is_marked = |index: usize| {
+            framing.chosen == Some(index) || self.suggests(&self.chips[index].deliver)
+        };
+        let heads = |behind: bool| {
+            (0..self.chips.len()).filter(move |&index| self.chips[index].behind.is_some() == behind)
+        };
+        let mut shown: Vec<usize> =
+            (0..self.chips.len()).filter(|&index| is_marked(index)).collect();
+        for index in
+            heads(false).chain(heads(true)).filter(|&index| !is_marked(index)).take(MOST_CHIPS)
+        {
+            let neighbours = shown
+                .iter()
+                .filter(|&&other| same_gap(self.chips[other].link, self.chips[index].link))
+                .count();
+            if show_all || neighbours < CHIPS_PER_GAP {
+                shown.push(index);
+            }
+        }
+        shown.sort_unstable();
+        shown
+    }
+
+    /// The pixels that a chip and its arrow take up.
+    fn extent(&self, link: Link) -> (u32, u32) {
+        let (from, to) = (self.layout.pixels(link.from), self.layout.pixels(link.to));
+        let middle = (from + to) / 2;
+        (
+            from.min(to).min(middle.saturating_sub(CHIP_WIDTH / 2)),
+            from.max(to).max(middle + CHIP_WIDTH / 2),
+        )
+    }
+
+    fn chip(&self, index: usize, row: usize) -> Html {
+        let (send, chip) = (self.send, &self.chips[index]);
+        let Chip { link, label, .. } = chip;
+        let (place, leftward) = self.layout.between(link.from, link.to);
+        let route = format!("from {} to {}", link.from, link.to);
+        let deliver = match &chip.behind {
+            Some(first) => send.named_button("btn sm", "", format!("Behind {first}").into(), None),
+            None => {
+                let class =
+                    if self.suggests(&chip.deliver) { "btn sm next" } else { "btn sm action" };
+                send.named_button(
+                    class,
+                    &format!("Deliver {label} {route}"),
+                    "Deliver".into(),
+                    Some(Msg::Act(chip.deliver.clone())),
+                )
+            }
+        };
+        let drop_class = if self.suggests(&chip.drop) { "btn sm next" } else { "btn sm" };
+        let class = classes!(
+            "msg",
+            leftward.then_some("left"),
+            // In every other gap the arrow runs lower, so that two never meet on a lifeline.
+            self.layout
+                .index(link.from)
+                .min(self.layout.index(link.to))
+                .is_multiple_of(2)
+                .then_some("low"),
+            chip.behind.is_some().then_some("queued"),
+            (self.suggests(&chip.deliver) || self.suggests(&chip.drop)).then_some("suggested"),
+            (self.state.framing.chosen == Some(index)).then_some("chosen"),
+        );
+        let open = Msg::Open(Overlay::Message(*link, chip.position));
+        let late = link.late.then(|| span("ver stale", "late"));
+        html! {
+            <li {class} style={format!("{place};--r:{row}")}>
+                <i class="gone" />
+                <div class="chip">
+                    <p class="name">
+                        { send.named_button("", &format!("{label} {route}: {}", chip.wire_name), code(label), Some(open)) }
+                        { for late.or(chip.badge.as_ref().map(badge)) }
+                    </p>
+                    <p class="route row narrow-only">{ title(link.from) }{ Icon::TO.small() }{ title(link.to) }</p>
+                    <div class="acts">
+                        { deliver }
+                        { send.named_button(drop_class, &format!("Drop {label} {route}"), "Drop".into(), Some(Msg::Act(chip.drop.clone()))) }
+                    </div>
+                </div>
+                <i class="rest" />
+            </li>
+        }
+    }
+
+    fn stall_list(&self) -> Html {
+        group("stalls", self.stalls.iter().take(MOST_STALLS).map(|stall| {
+            let action = stall.action.clone().map(|(label, step)| {
+                self.send.button(if self.suggests(&step) { "btn sm next" } else { "btn sm action" }, label, Msg::Act(step))
+            });
+            let (class, icon) = if stall.is_wrong { ("stall bad", Icon::WARN) } else { ("stall", Icon::INFO) };
+            html! { <div {class}>{ icon.html() }{ paragraph("", &format!("{} {}", stall.reason, stall.remedy)) }{ for action }</div> }
+        }))
+    }
+}
+
+/// The first row in which `extent` is free.
+fn claim_row(rows: &mut Vec<Vec<(u32, u32)>>, extent: (u32, u32)) -> usize {
+    let free = rows
+        .iter()
+        .position(|row| row.iter().all(|taken| taken.1 <= extent.0 || extent.1 <= taken.0));
+    let row = free.unwrap_or(rows.len());
+    rows.resize_with(rows.len().max(row + 1), Vec::new);
+    rows[row].push(extent);
+    row
+}

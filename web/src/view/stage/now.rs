@@ -1,0 +1,76 @@
+//! Why the last step went as it did, and what to do now.
+
+use offerlab_explain::story::{Shape, Why, row};
+use yew::prelude::*;
+
+use crate::view::controls::{external_link, span};
+use crate::view::{Suggestion, View};
+
+impl View<'_> {
+    pub(super) fn why(&self, why: &Why) -> Html {
+        let run = &self.state.run;
+        let notes = run.notes().into_iter().filter(|(step, _)| *step == run.position());
+        let source = why.source.as_ref().map(|source| {
+            html! { <span title={source.function}>{ external_link("Mesos source", source.url.clone()) }</span> }
+        });
+        html! {
+            <div class="why-row">
+                <i class="notch" style={format!("--x:{}", self.layout.x(why.actor))} />
+                <div class="why">
+                    <h3>{ "Why" }</h3>
+                    <div class="words" aria-live="polite" aria-atomic="true">
+                        <p>{ span("unseen", &format!("Step {}. ", run.position())) }{ &why.text }</p>
+                        for (_, note) in notes { <p class="note"><b>{ "Note " }</b>{ note }</p> }
+                    </div>
+                    <div class="links wide-only">{ for source }</div>
+                </div>
+            </div>
+        }
+    }
+
+    pub(super) fn now(&self) -> Html {
+        let (advice, detail) = self.advice();
+        html! { <div class="now"><p><b class="tag">{ "Now" }</b><b>{ advice }</b>{ " " }{ span("muted", &detail) }</p></div> }
+    }
+
+    fn advice(&self) -> (&'static str, String) {
+        let run = &self.state.run;
+        let choices = self.chips.iter().filter(|chip| chip.behind.is_none()).count();
+        let has_sent =
+            run.history().iter().skip(1).any(|moment| {
+                !matches!(moment.step, Some(offerlab_scenario::Step::Message { .. }))
+            });
+        match (&self.suggestion, self.chips.len()) {
+            (Suggestion::Step, _) => ("Press Step.", self.next_in_run().unwrap_or_default()),
+            (Suggestion::Send, _) if self.draft.is_recorded || !has_sent => {
+                ("Send the ACCEPT.", "It is ready in the builder.".to_owned())
+            }
+            (Suggestion::Send, 0) => (
+                "Nothing is in flight.",
+                "Send another ACCEPT, or go back and add a fault.".to_owned(),
+            ),
+            (_, 0) => ("Nothing is in flight.", String::new()),
+            (_, 1) => ("Deliver the message.", "Or drop it, or add a fault first.".to_owned()),
+            (_, all) if choices == 1 => (
+                "Deliver a message.",
+                format!("{all} are in flight. They arrive in order, or not at all."),
+            ),
+            (_, all) => {
+                ("Deliver a message.", format!("{all} are in flight, and the order matters."))
+            }
+        }
+    }
+
+    fn next_in_run(&self) -> Option<String> {
+        let run = &self.state.run;
+        let next = row(run.branch().moments().get(..run.position() + 2)?);
+        Some(match next.shape {
+            Shape::Arrow { label, lost, .. } => {
+                format!("Next in this run, {label} is {}.", if lost { "lost" } else { "delivered" })
+            }
+            Shape::Act { label } | Shape::Fault { label } => {
+                format!("Next in this run, at {}: {label}.", next.actor)
+            }
+        })
+    }
+}

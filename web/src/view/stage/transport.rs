@@ -1,0 +1,91 @@
+//! Back, Step, Play, the clock, the scrubber and the branches.
+
+use offerlab_explain::state::clock;
+use offerlab_scenario::{Step, Verb};
+use yew::prelude::*;
+
+use crate::state::{Msg, Overlay};
+use crate::view::controls::{on_text, span};
+use crate::view::icon::Icon;
+use crate::view::{Suggestion, View};
+
+/// Past this many steps the scrubber marks only faults and branches.
+const MOST_TICKS: usize = 40;
+
+impl View<'_> {
+    pub(super) fn transport(&self) -> Html {
+        let (run, send) = (&self.state.run, self.send);
+        let can_step = run.next_step().is_some();
+        let button = |class, icon: Icon, label, message: Msg, enabled: bool| {
+            send.named_button(class, "", icon.with(label), enabled.then_some(message))
+        };
+        let (icon, play) =
+            if self.state.playing { (Icon::PAUSE, "Pause") } else { (Icon::PLAY, "Play") };
+        let time = clock(run.now().clock.now);
+        let position = match run.branch().len() {
+            end if end == run.position() => format!("Step {end}"),
+            end => format!("Step {} of {end}", run.position()),
+        };
+        let branch = html! { <>{ Icon::BRANCH.with(&format!("Branch {}", run.branch().name)) }{ Icon::DOWN.small() }</> };
+        html! {
+            <div class="transport">
+                <div class="buttons">
+                    { button("btn", Icon::BACK, "Back", Msg::Back, run.position() > 0) }
+                    { button(if self.suggestion == Suggestion::Step { "btn next" } else { "btn" }, Icon::STEP, "Step", Msg::Step, can_step) }
+                    { button("btn play", icon, play, Msg::TogglePlay, can_step) }
+                    { button("btn", Icon::END, "Run to end", Msg::RunToEnd, can_step) }
+                </div>
+                { send.named_button("btn quiet clock", &format!("{time} on the clock: jump to a timer"), Icon::CLOCK.with(&time), Some(Msg::Open(Overlay::Timers))) }
+                { self.scrubber() }
+                { span("position", &position) }
+                { send.button("btn wide-only", branch, Msg::Open(Overlay::Branches)) }
+            </div>
+        }
+    }
+
+    fn scrubber(&self) -> Html {
+        let run = &self.state.run;
+        let (moments, end) = (run.branch().moments(), run.branch().len());
+        let at = |step: usize| format!("--at:{step}");
+        let ticks = (0..=end).filter(|_| end <= MOST_TICKS).map(|step| {
+            html! { <i class={if step <= run.position() { "tick" } else { "tick ahead" }} style={at(step)} /> }
+        });
+        let is_fault = |step: &usize| {
+            matches!(
+                moments[*step].step,
+                Some(Step::Fault { .. } | Step::Message { verb: Verb::Drop | Verb::Delay, .. })
+            )
+        };
+        let faults = (0..=end).rev().filter(is_fault).take(MOST_TICKS);
+        let faults = faults.map(
+            |step| html! { <span class="mark" style={at(step)}>{ Icon::BOLT.small() }</span> },
+        );
+        let to_step = on_text(|text| Msg::GoTo(text.parse().unwrap_or(0)));
+        html! {
+            <div class="scrub" style={format!("--len:{}", end.max(1))}>
+                <i class="done" style={at(run.position())} />
+                <div>{ for ticks.chain(faults) }</div>
+                <input type="range" aria-label="Step" min="0" max={end.to_string()} value={run.position().to_string()} oninput={self.send.typing(to_step)} />
+                <i class="thumb" style={at(run.position())} />
+                <div>{ self.forks() }</div>
+            </div>
+        }
+    }
+
+    /// A letter where each other branch parts from this one. Letters at one step stand side by side.
+    fn forks(&self) -> Html {
+        let run = &self.state.run;
+        let mut steps = Vec::new();
+        let others =
+            run.branches().iter().enumerate().filter(|(index, _)| *index != run.branch_index());
+        let forks = others.take(MOST_TICKS).map(|(index, branch)| {
+            let pairs = branch.moments().iter().zip(run.branch().moments());
+            let step = pairs.take_while(|(a, b)| std::rc::Rc::ptr_eq(a, b)).count().saturating_sub(1);
+            let style = format!("--at:{step};--nth:{}", steps.iter().filter(|&&other| other == step).count());
+            steps.push(step);
+            let name = format!("Branch {} leaves after step {step}", branch.name);
+            html! { <span class="fork" {style}>{ self.send.named_button("", &name, branch.name.as_str().into(), Some(Msg::GoToBranch(index))) }</span> }
+        });
+        forks.collect()
+    }
+}
