@@ -28,7 +28,7 @@ pub(crate) fn read(argument: &OsStr) -> Result<Input, String> {
     } else {
         (printable(&words), read_text(&words, File::open(path))?)
     };
-    Ok(Input { origin, text: text.replace("\r\n", "\n") })
+    Ok(Input { origin, text: text.replace("\r\n", "\n").replace('\r', "\n") })
 }
 
 fn is_link(text: &str) -> bool {

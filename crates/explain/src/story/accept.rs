@@ -48,7 +48,8 @@ pub(super) fn judged(s: &mut Scene, accept: &Accept) -> Line {
     }
     if let Some(first) = find!(s.own, Fact::Speculated(one) => one) {
         s.operation(first);
-        let offer = find!(s.all, Fact::Offered(offer) if belief::feeds(first, offer.resources.as_slice()) => offer);
+        let offer = find!(s.all, Fact::Offered(offer)
+            if belief::feeds(first, offer.resources.as_slice()) => offer);
         s.slots.list("ops", &speculated);
         s.either("too", booked.is_empty(), "", ", booked task {tasks}");
         s.either("them", s.sent.len() == 1, "it", "everything");

@@ -65,8 +65,8 @@ pub(super) fn receives(s: &mut Scene, agent: Name, from: Actor, message: &Messag
                 wrong(
                     REREGISTERED,
                     "drops {tasks}",
-                    "The master asked about task {tasks}, which {who} does not have, so it reports \
-                     {state}. It also sends its versions and operations, for the master to \
+                    "The master asked about task {tasks}, which {who} does not have, so the agent \
+                     reports {state}. It also sends its versions and operations, for the master to \
                      compare.",
                 )
             } else {
@@ -110,8 +110,8 @@ fn applies(s: &mut Scene, agent: Name, submission: &Submission, stamped: Version
         return plain(
             APPLY,
             "applies {name} and stores it",
-            "{Who} owns the {amount}, so {op} became real when it applied it and wrote it to disk. \
-             {then}.",
+            "{Who} applied {op} and wrote the result to disk, which makes it real: the agent is \
+             the owner of the {amount}. {then}.",
         );
     };
     let memory = s.before.agent(agent).and_then(|agent| agent.memory.as_ref());
@@ -136,7 +136,7 @@ fn applies(s: &mut Scene, agent: Name, submission: &Submission, stamped: Version
         plain(
             APPLY,
             "speculates {name}, passes it on",
-            "{Who} applied {op} to its own copy and passed it on, without waiting either. Only \
+            "{Who} applied {op} to its own copy and passed it on, with no wait for an answer. Only \
              {owner}, which owns the {amount}, can make it real.",
         )
     }
@@ -192,20 +192,20 @@ fn overwrites(s: &mut Scene, report: &ProviderReport) -> Line {
             FROM_PROVIDER,
             "overwrites its copy: rolled back",
             "{Who} replaced its copy with the total that {sender} reports, which rolls back the \
-             {kind} of {undone}. It {tells}, and will drop a launch on this provider that does not \
-             carry {new}.",
+             {kind} of {undone}. It {tells}, and will drop a launch that uses {sender} and does \
+             not carry {new}.",
         ),
         Some((before, after)) if before != after => plain(
             FROM_PROVIDER,
             "overwrites its copy",
-            "{Who} replaced its copy with the {amount} that {sender} reports, at version {new}. It \
-             {tells}.",
+            "{Who} replaced its copy with the total that {sender} reports at version {new}: \
+             {amount}. It {tells}.",
         ),
         _ => plain(
             FROM_PROVIDER,
             "takes version {new}",
             "The total of {from} is unchanged, but its version is now {new}. {Who} {tells}, and \
-             will drop a launch on this provider that carries an older one.",
+             will drop a launch that uses {sender} and carries an older one.",
         ),
     }
 }

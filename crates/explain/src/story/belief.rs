@@ -3,8 +3,8 @@
 use offerlab_model::{Actor, Fact, Link, Message, Offer, Submission, World};
 use offerlab_resources::{Name, Resource, Resources};
 
+use super::line::{quantities, who};
 use super::scene::{Scene, owner};
-use crate::amount::summary;
 
 /// Whether the operation's result is of a kind that is among `resources`.
 pub(super) fn feeds(submission: &Submission, resources: &[Resource]) -> bool {
@@ -52,9 +52,19 @@ pub(super) fn phantom(world: &World, agent: Name, resources: &Resources) -> Reso
 pub(super) fn is_speculated(s: &mut Scene, offer: &Offer) -> bool {
     let basis = unconfirmed(&s.now.world, offer);
     let Some(first) = basis.first() else { return false };
-    s.slots.set("owner", &super::line::who(owner(first)));
+    s.slots.set("owner", &who(owner(first)));
     s.slots.list("basis", &basis.iter().map(|one| one.operation.name).collect::<Vec<_>>());
     true
+}
+
+/// Sets `offer` to an outstanding one with a reservation or volume that the operation made.
+pub(super) fn is_offered(s: &mut Scene, submission: &Submission) -> bool {
+    let books = s.now.world.master().books.iter();
+    let found = books.flat_map(|books| books.offers.values()).find(|offer| {
+        let converted = offer.resources.filter(Resource::is_converted);
+        offer.agent == submission.agent && feeds(submission, converted.as_slice())
+    });
+    found.inspect(|offer| s.slots.set("offer", &s.now.names.of(offer.id))).is_some()
 }
 
 /// Whether the allocator made offers in this step. Sets `offers`, and the clause `offered`.
@@ -64,7 +74,7 @@ pub(super) fn offers(s: &mut Scene) -> bool {
     let Some(first) = offers.first() else { return false };
     s.slots.list("offers", &names);
     s.slots.set("taker", &first.framework);
-    s.slots.set("goods", &summary(&first.resources));
+    s.slots.set("goods", &quantities(&first.resources));
     let clause = match offers.len() {
         1 if is_speculated(s, first) => {
             "offer {offers} to {taker} already counts on {basis}, which {owner} has not confirmed"
@@ -79,11 +89,11 @@ pub(super) fn offers(s: &mut Scene) -> bool {
 /// Sets `undone` to the reservations and volumes that an overwrite erased, if it erased any.
 pub(super) fn rolls_back(s: &mut Scene, before: &Resources, after: &Resources) -> bool {
     let undone = (before - after).filter(Resource::is_converted);
-    s.slots.set("undone", &summary(&undone));
+    s.slots.set("undone", &quantities(&undone));
     s.slots.set("kind", &kind(&undone));
     !undone.is_empty()
 }
 
 pub(super) fn kind(converted: &Resources) -> &'static str {
-    if converted.iter().any(|r| r.volume.is_some()) { "volume" } else { "reservation" }
+    if converted.iter().all(|r| r.volume.is_some()) { "volume" } else { "reservation" }
 }

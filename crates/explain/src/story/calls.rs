@@ -74,8 +74,8 @@ pub(super) fn sent(s: &mut Scene) -> Line {
             return quiet(
                 ACKNOWLEDGE,
                 "sends {msg}",
-                "{Who} acknowledged the status of {name}. Its sender goes on repeating it until \
-                 this arrives.",
+                "{Who} acknowledged the status of {name}. The status is sent again and again until \
+                 this reaches the agent or provider that made it.",
             );
         }
     };
@@ -128,7 +128,7 @@ pub(super) fn received(s: &mut Scene, call: &Call) -> Line {
             plain(
                 REVIVE,
                 "clears filters",
-                "The master lifted the suppression of {from} and cleared its filters. {then}.",
+                "The master lifted any suppression of {from} and cleared its filters. {then}.",
             )
         }
         Call::Kill(_) if has!(s.sent, Message::Kill(_)) => quiet(
@@ -151,14 +151,14 @@ pub(super) fn received(s: &mut Scene, call: &Call) -> Line {
         ),
         Call::Reconcile(_) | Call::ReconcileOperations(_) => {
             s.sent.first().copied().into_iter().for_each(|answer| s.about(answer));
-            s.slots.set("more", &s.sent.len().saturating_sub(1));
-            s.either("rest", s.sent.len() > 1, ", and {more} more", "");
+            s.slots.set("more", &s.sent.len());
+            s.either("rest", s.sent.len() > 1, " (one of {more} answers)", "");
             let site =
                 if matches!(call, Call::Reconcile(_)) { RECONCILE } else { RECONCILE_OPERATIONS };
             quiet(
                 site,
                 "answers from its books",
-                "The master answered {state} for {name}{rest}, from its own books. It does not ask \
+                "The master answered {state} for {name}{rest} from its own books. It does not ask \
                  the agent, so reconciling repairs nothing that was lost on the way there.",
             )
         }
@@ -186,7 +186,8 @@ pub(super) fn declined(s: &mut Scene) -> Line {
             "The master took the resources back, and a filter keeps them from {from} for {time}. \
              Other frameworks can be offered them at once.",
         )
-    } else if matches!(s.message, Some((_, Message::Call(Call::Decline { offers, .. }))) if offers.is_empty())
+    } else if matches!(s.message, Some((_, Message::Call(Call::Decline { offers, .. })))
+        if offers.is_empty())
     {
         quiet(
             DECLINE,

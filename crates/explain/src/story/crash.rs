@@ -61,8 +61,8 @@ pub(super) fn cause(slots: &mut Slots, crash: &Crash) {
         Crash::MissingInput { submission, missing } => {
             slots.set("culprit", &submission.operation.name);
             slots.set("input", &described(missing));
-            "it checks that an operation's input is in its total, and {culprit} needs {input}, \
-             which is not"
+            "it checks that it has each operation's input, and it lacks the {input} that {culprit} \
+             needs"
         }
         Crash::UntrackedProvider(provider) => {
             slots.set("culprit", provider);

@@ -253,7 +253,7 @@ fn of_provider(s: &mut Scene, name: Name, fault: ProviderFault) -> Line {
             PROVIDER_LINK,
             "disconnects",
             "{Who} left, so its agent counts none of its resources{too}. An operation for it that \
-             is still on its way will abort the agent.",
+             reaches the agent meanwhile will abort the agent.",
         ),
         Reconnect => plain(
             PROVIDER_LINK,

@@ -163,7 +163,7 @@ fn outcome(
                 Some(resource) => {
                     provider::refused_publish(&mut slots, resource.as_ref());
                     culprit = resource.clone();
-                    "Its disk will not be published: {cause}."
+                    "The provider will refuse to publish that disk: {cause}."
                 }
                 None => "{Who} will report {state} for it before it runs.",
             }

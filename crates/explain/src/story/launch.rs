@@ -58,7 +58,8 @@ pub(super) fn verdict(s: &mut Scene) -> Option<Line> {
             "{Who} will not start {name}: {cause}. It reports {state}.",
         ));
     }
-    let publish = find!(s.all, Fact::Sent { link, message } if matches!(**message, Message::Publish { .. }) => link.to);
+    let publish = find!(s.all, Fact::Sent { link, message }
+        if matches!(**message, Message::Publish { .. }) => link.to);
     Some(if let Some(provider) = publish {
         s.slots.set("provider", &provider);
         plain(

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use offerlab_model::{Actor, Millis};
-use offerlab_resources::Name;
+use offerlab_resources::{Name, Resources};
 
 use super::source::Site;
 
@@ -82,6 +82,12 @@ pub(super) fn join(names: &[Name], last: &str) -> String {
         [first, second, third] => [first, ", ", second, last, third].concat(),
         [first, second, rest @ ..] => format!("{first}, {second} and {} more", rest.len()),
     }
+}
+
+/// `2 cpus and 4 GB mem`.
+pub(super) fn quantities(resources: &Resources) -> String {
+    let list = crate::amount::summary(resources);
+    list.rsplit_once(", ").map(|(most, last)| [most, " and ", last].concat()).unwrap_or(list)
 }
 
 /// An actor in the middle of a sentence.

@@ -17,9 +17,10 @@ pub(super) fn delayed() -> Line {
 
 pub(super) fn dropped(s: &mut Scene, link: Link, message: &Message) -> Line {
     let (site, then) = match message {
-        _ if message.is_acknowledgement() => {
-            (RETRY_STATUS, "Its sender still holds the status of {name}, and will send it again")
-        }
+        _ if message.is_acknowledgement() => (
+            RETRY_STATUS,
+            "An agent or provider that still holds the status of {name} will send it again",
+        ),
         Message::ApplyOperation { submission, .. } if !submission.operation.is_speculative() => (
             SPECULATE,
             "Nobody will send it again, so the {amount} stays set aside until the \
@@ -68,8 +69,8 @@ pub(super) fn dropped(s: &mut Scene, link: Link, message: &Message) -> Line {
         }
         Message::TaskUpdate(_) => (
             RECONCILE,
-            "Nobody keeps this status to send again, so the scheduler has to reconcile \
-                         to learn more about {name}",
+            "Nobody keeps this status to send again, so the scheduler will never get \
+                         it",
         ),
         Message::OperationUpdate(update) if update.status.uuid.is_some() => (
             RETRY_STATUS,
@@ -78,8 +79,7 @@ pub(super) fn dropped(s: &mut Scene, link: Link, message: &Message) -> Line {
         ),
         Message::OperationUpdate(_) => (
             RECONCILE_OPERATIONS,
-            "This kind of status is sent only once, so the scheduler has to reconcile to learn \
-             more about {name}",
+            "This status has no uuid, so nobody awaits an acknowledgement or sends it again",
         ),
         Message::UpdateState(_) => (
             SEND_STATE,

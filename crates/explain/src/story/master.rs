@@ -94,8 +94,8 @@ fn operation_status(s: &mut Scene, update: &OperationUpdate) -> Line {
         OperationState::Finished if speculative => plain(
             OPERATION_STATUS,
             "confirms {name}",
-            "The master noted {state} for {name} and {told}. Its resources do not change, because \
-             it applied {name} when it sent it.",
+            "The master noted {state} for {name} and {told}. Its books do not change, because it \
+             applied {name} in advance.",
         ),
         OperationState::Finished => plain(
             NO_ROLLBACK,
@@ -116,7 +116,7 @@ fn operation_status(s: &mut Scene, update: &OperationUpdate) -> Line {
                 NO_ROLLBACK,
                 "rolls nothing back",
                 "The master noted {state} for {name} and {told}. A status never rolls anything \
-                 back, so it still counts a {kind} of {amount} that {owner} does not have.",
+                 back, so the master still counts a {kind} of {amount} that {owner} does not have.",
             )
         }
         _ => plain(
@@ -136,8 +136,8 @@ fn report(s: &mut Scene) -> Line {
     s.slots.list("asked", &asked);
     let then = match (s.rescinds(), asked.is_empty()) {
         (true, true) => {
-            " It rescinded {rescinded}, as it does any offer with provider resources \
-                         on such news."
+            " It rescinded {rescinded}, since such a report voids any offer of that \
+                         agent's provider resources."
         }
         (true, false) => {
             " It rescinded {rescinded}, and asks about {asked}, which the report \
@@ -185,8 +185,8 @@ fn report(s: &mut Scene) -> Line {
         plain(
             UPDATE_AGENT,
             "overwrites its copy",
-            "The master replaced its copy with the {amount} that {owner} reports, and took its \
-             version.{then}",
+            "The master replaced its copy with the total that {owner} reports ({amount}), and took \
+             its version.{then}",
         )
     } else if !asked.is_empty() {
         s.either("then", has!(s.own, Fact::Rescinded { .. }), ", and it rescinded {rescinded}", "");

@@ -76,7 +76,8 @@ fn of_accept(
         slots.set("heard", &heard_of_call(&facts));
         // A scheduler that still holds the offer has not seen its RESCIND.
         let holder = history.last().and_then(|now| now.world.scheduler(framework));
-        let hindsight = matches!(refusal, Refusal::OfferNotOutstanding(id) if holder.is_some_and(|one| one.offers.contains_key(id)));
+        let hindsight = matches!(refusal, Refusal::OfferNotOutstanding(id)
+            if holder.is_some_and(|one| one.offers.contains_key(id)));
         preview.call = Some(Notice {
             hindsight,
             ..notice(&slots, "The master will refuse the whole call.", "{Rule}. {Heard}.")

@@ -4,10 +4,10 @@ use offerlab_model::{DropCause, Fact, FailCause, Message};
 use offerlab_resources::{DiskType, Resource};
 use offerlab_scenario::Names;
 
-use super::ignored;
 use super::line::{Line, Slots, injected, plain, quiet, wrong};
 use super::scene::Scene;
 use super::source::*;
+use super::{belief, ignored};
 use crate::amount;
 
 pub(super) fn receives(s: &mut Scene, message: &Message) -> Line {
@@ -59,13 +59,13 @@ pub(super) fn verdict(s: &mut Scene) -> Option<Line> {
                     "then",
                     speculative,
                     "Success keeps its version, so whatever was built on {name} stays valid",
-                    "Its status carries the new disk, which nobody else could predict",
+                    "Its status carries the result, which nobody else could predict",
                 );
                 plain(
                     COMPLETE,
                     "applies {name} and stores it",
-                    "{Who} owns the {amount}, so {op} became real when it applied and stored it. \
-                     {then}.",
+                    "{Who} applied and stored {op}, which makes it real: the provider is the owner \
+                     of the {amount}. {then}.",
                 )
             }
             Fact::Holding(_) => injected(
@@ -91,22 +91,29 @@ pub(super) fn verdict(s: &mut Scene) -> Option<Line> {
             Fact::Failed { submission, cause } => {
                 s.operation(submission);
                 failed(&mut s.slots, cause);
+                let is_offered = belief::is_offered(s, submission);
+                s.either(
+                    "so",
+                    is_offered,
+                    ": they counted it as done, and offer {offer} includes a result that will \
+                     never exist",
+                    ", so only its UPDATE_STATE can undo what they did with the {amount}",
+                );
                 let mood = if *cause == FailCause::Injected { injected } else { wrong };
                 if announced {
                     mood(
                         FAIL,
                         "fails {name}, now {new}",
                         "{Who} failed {op} {cause}, and drew version {new}. The master and the \
-                         agent did not wait for its answer, so only its UPDATE_STATE can undo what \
-                         they did with the {amount}.",
+                         agent did not wait for its answer{so}.",
                     )
                 } else if submission.operation.is_speculative() {
                     mood(
                         UNLIKE,
                         "fails {name}, no UPDATE_STATE",
-                        "{Who} failed {op} {cause}, but sent no UPDATE_STATE, which Mesos's \
-                         storage provider always does. So nothing rolls back what the master and \
-                         the agent speculated.",
+                        "{Who} failed {op} {cause}, and, unlike Mesos's storage provider, sent no \
+                         UPDATE_STATE. So nothing rolls back what the master and the agent \
+                         speculated.",
                     )
                 } else {
                     mood(
@@ -165,9 +172,9 @@ pub(super) fn described(resource: &Resource) -> String {
 pub(super) fn refused_publish(slots: &mut Slots, resource: Option<&Resource>) {
     resource.into_iter().for_each(|resource| slots.set("input", &described(resource)));
     let clause = match resource.map(Resource::disk_type) {
-        None => "the provider has not finished subscribing",
+        None => "it has not finished subscribing",
         Some(Some(DiskType::Raw)) => "RAW disk cannot be used until CREATE_DISK has converted it",
-        Some(_) => "the provider does not have {input}",
+        Some(_) => "it does not have {input}",
     };
     slots.phrase("cause", clause);
 }
@@ -178,8 +185,8 @@ fn publishes(s: &mut Scene) -> Line {
         wrong(
             PUBLISH,
             "refuses to publish",
-            "{Who} refused to publish: {cause}. The request carries no version, so this check is \
-             the last thing that can stop the task.",
+            "{Who} refused to publish the task's disk: {cause}. The request carries no version, so \
+             this check is the last thing that can stop the task.",
         )
     } else if has!(s.own, Fact::Published { blindly: true }) {
         injected(

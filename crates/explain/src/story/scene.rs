@@ -4,8 +4,7 @@ use offerlab_model::{Action, Actor, Fact, Link, Message, Submission, World};
 use offerlab_resources::{Name, Resources};
 use offerlab_scenario::{Moment, Names, Step, Verb};
 
-use super::line::{Slots, who};
-use crate::amount::summary;
+use super::line::{Slots, quantities, who};
 use crate::state::short_label;
 
 /// What the first fact that matches gives.
@@ -140,7 +139,7 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn amount(&mut self, resources: &Resources) {
-        self.slots.set("amount", &summary(resources));
+        self.slots.set("amount", &quantities(resources));
     }
 
     /// Sets `new` to the version that the turn drew, if it drew one.

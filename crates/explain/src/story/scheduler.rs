@@ -8,7 +8,7 @@ use offerlab_model::{
 use offerlab_resources::{Name, Resource};
 
 use super::belief;
-use super::line::{Line, plain, quiet, wrong};
+use super::line::{Line, plain, quantities, quiet, wrong};
 use super::scene::Scene;
 use super::source::*;
 
@@ -113,7 +113,7 @@ fn offered(s: &mut Scene, offer: &Offer) -> Line {
              exists.",
         )
     } else if !converted.is_empty() {
-        s.slots.set("part", &crate::amount::summary(&converted));
+        s.slots.set("part", &quantities(&converted));
         s.slots.set("kind", &belief::kind(&converted));
         plain(
             OFFER,

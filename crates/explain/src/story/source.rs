@@ -84,7 +84,9 @@ impl Site {
 }
 
 macro_rules! sites {
-    ($($file:literal $class:literal { $($name:ident = $function:literal $line:literal $topic:ident;)* })*) => {$($(
+    ($($file:literal $class:literal {
+        $($name:ident = $function:literal $line:literal $topic:ident;)*
+    })*) => {$($(
         pub(super) const $name: &Site = &Site {
             function: concat!($class, "::", $function),
             file: $file,

@@ -37,10 +37,12 @@ pub(super) fn beats(history: &History) -> Option<(Beat<'_>, Option<Beat<'_>>)> {
         Some(Step::Wait(time)) => {
             sequel = timers::weightiest(&now.turns).map(|turn| beat(before, now, turn));
             scene.center_on(sequel.as_ref().map_or(Actor::Master, |beat| beat.scene.actor));
-            scene.slots.set("time", &span(time));
+            let time = span(time);
+            scene.slots.set("time", &time);
+            scene.either("pass", time.starts_with("1 "), "passes", "pass");
             quiet(
                 PACING,
-                "{time} pass",
+                "{time} {pass}",
                 "The clock moved on by {time}, and no timer fell due. Messages in flight stay \
                  where they are until you deliver them.",
             )
