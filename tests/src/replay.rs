@@ -87,15 +87,17 @@ impl Proxy<'_> {
             "disconnect" => {
                 let actor = Actor::Provider(name(step, "provider")?);
                 self.held.retain(|link| !link.touches(actor));
-                self.apply(&provider(ProviderFault::Disconnect)?)
+                self.ensure(&provider(ProviderFault::Disconnect)?)
             }
             "reconnect" => {
                 self.held.retain(|link| !link.touches(Actor::Master));
-                self.apply(&agent(AgentFault::BreakLink)?)
+                self.ensure(&agent(AgentFault::BreakLink)?)
             }
-            "redetect" => self.apply(&agent(AgentFault::Redetect)?),
+            "redetect" => self.ensure(&agent(AgentFault::Redetect)?),
             "restart" if step["process"] == "master" => {
-                self.apply(&Action::Fault(Fault::Master(MasterFault::Restart)))
+                self.ensure(&Action::Fault(Fault::Master(MasterFault::Crash)))?;
+                self.held.retain(|link| !link.touches(Actor::Master));
+                self.apply(&Action::Fault(Fault::Master(MasterFault::Start)))
             }
             "restart" => self.restart_agent(name(step, "process")?),
             other => bail!("unknown verb {other}"),
@@ -104,6 +106,7 @@ impl Proxy<'_> {
 
     fn restart_agent(&mut self, agent: Name) -> Result<()> {
         self.ensure(&Action::Fault(Fault::Agent(agent, AgentFault::Crash)))?;
+        self.held.retain(|link| !link.touches(Actor::Agent(agent)));
         self.settle()?;
         self.apply(&Action::Fault(Fault::Agent(agent, AgentFault::Start { new_id: false })))?;
         let providers =
@@ -135,7 +138,7 @@ impl Proxy<'_> {
         self.call(framework, Call::Suppress(BTreeSet::new()))?;
         self.call(framework, Call::Revive([role].into()))?;
         self.settle()?;
-        self.apply(&Action::Allocate)?;
+        self.ensure(&Action::Allocate)?;
         self.settle()?;
         Ok(self
             .world
@@ -143,8 +146,12 @@ impl Proxy<'_> {
             .and_then(|scheduler| scheduler.offers.values().next().cloned()))
     }
 
+    /// A call to a master that has aborted goes nowhere.
     fn call(&mut self, framework: Name, call: Call) -> Result<()> {
-        self.apply(&Action::Call { framework, call })
+        self.world
+            .scheduler(framework)
+            .with_context(|| format!("unknown framework {framework}"))?;
+        self.ensure(&Action::Call { framework, call })
     }
 
     fn link(&self, step: &Json) -> Result<Link> {
@@ -163,7 +170,7 @@ impl Proxy<'_> {
         Ok((link, position.with_context(|| format!("no {wanted} is waiting"))?))
     }
 
-    /// Brings about a state that may already hold.
+    /// Takes an action unless it has nothing to act on, such as a fault on a process that is down.
     fn ensure(&mut self, action: &Action) -> Result<()> {
         if self.world.check(action).is_ok() { self.apply(action) } else { Ok(()) }
     }

@@ -83,6 +83,8 @@ impl Provider {
             PublishBlindly(on) => {
                 return needs(self.quirks.publishes_blindly != on, Impossible::NoChange);
             }
+            // Its storage can change while it is down.
+            Grow(_) | Shrink(_) => return Ok(()),
             _ => needs(self.memory.is_some(), Impossible::Down(me))?,
         }
         match fault {
@@ -93,7 +95,6 @@ impl Provider {
             Disconnect | BreakLink => {
                 needs(self.memory != Some(Memory::Away), Impossible::NotConnected(me))
             }
-            Grow(_) | Shrink(_) => Ok(()),
             _ if self.version().is_none() => Err(Impossible::NotConnected(me)),
             Reconciling(on) => needs(self.is_reconciling() != on, Impossible::NoChange),
             Finish(operation) | Fail { operation, .. } | Forget(operation) => {

@@ -17,6 +17,7 @@ impl Running<'_, '_> {
         let container = self.memory.workload.containers.entry(key).or_insert_with(|| Container {
             executor: launch.executor.clone(),
             started: false,
+            doomed: false,
             exited: false,
             tasks: Vec::new(),
             groups: Vec::new(),
@@ -97,6 +98,9 @@ impl Running<'_, '_> {
     /// A new executor is published for twice: before it starts, and again before it gets its tasks.
     fn publish_succeeded(&mut self, key: TaskKey, tasks: &[Name]) {
         let Some(container) = self.memory.workload.containers.get_mut(&key) else { return };
+        if container.doomed {
+            return self.publish_failed(key);
+        }
         let queued = container.ids_in(TaskState::Staging);
         if !std::mem::replace(&mut container.started, true) && !queued.is_empty() {
             return self.publish(key, queued);
@@ -136,6 +140,19 @@ impl Running<'_, '_> {
             self.out.send(Actor::Master, Message::ExecutorExited(key));
         }
         self.tidy(key.framework);
+    }
+
+    /// `Slave::_shutdownExecutor`: the executor kills what it runs, and the agent fails what is queued.
+    pub(super) fn shut_down_executor(&mut self, key: TaskKey) {
+        let Some(container) = self.memory.workload.containers.get_mut(&key) else { return };
+        if !container.started {
+            container.doomed = true;
+            return;
+        }
+        for id in container.ids_in(TaskState::Running) {
+            self.update_task(TaskKey { id, ..key }, TaskState::Killed, None);
+        }
+        self.destroy_container(key, TaskState::Failed, Reason::ExecutorTerminated);
     }
 
     /// An executor that has started exits once it has no live task.
@@ -181,7 +198,8 @@ impl Running<'_, '_> {
     /// Unless the task finished, the rest of its group is killed.
     pub(super) fn end_task(&mut self, task: TaskKey, state: TaskState) {
         let Some((key, container)) = self.memory.workload.container_of(task) else { return };
-        let Some(own) = container.live_tasks().find(|member| member.task.key == task) else {
+        let own = container.live_tasks().find(|member| member.task.key == task);
+        let Some(own) = own.filter(|_| !container.doomed) else {
             return self.out.ignore(Ignored::NothingChanged);
         };
         let reason = (own.state == TaskState::Staging).then_some(Reason::TaskKilledDuringLaunch);
@@ -194,9 +212,13 @@ impl Running<'_, '_> {
         let others: Vec<_> = others
             .filter(|other| *other != task && group.is_some_and(|g| g.contains(&other.id)))
             .collect();
+        // The default executor leaves with its last task. It cannot know what the agent has queued.
+        let was_last = reason.is_none()
+            && container.executor.as_ref().is_some_and(|executor| executor.runs_groups)
+            && container.ids_in(TaskState::Running).len() == others.len() + 1;
         self.update_task(task, state, reason);
         others.into_iter().for_each(|other| self.update_task(other, TaskState::Killed, reason));
-        self.exit_if_idle(key);
+        if was_last { self.shut_down_executor(key) } else { self.exit_if_idle(key) }
     }
 
     /// After a restart: an executor that never started is gone, and a queued task is not resent.
@@ -225,7 +247,9 @@ impl Running<'_, '_> {
     /// `Slave::shutdownFramework`: its tasks end with no update.
     pub(super) fn shut_down_framework(&mut self, framework: Name) {
         let workload = &mut self.memory.workload;
-        if !workload.frameworks.contains_key(&framework) {
+        if !self.memory.registered {
+            return self.out.ignore(Ignored::AgentNotRegistered);
+        } else if !workload.frameworks.contains_key(&framework) {
             return self.out.ignore(Ignored::UnknownFramework);
         }
         workload.pending.retain(|(launch, _)| launch.framework.name != framework);

@@ -87,7 +87,7 @@ impl Running<'_, '_> {
         }
         match launch.executor_key().and_then(|key| self.memory.workload.containers.get(&key)) {
             Some(_) if launch.launch_executor => Err(LaunchRejection::ExecutorExists),
-            Some(container) if container.exited => Err(LaunchRejection::ExecutorMissing),
+            Some(c) if c.exited || c.doomed => Err(LaunchRejection::ExecutorMissing),
             None if !launch.launch_executor => Err(LaunchRejection::ExecutorMissing),
             _ => Ok(()),
         }
@@ -104,6 +104,8 @@ impl Running<'_, '_> {
             }
         };
         let clashes = cause == LaunchRejection::ExecutorExists;
+        // On this path alone `Slave::__run` keeps an idle framework, so the update is retried.
+        let keeps_framework = cause == LaunchRejection::ExecutorMissing;
         self.out.fact(Fact::LaunchRejected { launch: launch.clone(), cause });
         let rival = launch.executor.as_ref().map(|executor| executor.key).filter(|_| clashes);
         let rival =
@@ -115,9 +117,11 @@ impl Running<'_, '_> {
             self.update_task(task.key, launch.framework.or_lost(TaskState::Dropped), Some(reason));
         }
         if let Some(rival) = rival {
-            self.destroy_container(rival, TaskState::Failed, Reason::ExecutorTerminated);
+            self.shut_down_executor(rival);
         }
-        self.tidy(launch.framework.name);
+        if !keeps_framework {
+            self.tidy(launch.framework.name);
+        }
     }
 
     /// Frees the executor that the master booked for a launch that will not happen.

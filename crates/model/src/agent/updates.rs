@@ -62,7 +62,7 @@ impl Running<'_, '_> {
             workload.streams.remove(&task);
         }
         self.out.disarm(Timer::RetryTaskUpdate(task));
-        if !terminal {
+        if !terminal || workload.container_of(task).is_none() {
             return self.forward_task_update(task);
         }
         for (_, container) in workload.containers.iter_mut() {

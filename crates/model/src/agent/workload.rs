@@ -10,7 +10,7 @@ use crate::{
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Workload {
-    /// A framework is known for as long as it has a pending launch or a container.
+    /// A framework is known from its first launch until a launch or a container ends and leaves it idle.
     pub frameworks: Map<Name, Arc<FrameworkInfo>>,
     /// Launches that have not yet been checked, in order of arrival.
     pub pending: Vec<(Arc<Launch>, Wait)>,
@@ -36,6 +36,8 @@ pub struct Container {
     pub executor: Option<Arc<Executor>>,
     /// Whether its first publish has succeeded, and the executor has started.
     pub started: bool,
+    /// It was told to shut down before it had started, which takes effect when its publish is answered.
+    pub doomed: bool,
     pub exited: bool,
     /// TASK_STAGING means queued until its resources are published.
     pub tasks: Vec<ReportedTask>,

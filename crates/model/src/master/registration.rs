@@ -5,7 +5,8 @@ use std::sync::Arc;
 use offerlab_resources::Resources;
 
 use super::{AgentRecord, Running, Standing, TaskRecord};
-use crate::{Actor, Fact, Map, Message, Reason, Registration, Removal, ReportedTask, TaskUpdate};
+use crate::{Actor, Fact, Map, Message, Reason, Registration, Removal, ReportedTask};
+use crate::{TaskUpdate, Timer};
 
 impl Running<'_, '_> {
     pub(super) fn register(&mut self, registration: &Registration) {
@@ -50,6 +51,11 @@ impl Running<'_, '_> {
             record.version = registration.version;
             record.connected = true;
             record.answers_pings = true;
+            // The wait for an orphan's framework counts from the latest re-registration.
+            record.orphans_may_wait = true;
+            if !record.orphans.is_empty() {
+                self.out.arm(Timer::OrphanGrace(name));
+            }
         }
         self.stop_watching(name);
 
