@@ -46,3 +46,21 @@ fn assert_all_hold(folder: &str) {
 fn the_gallery_holds() {
     assert_all_hold("web/scenarios");
 }
+
+#[test]
+fn recorded_experiments_match() {
+    assert_eq!(files_under("tests/scenarios").len(), 93, "docs/fidelity.md gives this count");
+    assert_all_hold("tests/scenarios");
+}
+
+#[test]
+fn rules_from_the_source_hold() {
+    assert_all_hold("tests/rules");
+}
+
+#[test]
+fn the_example_in_the_reference_holds() {
+    let page = std::fs::read_to_string(crate::repository("docs/scenarios.md")).unwrap();
+    let example = page.split("```offerlab\n").nth(1).unwrap().split("```").next().unwrap();
+    assert_eq!(faults(example), [""; 0]);
+}

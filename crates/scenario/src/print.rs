@@ -154,9 +154,12 @@ impl Display for CallSpec {
                 write!(f, "subscribe{}", roles("suppressed", suppressed))
             }
             Self::UpdateFramework { roles: own, suppressed } => {
-                let own = own
-                    .as_ref()
-                    .map(|own| if own.is_empty() { "none".to_owned() } else { joined(own, ",") });
+                let own = own.as_ref().map(|own| match &*joined(own, ",") {
+                    "" => "none".to_owned(),
+                    // A role that is really called `none` must not read back as the keyword.
+                    "none" => "%6Eone".to_owned(),
+                    list => list.to_owned(),
+                });
                 write!(
                     f,
                     "update-framework{}{}",

@@ -1,7 +1,7 @@
 //! Evaluating one test: a fold over what has happened, and a look at the present.
 
-use offerlab_model::{Actor, Event, Fact, Message, World};
-use offerlab_resources::{Resource, Resources};
+use offerlab_model::{Actor, Event, Fact, Link, Message, World};
+use offerlab_resources::{Name, Resource, Resources};
 
 use super::{Fate, Holder, OperationFact, Pattern, Relation, Test, Told};
 use crate::{Duration, History, Moment, Names};
@@ -13,11 +13,13 @@ pub(super) struct Watch<'a> {
     /// How many events of the kind that the test asks about there have been.
     count: usize,
     offer: Option<Resources>,
+    /// Whose call the master took last, which is the one that a refusal is about.
+    caller: Option<Name>,
 }
 
 impl<'a> Watch<'a> {
     pub(super) fn over(test: &'a Test, history: &History) -> Self {
-        let mut watch = Self { test, heard: Vec::new(), count: 0, offer: None };
+        let mut watch = Self { test, heard: Vec::new(), count: 0, offer: None, caller: None };
         history.iter().for_each(|moment| watch.see(moment));
         watch
     }
@@ -27,6 +29,9 @@ impl<'a> Watch<'a> {
     }
 
     fn see_event(&mut self, Event { actor, fact }: &Event, names: &Names) {
+        if let Fact::Received { link: Link { from: Actor::Scheduler(name), .. }, .. } = fact {
+            self.caller = Some(*name);
+        }
         let counts = match (self.test, fact) {
             (Test::Message(Fate::Sent, wanted), Fact::Sent { link, message })
             | (Test::Message(Fate::Delivered, wanted), Fact::Received { link, message })
@@ -37,7 +42,7 @@ impl<'a> Watch<'a> {
                 self.hear(message, names)
             }
             (Test::Happened(subject, OperationFact::Refused), Fact::Refused { operation, .. }) => {
-                operation.name == subject.name
+                subject.is(self.caller, operation.name)
             }
             (Test::Happened(subject, OperationFact::Speculated), Fact::Speculated(submission))
             | (Test::Happened(subject, OperationFact::Applied), Fact::Applied(submission))

@@ -1,0 +1,106 @@
+//! A mistake in a scenario is reported at its word, with what to try.
+
+use offerlab_scenario::{Diagnostic, Run, limits};
+
+const HEAD: &str = "offerlab 1
+agent a1 cpus:4;mem:4096
+provider p1 on a1 disk:1024
+framework shop role shop
+";
+
+fn errors(text: &str) -> Vec<Diagnostic> {
+    Run::open(text).map_or_else(|errors| errors, |run| run.problems().cloned().collect())
+}
+
+/// `marked` follows the head, with `«` and `»` around the place of its one mistake.
+#[track_caller]
+fn assert_reported(marked: &str, help: &str) {
+    let text = format!("{HEAD}{marked}");
+    let (before, rest) = text.split_once('«').unwrap();
+    let line = before.matches('\n').count() + 1;
+    let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
+    let length = rest.split('»').next().unwrap().chars().count();
+    let [error] = &errors(&text.replace(['«', '»'], ""))[..] else { panic!("{marked}: not one") };
+    assert_eq!((error.line, error.column, error.length), (line, column, length), "{error}");
+    assert!(error.help.contains(help), "{error}");
+}
+
+#[test]
+fn a_misspelt_word_gets_the_nearest_one() {
+    assert_reported("«setle»", "Did you mean `settle`?");
+    assert_reported("«shpo» revive", "Did you mean `shop`?");
+    assert_reported("shop «acept» o1\n  reserve r1 cpus:1", "Did you mean `accept`?");
+    assert_reported("p1 «fail» next operaton", "Did you mean `fail next operation`?");
+    assert_reported("deliver master -> «a2»", "Did you mean `a1`?");
+    assert_reported("framework db role db «checkpiont»", "Did you mean `checkpoint`?");
+    assert_reported("expect task web «RUNNING»", "Did you mean `TASK_RUNNING`?");
+    assert_reported(
+        "expect task naïve TASK_LOST «REASON_INVALID_OFFER»",
+        "`REASON_INVALID_OFFERS`",
+    );
+    assert_reported("hold «everything»", "Write one of: allocation, acknowledgements, launches.");
+}
+
+#[test]
+fn a_bad_value_is_pointed_at() {
+    assert_reported("agent a2 cpus:4;«mem:lots»;disk:1", "Resources look like");
+    assert_reported("agent a2 «cpus:-1»", "Resources look like");
+    assert_reported("agent a2 «cpus(db,ops):1»", "static reservation");
+    assert_reported("agent «a1» cpus:1", "Choose another.");
+    assert_reported("framework db role «-db»", "A role is");
+    assert_reported("wait «soon»", "such as 500ms");
+    assert_reported("wait «9999d»", "such as 500ms");
+    assert_reported("shop accept «first»", "Offers are o1, o2");
+    assert_reported("deliver shop -> «a1»", "talk to the master");
+}
+
+#[test]
+fn something_missing_or_misplaced_is_pointed_at() {
+    assert_reported("wait«»", "Add a time");
+    assert_reported("allocate «now»", "Remove it");
+    assert_reported("framework db«»", "Add `role db`.");
+    assert_reported("settle\n«agent» a2 cpus:1", "Move this line up.");
+    assert_reported("settle\n  «reserve» r1 cpus:1", "`shop accept o1`");
+    assert_reported("shop accept o1\n  launch «cpus:1»", "`launch web ...`");
+    assert_reported("shop accept o1\n  create c1 disk:1«»", "`volume data`");
+    assert_reported("shop accept o1\n  «task» web cpus:1", "`launch-group`");
+    assert_reported("branch «B»", "Put `fork B` above");
+    assert_reported("«»fork B", "Add `branch B`");
+}
+
+#[test]
+fn a_step_that_is_not_possible_says_what_is() {
+    assert_reported("«shop accept o1»", "`settle` delivers");
+    assert_reported("settle\n«shop accept o7»", "shop holds o1.");
+    assert_reported("  «drop master -> shop RESCIND»  # why", "That link holds: OFFER o1.");
+    assert_reported("a1 crash\n«a1 break link»", "Add `a1 start`");
+    assert_reported(
+        "shop revive\nshop suppress\n«deliver shop -> master SUPPRESS»",
+        "REVIVE first",
+    );
+}
+
+#[test]
+fn every_faulty_line_is_reported() {
+    let lines = errors(&format!("{HEAD}setle\nsettle\nwait\n")).into_iter().map(|error| error.line);
+    assert_eq!(Vec::from_iter(lines), [5, 7]);
+}
+
+#[test]
+fn text_that_is_no_scenario_gets_one_error() {
+    for (text, message) in [
+        ("", "the scenario is empty"),
+        ("{\n\"a\": 1\n}", "not an Offerlab scenario"),
+        ("offerlab 2\nnovelty", "newer version"),
+        ("offerlab 1\nframework f role f", "no agent"),
+        (&"#".repeat(limits::TEXT_BYTES + 1), "limited to 4000000 bytes"),
+    ] {
+        let errors = errors(text);
+        assert!(errors.len() == 1 && errors[0].message.contains(message), "{errors:?}");
+    }
+}
+
+#[test]
+fn a_byte_order_mark_and_windows_line_ends_are_read() {
+    assert_eq!(errors(&format!("\u{feff}{HEAD}settle\n").replace('\n', "\r\n")), []);
+}
