@@ -3,6 +3,7 @@
 mod controls;
 mod icon;
 mod layout;
+mod markup;
 mod overlay;
 mod panel;
 mod stage;
@@ -18,6 +19,7 @@ pub(crate) use layout::PHONE_WIDTH;
 use crate::draft::Draft;
 use crate::state::State;
 use layout::Layout;
+use markup::{class_list, div, fragment};
 use suggestion::Suggestion;
 
 /// The state, and what several parts of the page derive from it.
@@ -39,14 +41,11 @@ pub(crate) fn page(state: &State, send: &Dispatch) -> Html {
         View { state, send, layout, draft, chips, stalls, suggestion: Suggestion::Nothing };
     view.suggestion = view.suggest();
     let panel = if view.layout.panel_open { "with-panel" } else { "" };
-    html! {
-        <>
-            <div class={classes!("app", panel, view.panel_class())}>
-                { view.top_bar() }
-                { view.panel() }
-                { view.stage() }
-            </div>
-            { view.overlay() }
-        </>
-    }
+    fragment(&[
+        div(
+            &class_list("app", &[(true, panel), (true, view.panel_class())]),
+            &[view.top_bar(), view.panel(), view.stage()],
+        ),
+        view.overlay(),
+    ])
 }

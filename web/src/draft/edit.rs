@@ -134,7 +134,7 @@ impl Draft {
             .flat_map(|line| &line.amounts)
             .map(|(column, _)| column.provider)
             .collect();
-        owners.sort_unstable_by(|a, b| b.cmp(a));
+        tiny_sort::unstable::sort_by(&mut owners, |a, b| b.cmp(a));
         owners.dedup();
         for (offset, owner) in owners.into_iter().enumerate() {
             let mut piece = whole.clone();

@@ -68,7 +68,9 @@ impl Source {
         let held = world.schedulers().flat_map(|scheduler| scheduler.offers.values());
         let mut sources: Vec<_> =
             held.map(|offer| of_offer(names.of(offer.id), offer, Standing::Held)).collect();
-        sources.sort_unstable_by_key(|source| source.name().map(|name| (name.len(), name)));
+        tiny_sort::unstable::sort_by_key(&mut sources, |source| {
+            source.name().map(|name| (name.len(), name))
+        });
 
         let most = sources.len() + STALE_OFFERS;
         for (event, names) in
@@ -117,7 +119,7 @@ impl Draft {
         let named = lines.flat_map(|line| &line.amounts).map(|(column, _)| *column);
         let offered = self.sources.iter().flat_map(|source| &source.resources);
         let mut columns: Vec<_> = offered.chain(total).map(Column::of).chain(named).collect();
-        columns.sort_unstable();
+        tiny_sort::unstable::sort(&mut columns);
         columns.dedup();
         columns
     }

@@ -8,6 +8,7 @@ use web_sys::{Element, HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement}
 use yew::prelude::*;
 
 use super::icon::Icon;
+use super::markup::{tag, text};
 use crate::state::{Anchor, Msg, Overlay};
 
 #[derive(Clone)]
@@ -105,7 +106,7 @@ impl Dispatch {
 
     /// A field with its label to the left.
     pub(super) fn labelled(&self, label: &str, input: Input, on_text: OnText) -> Html {
-        html! { <label class="setting"><span>{ label }</span>{ self.input(input, on_text) }</label> }
+        tag("label", "setting", &[tag("span", "", &[text(label)]), self.input(input, on_text)])
     }
 
     pub(super) fn checkbox(&self, label: &str, checked: bool, toggle: Msg) -> Html {
@@ -171,43 +172,4 @@ impl Overlay {
             Self::Faults(_) | Self::Timers | Self::Branches | Self::AddOperation | Self::More
         )
     }
-}
-
-/// A run of text with a class.
-pub(super) fn span(class: &'static str, text: &str) -> Html {
-    html! { <span {class}>{ text }</span> }
-}
-
-pub(super) fn paragraph(class: &'static str, text: &str) -> Html {
-    html! { <p {class}>{ text }</p> }
-}
-
-pub(super) fn code(text: &str) -> Html {
-    html! { <code>{ text }</code> }
-}
-
-pub(super) fn group(class: &'static str, children: impl IntoIterator<Item = Html>) -> Html {
-    container(class, children.into_iter().collect())
-}
-
-pub(super) fn container(class: &'static str, content: Html) -> Html {
-    html! { <div {class}>{ content }</div> }
-}
-
-/// A titled part of a panel or dialog.
-pub(super) fn section(title: &str, aside: &str, content: Html) -> Html {
-    html! { <section><div class="head"><h3>{ title }</h3>{ span("muted small", aside) }</div>{ content }</section> }
-}
-
-pub(super) fn notice(headline: &str, text: &str, action: Html) -> Html {
-    html! { <div class="notice">{ Icon::WARN.html() }<p><b>{ headline }</b>{ " " }{ text }{ action }</p></div> }
-}
-
-pub(super) fn external_link(text: &str, href: String) -> Html {
-    html! { <a {href} target="_blank" rel="noreferrer">{ text }</a> }
-}
-
-/// `1 step`, `3 steps`.
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -1,5 +1,6 @@
 //! Line icons on a 16-pixel grid, each as the path that draws it.
 
+use super::markup::{Attributes, fragment, tag, text};
 use yew::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -49,10 +50,11 @@ impl Icon {
 
     /// With a label after it.
     pub(super) fn with(self, label: &str) -> Html {
-        html! { <>{ self.html() }{ label }</> }
+        fragment(&[self.html(), text(label)])
     }
 
     fn sized(self, class: &'static str) -> Html {
-        html! { <svg {class} viewBox="0 0 16 16" aria-hidden="true"><path d={self.0} /></svg> }
+        let path = tag("path", "", &[]).attr("d", self.0);
+        tag("svg", class, &[path]).attr("viewBox", "0 0 16 16").attr("aria-hidden", "true")
     }
 }

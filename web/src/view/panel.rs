@@ -10,8 +10,8 @@ mod text;
 use yew::prelude::*;
 
 use super::View;
-use super::controls::group;
 use super::icon::Icon;
+use super::markup::{Attributes, div, group, list, tag, text};
 use crate::state::{Msg, Panel};
 
 const TABS: [(Panel, &str); 4] = [
@@ -44,13 +44,16 @@ impl View<'_> {
             .iter()
             .find(|(panel, _)| *panel == self.state.panel)
             .map_or("", |(_, label)| label);
-        html! {
-            <aside class="panel" aria-label={title}>
-                { group("tabs", tabs.into_iter().chain([fold])) }
-                <h2 class="unseen">{ title }</h2>
-                <div class="panel-body">{ body }</div>
-                { for foot.map(|foot| super::controls::container("panel-foot", foot)) }
-            </aside>
-        }
+        tag(
+            "aside",
+            "panel",
+            &[
+                group("tabs", tabs.into_iter().chain([fold])),
+                tag("h2", "unseen", &[text(title)]),
+                div("panel-body", &[body]),
+                list(foot.map(|foot| div("panel-foot", &[foot]))),
+            ],
+        )
+        .attr("aria-label", title)
     }
 }

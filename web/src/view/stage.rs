@@ -12,31 +12,24 @@ use offerlab_explain::story;
 use yew::prelude::*;
 
 use super::View;
+use super::markup::{Attributes, div, group, tag};
 
 impl View<'_> {
     pub(super) fn stage(&self) -> Html {
         let why = story::why(self.state.run.history());
         let fates = offerlab_explain::state::fates(self.state.run.history());
         let lifelines = self.layout.columns.iter().map(|&(actor, _)| {
-            html! { <i class="lifeline" style={format!("--x:{}", self.layout.x(actor))} /> }
+            tag("i", "lifeline", &[]).attr("style", &format!("--x:{}", self.layout.x(actor)))
         });
-        html! {
-            <main class="main">
-                <div>{ self.banners() }</div>
-                { self.key() }
-                <section class="picture" style={self.layout.style()} aria-label="The run">
-                    { self.cards(why.actor) }
-                    <div class="flow">
-                        <div>{ for lifelines }</div>
-                        { self.history() }
-                        { self.why(&why) }
-                        { self.now() }
-                        { self.flight() }
-                    </div>
-                </section>
-                { self.fate_strip(&fates) }
-                { self.transport() }
-            </main>
-        }
+        let flow =
+            [group("", lifelines), self.history(), self.why(&why), self.now(), self.flight()];
+        let picture = tag("section", "picture", &[self.cards(why.actor), div("flow", &flow)])
+            .attr("style", &self.layout.style())
+            .attr("aria-label", "The run");
+        tag(
+            "main",
+            "main",
+            &[self.banners(), self.key(), picture, self.fate_strip(&fates), self.transport()],
+        )
     }
 }

@@ -3,8 +3,9 @@ use yew::prelude::*;
 use crate::gallery::GALLERY;
 use crate::state::{Msg, Panel};
 use crate::view::View;
-use crate::view::controls::{Input, group, on_text, paragraph};
+use crate::view::controls::{Input, on_text};
 use crate::view::icon::Icon;
+use crate::view::markup::{div, fragment, group, heading, paragraph, tag};
 
 impl View<'_> {
     pub(super) fn gallery(&self) -> Html {
@@ -14,7 +15,7 @@ impl View<'_> {
             let items = entries
                 .iter()
                 .map(|entry| self.item(entry.title(), entry.summary(), Msg::OpenScenario(entry)));
-            html! { <section><h3>{ entries[0].group }</h3>{ group("shelf", items) }</section> }
+            tag("section", "", &[heading(entries[0].group), group("shelf", items)])
         });
         let nothing =
             found.is_empty().then(|| paragraph("muted", "No scenario has all those words."));
@@ -30,6 +31,9 @@ impl View<'_> {
             Icon::PLUS.with("Start from nothing"),
             Msg::ShowPanel(Panel::Cluster),
         );
-        html! { <>{ group("row", [self.send.input(search, on_text(Msg::Search)), start]) }{ group("items gallery", groups.chain(nothing)) }</> }
+        fragment(&[
+            div("row", &[self.send.input(search, on_text(Msg::Search)), start]),
+            group("items gallery", groups.chain(nothing)),
+        ])
     }
 }

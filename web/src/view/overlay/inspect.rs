@@ -8,8 +8,10 @@ use yew::prelude::*;
 
 use crate::state::{Msg, Overlay};
 use crate::view::View;
-use crate::view::controls::{code, group, paragraph, section};
 use crate::view::icon::Icon;
+use crate::view::markup::{
+    Attributes, code, div, fragment, group, list, paragraph, section, tag, text,
+};
 
 impl View<'_> {
     pub(super) fn details(&self, actor: Actor) -> Html {
@@ -23,7 +25,7 @@ impl View<'_> {
             section("Stored", "survives a crash", table(&details.stored)),
             section("In memory", "a crash would lose it", table(&details.volatile)),
         ];
-        html! { <>{ faults }{ group("halves", halves) }</> }
+        fragment(&[faults, div("halves", &halves)])
     }
 
     pub(super) fn message_in_flight(&self, link: Link, position: usize) -> Option<(String, Html)> {
@@ -54,9 +56,9 @@ impl View<'_> {
     }
 
     pub(super) fn past_message(&self, step: usize) -> Option<(String, Html)> {
-        let go = group(
+        let go = div(
             "calls",
-            [self.send.button("btn action", format!("Go to step {step}"), Msg::GoTo(step))],
+            &[self.send.button("btn action", format!("Go to step {step}"), Msg::GoTo(step))],
         );
         self.state.run.history().get(step)?.events().find_map(|(event, names)| match &event.fact {
             Fact::Received { link, message: sent } | Fact::Lost { link, message: sent } => {
@@ -69,7 +71,11 @@ impl View<'_> {
 
 fn message(link: Link, message: &Message, names: &Names, actions: Html) -> (String, Html) {
     let route = format!(" from {} to {}", title(link.from), title(link.to));
-    let content = html! { <><p class="muted">{ code(message.wire_name(link)) }{ route }</p>{ table(&fields(link, message, names)) }{ actions }</> };
+    let content = fragment(&[
+        tag("p", "muted", &[code(message.wire_name(link)), text(&route)]),
+        table(&fields(link, message, names)),
+        actions,
+    ]);
     (short_label(message, names), content)
 }
 
@@ -77,5 +83,12 @@ fn table(fields: &[Field]) -> Html {
     if fields.is_empty() {
         return paragraph("muted", "Nothing.");
     }
-    html! { <dl class="fields" tabindex="0">for field in fields { <div><dt>{ &field.name }</dt><dd>{ &field.value }</dd></div> }</dl> }
+    tag(
+        "dl",
+        "fields",
+        &[list(fields.iter().map(|field| {
+            div("", &[tag("dt", "", &[text(&field.name)]), tag("dd", "", &[text(&field.value)])])
+        }))],
+    )
+    .attr("tabindex", "0")
 }

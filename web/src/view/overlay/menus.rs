@@ -6,17 +6,13 @@ use yew::prelude::*;
 use crate::draft::Edit;
 use crate::state::{Msg, Overlay};
 use crate::view::View;
-use crate::view::controls::{count, group, paragraph, span};
+use crate::view::markup::{count, div, fragment, group, heading, list, paragraph, span};
 
 const MOST_TIMERS: usize = 30;
 
 impl View<'_> {
     pub(super) fn item(&self, label: &str, hint: &str, message: Msg) -> Html {
-        self.send.button(
-            "item",
-            html! { <>{ span("", label) }{ span("muted small", hint) }</> },
-            message,
-        )
+        self.send.button("item", fragment(&[span("", label), span("muted small", hint)]), message)
     }
 
     pub(super) fn fault_menu(&self, actor: Actor) -> Html {
@@ -25,7 +21,7 @@ impl View<'_> {
             let buttons = items
                 .iter()
                 .map(|item| self.item(&item.label, &item.hint, Msg::Act(item.step.clone())));
-            html! { <><h3>{ items[0].group }</h3>{ for buttons }</> }
+            fragment(&[heading(items[0].group), list(buttons)])
         });
         let empty = items
             .is_empty()
@@ -95,9 +91,9 @@ impl View<'_> {
     }
 
     pub(super) fn more_menu(&self) -> Html {
-        group(
+        div(
             "items",
-            [
+            &[
                 self.item("Share", "", Msg::Open(Overlay::Share)),
                 self.item("Branches", "", Msg::Open(Overlay::Branches)),
                 self.item("Switch theme", "", Msg::ToggleTheme),

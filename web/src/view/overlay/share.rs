@@ -6,10 +6,11 @@ use yew::prelude::*;
 use crate::browser;
 use crate::state::{Effect, Msg, Words};
 use crate::view::View;
-use crate::view::controls::{
-    Input, container, count, group, notice, on_text, paragraph, section, span,
-};
+use crate::view::controls::{Input, on_text};
 use crate::view::icon::Icon;
+use crate::view::markup::{
+    Attributes, count, div, fragment, group, notice, paragraph, section, span, tag,
+};
 
 /// Discord cuts messages here.
 const CHAT_LIMIT: usize = 2000;
@@ -38,22 +39,25 @@ impl View<'_> {
             run.position()
         );
         let description = self.words(Words::Description, run.description());
-        html! {
-            <>
-                <div class="row">
-                    { self.send.button("btn next", icon.with(label), Msg::Do(Effect::Copy(url.clone()))) }
-                    <input class="field url" aria-label="Link" readonly=true value={url} />
-                </div>
-                { paragraph("muted small", &contents) }
-                <div class="boxed" role="status">{ for warnings.into_iter().flatten().map(|(headline, text)| notice(headline, text, Html::default())) }</div>
-                { self.words_field("Title", Words::Title, run.title().unwrap_or_default().to_owned()) }
-                <label class="setting">
-                    { span("", "Description") }
-                    <textarea class="field" rows="3" value={description} oninput={self.send.typing(on_text(|text| Msg::Write(Words::Description, text)))} />
-                </label>
-                { section("Notes on steps", "to add one elsewhere, go to that step", container("settings", self.note_fields())) }
-            </>
-        }
+        let copy =
+            self.send.button("btn next", icon.with(label), Msg::Do(Effect::Copy(url.clone())));
+        let warnings = warnings
+            .into_iter()
+            .flatten()
+            .map(|(headline, text)| notice(headline, text, Html::default()));
+        let oninput = self.send.typing(on_text(|text| Msg::Write(Words::Description, text)));
+        let link =
+            html! { <input class="field url" aria-label="Link" readonly=true value={url} /> };
+        let description =
+            html! { <textarea class="field" rows="3" value={description} {oninput} /> };
+        fragment(&[
+            div("row", &[copy, link]),
+            paragraph("muted small", &contents),
+            group("boxed", warnings).attr("role", "status"),
+            self.words_field("Title", Words::Title, run.title().unwrap_or_default().to_owned()),
+            tag("label", "setting", &[span("", "Description"), description]),
+            section("Notes on steps", "to add one elsewhere, go to that step", self.note_fields()),
+        ])
     }
 
     /// What is being typed, in place of the tidied text that the run keeps.
@@ -77,7 +81,7 @@ impl View<'_> {
         });
         let mut steps: Vec<_> =
             notes.iter().map(|(step, _)| *step).chain(emptied).chain([run.position()]).collect();
-        steps.sort_unstable();
+        tiny_sort::unstable::sort(&mut steps);
         steps.dedup();
         group(
             "settings",

@@ -1,16 +1,20 @@
 //! The ACCEPT builder, with its live preview.
 
+use std::rc::Rc;
+
 use offerlab_explain::state::false_part;
 use offerlab_explain::story::{Notice, OperationPreview, preview};
 use offerlab_resources::Resources;
+use offerlab_scenario::{CallSpec, Moment, Step};
 use yew::prelude::*;
 
 use crate::draft::{Edit, Source, Standing};
 use crate::state::{Msg, Overlay};
-use crate::view::controls::{
-    Input, code, container, group, notice, on_text, paragraph, section, span,
-};
+use crate::view::controls::{Input, on_text};
 use crate::view::icon::Icon;
+use crate::view::markup::{
+    code, div, fragment, group, list, notice, paragraph, section, span, tag, text,
+};
 use crate::view::{Suggestion, View};
 
 const MOST_OTHER_OFFERS: usize = 6;
@@ -20,12 +24,16 @@ impl View<'_> {
     pub(super) fn builder(&self) -> (Html, Option<Html>) {
         let sources = Source::all(&self.state.run);
         let Some(source) = self.draft.sources.first() else {
-            let advice = "No scheduler holds an offer. Deliver one, or choose an old offer to see what Mesos makes of it.";
+            let advice = "The form returns when an offer reaches a scheduler. Until then you can choose an old offer, to see what Mesos makes of it.";
             return (
                 section(
                     "Offer",
                     "",
-                    html! { <>{ self.source_select(&sources) }{ paragraph("muted advice", advice) }</> },
+                    fragment(&[
+                        self.source_select(&sources),
+                        paragraph("muted advice", advice),
+                        self.redo_button(),
+                    ]),
                 ),
                 None,
             );
@@ -33,14 +41,12 @@ impl View<'_> {
         let (warning, previews) = self.previews();
         let grid = self.grid(source, &previews);
         let mut left = self.draft.offered();
-        let offer = html! {
-            <>
-                { self.source_select(&sources) }
-                { container("offer", grid.amounts(&left, None, &self.false_resources())) }
-                { self.other_offers(&sources) }
-                { container("boxed", warning.as_ref().map_or_else(Html::default, |warning| self.warning(warning, Html::default()))) }
-            </>
-        };
+        let offer = fragment(&[
+            self.source_select(&sources),
+            div("offer", &[grid.amounts(&left, None, &self.false_resources())]),
+            self.other_offers(&sources),
+            group("boxed", warning.map(|warning| self.warning(&warning, Html::default()))),
+        ]);
         let operations = self.draft.operations.iter().enumerate().map(|(index, operation)| {
             let preview = previews.get(index);
             let before = std::mem::replace(
@@ -54,16 +60,31 @@ impl View<'_> {
             Icon::PLUS.with("Add operation"),
             Msg::Open(Overlay::AddOperation),
         );
-        let operations = html! { <><ol class="ops">{ for operations }</ol>{ add }</> };
+        let operations = fragment(&[tag("ol", "ops", &[list(operations)]), add]);
         let is_operator = source.standing == Standing::Operator;
-        let body = html! {
-            <>
-                { section(if is_operator { "Agent" } else { "Offer" }, "", offer) }
-                { section("Operations", "run in order, with no undo", operations) }
-                { for (!is_operator).then(|| self.filter_field()) }
-            </>
-        };
+        let body = fragment(&[
+            section(if is_operator { "Agent" } else { "Offer" }, "", offer),
+            section("Operations", "run in order, with no undo", operations),
+            list((!is_operator).then(|| self.filter_field())),
+        ]);
         (body, Some(self.builder_foot(is_operator)))
+    }
+
+    fn redo_button(&self) -> Html {
+        let is_accept = |moment: &Rc<Moment>| {
+            matches!(moment.step, Some(Step::Call { call: CallSpec::Accept { .. }, .. }))
+        };
+        let sent = self.state.run.history().iter().rposition(is_accept);
+        group(
+            "advice",
+            sent.map(|step| {
+                self.send.button(
+                    "btn",
+                    Icon::BACK.with("Go back and change the ACCEPT"),
+                    Msg::GoTo(step - 1),
+                )
+            }),
+        )
     }
 
     /// The engine's verdict on the whole call and on each operation, while every field can be read.
@@ -97,7 +118,7 @@ impl View<'_> {
             // An operator's calls are separate steps, each of which sees the one before.
             if index + 1 < steps.len() {
                 let history = history.get_or_insert_with(|| run.history().to_vec());
-                history.extend(offerlab_scenario::Moment::after(history, step).map(Into::into));
+                history.extend(Moment::after(history, step).map(Into::into));
             }
         }
         (call, operations)
@@ -142,7 +163,7 @@ impl View<'_> {
         self.send.select(
             "field",
             "Offer",
-            html! { <>{ code(name) }{ span("muted", &words) }</> },
+            fragment(&[code(name), span("muted", &words)]),
             options.collect(),
             selected,
         )
@@ -186,12 +207,17 @@ impl View<'_> {
             ..Input::default()
         };
         let field = self.send.input(input, on_text(|text| Msg::EditDraft(Edit::Refuse(text))));
-        html! {
-            <div>
-                <label class="row muted">{ "Decline what is left for" }{ field }{ "seconds" }</label>
-                { for error.map(|error| paragraph("warn small advice", &error)) }
-            </div>
-        }
+        div(
+            "",
+            &[
+                tag(
+                    "label",
+                    "row muted",
+                    &[text("Decline what is left for"), field, text("seconds")],
+                ),
+                list(error.map(|error| paragraph("warn small advice", &error))),
+            ],
+        )
     }
 
     fn builder_foot(&self, is_operator: bool) -> Html {
@@ -205,6 +231,13 @@ impl View<'_> {
                 self.draft.decline().map(Msg::Act),
             )
         });
-        html! { <>{ self.send.button(class, if is_operator { "Send as operator" } else { "Send ACCEPT" }, Msg::Send) }{ for decline }</> }
+        fragment(&[
+            self.send.button(
+                class,
+                if is_operator { "Send as operator" } else { "Send ACCEPT" },
+                Msg::Send,
+            ),
+            list(decline),
+        ])
     }
 }

@@ -7,7 +7,8 @@ use yew::prelude::*;
 use crate::calls_form::{Field, agent_choices};
 use crate::state::Msg;
 use crate::view::View;
-use crate::view::controls::{Input, code, group, notice, on_text, section, span};
+use crate::view::controls::{Input, on_text};
+use crate::view::markup::{code, div, fragment, group, notice, section, span};
 
 impl View<'_> {
     pub(super) fn calls(&self) -> Html {
@@ -20,9 +21,9 @@ impl View<'_> {
         let roles = Some(form.roles(Field::NewRoles)).filter(|roles| !roles.is_empty());
         let flow = [
             self.call_field("Roles", Field::Roles, "all"),
-            group(
+            div(
                 "calls",
-                [
+                &[
                     self.call("SUPPRESS", CallSpec::Suppress(form.roles(Field::Roles))),
                     self.call("REVIVE", CallSpec::Revive(form.roles(Field::Roles))),
                     self.call(
@@ -34,9 +35,9 @@ impl View<'_> {
         ];
         let asking = [
             self.call_field("Task ids", Field::Tasks, "all"),
-            group(
+            div(
                 "calls",
-                [
+                &[
                     self.call(
                         "RECONCILE",
                         CallSpec::ReconcileTasks { tasks: tasks.clone(), agent },
@@ -51,9 +52,9 @@ impl View<'_> {
             ),
             self.call_field("Operation ids", Field::Operations, "all"),
             self.call_field("Provider id", Field::Provider, "none"),
-            group(
+            div(
                 "calls",
-                [self.call(
+                &[self.call(
                     "RECONCILE_OPERATIONS",
                     CallSpec::ReconcileOperations {
                         operations: form.names(Field::Operations),
@@ -67,9 +68,9 @@ impl View<'_> {
         let subscription = [
             self.call_field("Roles", Field::NewRoles, "unchanged"),
             self.call_field("Suppressed", Field::Suppressed, "none"),
-            group(
+            div(
                 "calls",
-                [
+                &[
                     self.call(
                         "UPDATE_FRAMEWORK",
                         CallSpec::UpdateFramework { roles, suppressed: suppressed.clone() },
@@ -79,15 +80,13 @@ impl View<'_> {
                 ],
             ),
         ];
-        html! {
-            <>
-                { self.caller() }
-                { section("Flow of offers", "", group("settings", flow)) }
-                { section("Tasks and operations", "", group("settings", asking)) }
-                { section("Subscription", "", group("settings", subscription)) }
-                { section("Do by hand", "what otherwise happens by itself", self.holds()) }
-            </>
-        }
+        fragment(&[
+            self.caller(),
+            section("Flow of offers", "", div("settings", &flow)),
+            section("Tasks and operations", "", div("settings", &asking)),
+            section("Subscription", "", div("settings", &subscription)),
+            section("Do by hand", "what otherwise happens by itself", self.holds()),
+        ])
     }
 
     /// The tasks that were named, or else the first few that the master has.
@@ -125,9 +124,9 @@ impl View<'_> {
         let obstacle = self
             .call_obstacle(CallSpec::Teardown)
             .map(|why| notice("It cannot call now:", &format!("{why}."), Html::default()));
-        group(
+        div(
             "settings",
-            [group("setting", [span("", "Framework"), select]), group("boxed", obstacle)],
+            &[group("setting", [span("", "Framework"), select]), group("boxed", obstacle)],
         )
     }
 
@@ -160,9 +159,9 @@ impl View<'_> {
             .into_iter()
             .enumerate()
             .map(|(at, (label, _))| (label, Msg::EditCalls(Field::Agent, at.to_string())));
-        group(
+        div(
             "setting",
-            [
+            &[
                 span("", "Agent id"),
                 self.send.select(
                     "field",

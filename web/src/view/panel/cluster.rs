@@ -6,10 +6,11 @@ use yew::prelude::*;
 use crate::cluster_form::{ClusterForm, Edit, FLAGS, Field, Member};
 use crate::state::Msg;
 use crate::view::View;
-use crate::view::controls::{
-    Dispatch, Input, container, group, notice, on_text, paragraph, section,
-};
+use crate::view::controls::{Dispatch, Input, on_text};
 use crate::view::icon::Icon;
+use crate::view::markup::{
+    Attributes, div, fragment, group, notice, paragraph, section, tag, text,
+};
 
 struct Editor<'a> {
     send: &'a Dispatch,
@@ -33,14 +34,27 @@ impl View<'_> {
             .iter()
             .enumerate()
             .map(|(at, framework)| editor.framework(at, &framework.info));
-        let body = html! {
-            <>
-                { paragraph("muted", "Changes here start a new run. The browser's Back button returns to this one.") }
-                { section("Agents", "and their resource providers", group("ops", agents.chain([editor.add("Add agent", Edit::AddAgent)]))) }
-                { section("Frameworks", "", group("ops", frameworks.chain([editor.add("Add framework", Edit::AddFramework)]))) }
-                { section("Master", "", editor.field("Offer timeout", Member::Master, Field::Timeout, "none")) }
-            </>
-        };
+        let body = fragment(&[
+            paragraph(
+                "muted",
+                "Changes here start a new run. The browser's Back button returns to this one.",
+            ),
+            section(
+                "Agents",
+                "and their resource providers",
+                group("ops", agents.chain([editor.add("Add agent", Edit::AddAgent)])),
+            ),
+            section(
+                "Frameworks",
+                "",
+                group("ops", frameworks.chain([editor.add("Add framework", Edit::AddFramework)])),
+            ),
+            section(
+                "Master",
+                "",
+                editor.field("Offer timeout", Member::Master, Field::Timeout, "none"),
+            ),
+        ]);
         let foot = match form.scenario() {
             Ok(text) => self.send.button(
                 "btn action grow",
@@ -48,7 +62,7 @@ impl View<'_> {
                 Msg::NewCluster(text),
             ),
             Err(error) => {
-                html! { <div class="boxed grow" role="status">{ notice("", &error, Html::default()) }</div> }
+                div("boxed grow", &[notice("", &error, Html::default())]).attr("role", "status")
             }
         };
         (body, Some(foot))
@@ -77,8 +91,10 @@ impl Editor<'_> {
             &format!("Remove {name}"),
             Msg::EditCluster(Edit::Remove(member)),
         );
-        let head = group("part-head", [self.field(kind, member, Field::Name, ""), remove]);
-        html! { <div class="op member" role="group" aria-label={name}>{ head }{ group("settings", fields) }</div> }
+        let head = div("part-head", &[self.field(kind, member, Field::Name, ""), remove]);
+        div("op member", &[head, group("settings", fields)])
+            .attr("role", "group")
+            .attr("aria-label", &name)
     }
 
     fn resources(&self, member: Member, example: &'static str) -> Vec<Html> {
@@ -99,7 +115,11 @@ impl Editor<'_> {
             let toggle = Msg::EditCluster(Edit::ToggleCapability(at, capability));
             self.send.checkbox(capability.as_str(), !agent.lacks.contains(&capability), toggle)
         });
-        fields.push(html! { <details><summary>{ "Capabilities" }</summary>{ group("checks", capabilities) }</details> });
+        fields.push(tag(
+            "details",
+            "",
+            &[tag("summary", "", &[text("Capabilities")]), div("checks", &capabilities)],
+        ));
         for (at, _) in self
             .form
             .cluster
@@ -115,7 +135,7 @@ impl Editor<'_> {
                 self.resources(member, "disk[RAW,profile=fast]:1024"),
             ));
         }
-        fields.push(container("", self.add("Add provider", Edit::AddProvider(agent.name))));
+        fields.push(div("", &[self.add("Add provider", Edit::AddProvider(agent.name))]));
         self.member("Agent", Member::Agent(at), fields)
     }
 
@@ -135,7 +155,7 @@ impl Editor<'_> {
                 self.field("Roles", member, Field::Roles, "db, eng/web"),
                 self.field("Principal", member, Field::Principal, "none"),
                 self.field("Failover timeout", member, Field::Timeout, ""),
-                group("checks", flags),
+                div("checks", &flags),
             ],
         )
     }

@@ -6,8 +6,8 @@ use yew::prelude::*;
 
 use crate::draft::{Column, Pool, Source};
 use crate::view::View;
-use crate::view::controls::{group, span};
 use crate::view::icon::Icon;
+use crate::view::markup::{Attributes, group, span, tag, text};
 
 /// More columns than this continue in another block below.
 pub(super) const COLUMNS_PER_BLOCK: usize = 3;
@@ -46,7 +46,12 @@ impl Grid<'_> {
     pub(super) fn headings(&self, columns: &[Column], corner: Html) -> Html {
         let heading = |column: &Column| {
             let owner = column.provider.unwrap_or(self.source.agent);
-            html! { <span class="unit" title={format!("{}, owned by {owner}", column.heading())}>{ span("", &column.heading()) }<small>{ format!("of {owner}") }</small></span> }
+            tag(
+                "span",
+                "unit",
+                &[span("", &column.heading()), tag("small", "", &[text(&format!("of {owner}"))])],
+            )
+            .attr("title", &format!("{}, owned by {owner}", column.heading()))
         };
         group("ledger-row", [corner].into_iter().chain(columns.iter().map(heading)))
     }
@@ -68,18 +73,17 @@ impl Grid<'_> {
             for pool in &pools {
                 let cell = |&column: &Column| {
                     let amount = find(now, pool, column);
-                    let text =
+                    let figure =
                         amount.map_or("0".to_owned(), |resource| column.show(&resource.value));
                     match find(falsely, pool, column) {
-                        Some(_) => {
-                            html! { <span class="warn" title="Its owner does not have this">{ Icon::WARN.small() }{ text }</span> }
-                        }
+                        Some(_) => tag("span", "warn", &[Icon::WARN.small(), text(&figure)])
+                            .attr("title", "Its owner does not have this"),
                         None if before
                             .is_some_and(|before| find(before, pool, column) != amount) =>
                         {
-                            span("changed", &text)
+                            span("changed", &figure)
                         }
-                        None => span("", &text),
+                        None => span("", &figure),
                     }
                 };
                 let label =

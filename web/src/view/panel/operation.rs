@@ -9,10 +9,9 @@ use super::ledger::{COLUMNS_PER_BLOCK, Grid};
 use crate::draft::{Column, DraftOperation, Edit, Line, OperationEdit, Part, Pool, Setting};
 use crate::state::Msg;
 use crate::view::View;
-use crate::view::controls::{
-    Dispatch, Input, OnText, code, container, group, notice, on_text, span,
-};
+use crate::view::controls::{Dispatch, Input, OnText, on_text};
 use crate::view::icon::Icon;
+use crate::view::markup::{Attributes, code, div, group, list, notice, span, tag};
 
 struct Form<'a> {
     send: &'a Dispatch,
@@ -41,7 +40,7 @@ impl View<'_> {
             culprit: warning.and_then(|warning| warning.culprit.as_ref()),
         };
         let left = preview.map(|(before, preview)| {
-            container("left-over", grid.amounts(&preview.left, Some(before), &Resources::new()))
+            div("left-over", &[grid.amounts(&preview.left, Some(before), &Resources::new())])
         });
         let verdict = match operation.spec(grid.source) {
             Err(error) => Some(notice("This cannot be sent as it is.", &error, Html::default())),
@@ -53,15 +52,18 @@ impl View<'_> {
             }),
         };
         let parts = operation.parts.iter().enumerate().map(|(at, part)| form.part(at, part));
-        html! {
-            <li class="op" aria-label={format!("Operation {}", index + 1)}>
-                { form.header(self.draft.operations.len()) }
-                { group("", parts) }
-                { form.settings() }
-                <div>{ for left }</div>
-                <div role="status">{ for verdict }</div>
-            </li>
-        }
+        tag(
+            "li",
+            "op",
+            &[
+                form.header(self.draft.operations.len()),
+                group("", parts),
+                form.settings(),
+                div("", &[list(left)]),
+                div("", &[list(verdict)]).attr("role", "status"),
+            ],
+        )
+        .attr("aria-label", &format!("Operation {}", index + 1))
     }
 }
 
@@ -113,9 +115,9 @@ impl Form<'_> {
             }
             None => self.setting("id", Setting::Id, "none"),
         };
-        group(
+        div(
             "op-head",
-            [
+            &[
                 reorder,
                 span("muted", &number.to_string()),
                 send.select(
@@ -198,7 +200,7 @@ impl Form<'_> {
                 ));
             }
         }
-        html! { <div class="part"><div>{ for head }</div>{ group("ledger", rows) }</div> }
+        div("part", &[div("", &[list(head)]), group("ledger", rows)])
     }
 
     fn pool_select(&self, at: usize, number: usize, part: &Part) -> Html {
@@ -211,10 +213,16 @@ impl Form<'_> {
         });
         let name = format!("What line {} of operation {} takes from", number + 1, self.index + 1);
         let options = pools.iter().map(choose).chain(remove).collect();
+        let shown = match self.grid.label(own) {
+            plain if plain == "Reserved" || plain == "Unreserved" => {
+                format!("From {}", plain.to_ascii_lowercase())
+            }
+            detailed => detailed,
+        };
         self.send.select(
             "source",
             &name,
-            self.grid.label(own).into(),
+            shown.into(),
             options,
             pools.iter().position(|pool| pool == own),
         )
@@ -288,9 +296,9 @@ impl Form<'_> {
         let options = DiskType::ALL
             .map(|kind| (kind.as_str().to_owned(), self.edit(OperationEdit::Target(kind))));
         let selected = DiskType::ALL.iter().position(|&kind| kind == target);
-        group(
+        div(
             "setting",
-            [
+            &[
                 span("", "Target type"),
                 self.send.select(
                     "field",

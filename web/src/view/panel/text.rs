@@ -5,47 +5,56 @@ use yew::prelude::*;
 
 use crate::state::{Effect, Msg};
 use crate::view::View;
-use crate::view::controls::{code, count, group, notice, on_text, paragraph, span};
+use crate::view::controls::on_text;
 use crate::view::icon::Icon;
+use crate::view::markup::{
+    Attributes, code, count, div, fragment, group, notice, paragraph, span, tag, text,
+};
 
 const MOST_CHECKS: usize = 50;
 
 impl View<'_> {
     pub(super) fn text_editor(&self) -> Html {
         let (run, typed) = (&self.state.run, self.state.typed.as_ref());
-        let text = typed.map_or_else(|| run.text(), |typed| typed.text.clone());
+        let source = typed.map_or_else(|| run.text(), |typed| typed.text.clone());
         let errors = typed.map_or(&[][..], |typed| &typed.errors);
-        let lines = text.split('\n').count();
-        let width = text.lines().map(str::len).max().unwrap_or(0);
+        let lines = source.split('\n').count();
+        let width = source.lines().map(str::len).max().unwrap_or(0);
         let numbers: String = (1..=lines).map(|line| format!("{line}\n")).collect();
         let faults: Vec<_> =
             if errors.is_empty() { run.problems().collect() } else { errors.iter().collect() };
         let marks = faults.iter().map(|fault| {
-            html! { <i class="fault-mark" style={format!("--line:{};--column:{};--length:{}", fault.line, fault.column, fault.length.max(1))} /> }
+            tag("i", "fault-mark", &[]).attr(
+                "style",
+                &format!(
+                    "--line:{};--column:{};--length:{}",
+                    fault.line,
+                    fault.column,
+                    fault.length.max(1)
+                ),
+            )
         });
         let discard = (!errors.is_empty()).then(|| {
             let button = self.send.button("btn sm", "Discard my edits", Msg::DiscardTyping);
-            group(
+            div(
                 "row",
-                [paragraph("muted small grow", "The last good run stays on screen."), button],
+                &[paragraph("muted small grow", "The last good run stays on screen."), button],
             )
         });
-        html! {
-            <>
-                <div class="editor">
-                    <pre aria-hidden="true">{ numbers }</pre>
-                    <div class="sheet" style={format!("--lines:{lines};--width:{width}")}>
-                        <div>{ for marks }</div>
-                        <textarea id="text" aria-label="Scenario text" value={text} wrap="off" spellcheck="false" autocapitalize="off"
-                            aria-invalid={(!errors.is_empty()).then_some("true")} oninput={self.send.typing(on_text(Msg::Type))} />
-                    </div>
-                </div>
-                <div class="findings" role="status">
-                    { group("boxed", faults.iter().map(|fault| self.diagnostic(fault))) }
-                    { discard.unwrap_or_else(|| self.checks()) }
-                </div>
-            </>
-        }
+        let area = html! {
+            <textarea id="text" aria-label="Scenario text" value={source} wrap="off" spellcheck="false" autocapitalize="off"
+                aria-invalid={(!errors.is_empty()).then_some("true")} oninput={self.send.typing(on_text(Msg::Type))} />
+        };
+        let sheet = div("sheet", &[group("", marks), area])
+            .attr("style", &format!("--lines:{lines};--width:{width}"));
+        let findings = [
+            group("boxed", faults.iter().map(|fault| self.diagnostic(fault))),
+            discard.unwrap_or_else(|| self.checks()),
+        ];
+        fragment(&[
+            div("editor", &[tag("pre", "", &[text(&numbers)]).attr("aria-hidden", "true"), sheet]),
+            div("findings", &findings).attr("role", "status"),
+        ])
     }
 
     fn diagnostic(&self, Diagnostic { line, column, length, message, help }: &Diagnostic) -> Html {
@@ -62,13 +71,20 @@ impl View<'_> {
             self.state.run.branches().iter().flat_map(|branch| &branch.checks).collect();
         let failed: Vec<_> = all.iter().filter(|check| check.failure.is_some()).collect();
         let failure = |Check { text, failure, .. }: &Check| {
-            html! { <p class="small">{ code(text) }{ span("warn", &format!(" fails: {}.", failure.as_deref().unwrap_or_default())) }</p> }
+            tag(
+                "p",
+                "small",
+                &[
+                    code(text),
+                    span("warn", &format!(" fails: {}.", failure.as_deref().unwrap_or_default())),
+                ],
+            )
         };
         let summary = (!all.is_empty()).then(|| {
             let icon = if failed.is_empty() { Icon::CHECK } else { Icon::WARN };
-            group(
+            div(
                 "row",
-                [icon.with(&format!(
+                &[icon.with(&format!(
                     "{} of {} met",
                     all.len() - failed.len(),
                     count(all.len(), "expectation")

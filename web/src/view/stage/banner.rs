@@ -4,8 +4,8 @@ use yew::prelude::*;
 
 use crate::state::{Banner, Msg, Panel};
 use crate::view::View;
-use crate::view::controls::{count, paragraph};
 use crate::view::icon::Icon;
+use crate::view::markup::{Attributes, count, div, fragment, list, paragraph};
 
 impl View<'_> {
     pub(super) fn banners(&self) -> Html {
@@ -22,7 +22,7 @@ impl View<'_> {
                     Icon::REPLAY.with("Watch from the start"),
                     Msg::WatchFromStart,
                 );
-                html! { <div class="banner">{ paragraph("", &text) }{ watch }{ dismiss }</div> }
+                div("banner", &[paragraph("", &text), watch, dismiss])
             }
         });
         let problem = run.problems().next().map(|problem| {
@@ -32,10 +32,10 @@ impl View<'_> {
             );
             alert(&text, send.button("btn sm", "Show the text", Msg::ShowPanel(Panel::Text)))
         });
-        html! { <>{ for banner }{ for problem }</> }
+        fragment(&[list(banner), list(problem)])
     }
 }
 
 fn alert(text: &str, button: Html) -> Html {
-    html! { <div class="banner bad" role="alert">{ Icon::WARN.html() }{ paragraph("", text) }{ button }</div> }
+    div("banner bad", &[Icon::WARN.html(), paragraph("", text), button]).attr("role", "alert")
 }

@@ -6,19 +6,20 @@ use yew::prelude::*;
 
 use crate::state::{Msg, Overlay, Panel};
 use crate::view::View;
-use crate::view::controls::{group, span};
 use crate::view::icon::Icon;
+use crate::view::markup::{Attributes, bold, div, fragment, group, list, span, tag, text};
 
 impl View<'_> {
     pub(super) fn key(&self) -> Html {
-        let swatch = |class: &'static str, inner: Html| html! { <span class="bar"><i {class}>{ inner }</i></span> };
+        let swatch =
+            |class: &'static str, inner: Html| tag("span", "bar", &[tag("i", class, &[inner])]);
         let entries = [
             (swatch("", Html::default()), "Unreserved", ""),
             (swatch("seg reserved", Html::default()), "Reserved", ", confirmed"),
             (swatch("seg speculated", Html::default()), "Speculated", ""),
             (swatch("seg false", Icon::WARN.html()), "False", " belief"),
-            (html! { <i class="task" /> }, "Task", " staging"),
-            (html! { <i class="task running" /> }, "Running", ""),
+            (tag("i", "task", &[]), "Task", " staging"),
+            (tag("i", "task running", &[]), "Running", ""),
         ];
         let unfold = (!self.layout.panel_open).then(|| {
             let class = if self.suggestion == crate::view::Suggestion::Send {
@@ -32,16 +33,16 @@ impl View<'_> {
                 Msg::ShowPanel(Panel::Builder),
             )
         });
-        html! {
-            <div class="key">
-                { for unfold }
-                <h2>{ "What each actor believes" }{ span("narrow-only", " (reserved / total)") }</h2>
-                { self.agent_tabs() }
-                <ul aria-label="Legend">
-                    for (swatch, label, more) in entries { <li>{ swatch }<span>{ label }{ span("spare", more) }</span></li> }
-                </ul>
-            </div>
-        }
+        let title = tag(
+            "h2",
+            "",
+            &[text("What each actor believes"), span("narrow-only", " (reserved / total)")],
+        );
+        let entries = entries.map(|(swatch, label, more)| {
+            tag("li", "", &[swatch, tag("span", "", &[text(label), span("spare", more)])])
+        });
+        let legend = tag("ul", "", &entries).attr("aria-label", "Legend");
+        div("key", &[list(unfold), title, self.agent_tabs(), legend])
     }
 
     fn agent_tabs(&self) -> Html {
@@ -57,7 +58,7 @@ impl View<'_> {
             agents.map(|name| {
                 let wrong = is_anyone_wrong(run.cluster(), run.history(), name).then(warning);
                 self.send.tab(
-                    html! { <>{ for wrong }{ name.as_str() }</> },
+                    fragment(&[list(wrong), text(name.as_str())]),
                     name == self.state.agent(),
                     Msg::Show(Actor::Agent(name)),
                 )
@@ -82,7 +83,7 @@ impl View<'_> {
     fn rail(&self, card: &Card) -> Html {
         let marks = [card.is_wrong.then(warning), card.status.as_ref().map(|_| Icon::BOLT.small())];
         let content =
-            html! { <>{ span("", &card.actor.to_string()) }{ for marks.into_iter().flatten() }</> };
+            fragment(&[span("", &card.actor.to_string()), list(marks.into_iter().flatten())]);
         let name = format!(
             "Open {}{}",
             card.title,
@@ -93,43 +94,56 @@ impl View<'_> {
 
     fn card(&self, card: &Card, moved: bool) -> Html {
         let Card { actor, title, .. } = card;
-        let faults = html! { <>{ Icon::BOLT.small() }<span class="wide-only row">{ "Faults" }{ Icon::DOWN.small() }</span></> };
+        let faults = fragment(&[
+            Icon::BOLT.small(),
+            tag("span", "wide-only row", &[text("Faults"), Icon::DOWN.small()]),
+        ]);
         let status = card.status.as_ref().map(|status| span("state bad", status));
         let armed = card
             .armed
             .iter()
-            .map(|fault| html! { <p class="armed">{ Icon::BOLT.small() }{ span("", fault) }</p> });
-        html! {
-            <article class={classes!("card", moved.then_some("acted"))} aria-label={title.clone()}>
-                <header>
-                    <h3>{ self.send.named_button("inspect", &format!("{title}: what it stores"), title.into(), Some(Msg::Open(Overlay::Details(*actor)))) }</h3>
-                    { self.send.named_button("btn quiet sm", &format!("Faults of {title}"), faults, Some(Msg::Open(Overlay::Faults(*actor)))) }
-                </header>
-                <div class="versions">
-                    { status.unwrap_or_else(|| span("wide-only", &card.lead)) }
-                    { for card.badges.iter().map(badge) }
-                    { span("wide-only", &card.trail) }
-                </div>
-                <div>{ for card.bars.iter().map(bar) }</div>
-                { for armed }
-            </article>
-        }
+            .map(|fault| tag("p", "armed", &[Icon::BOLT.small(), span("", fault)]));
+        let opener = |class, name: String, content, overlay| {
+            self.send.named_button(class, &name, content, Some(Msg::Open(overlay)))
+        };
+        let inspect = opener(
+            "inspect",
+            format!("{title}: what it stores"),
+            text(title),
+            Overlay::Details(*actor),
+        );
+        let faults =
+            opener("btn quiet sm", format!("Faults of {title}"), faults, Overlay::Faults(*actor));
+        let lead = status.unwrap_or_else(|| span("wide-only", &card.lead));
+        let parts = [
+            tag("header", "", &[tag("h3", "", &[inspect]), faults]),
+            div(
+                "versions",
+                &[lead, list(card.badges.iter().map(badge)), span("wide-only", &card.trail)],
+            ),
+            list(card.bars.iter().map(bar)),
+            list(armed),
+        ];
+        tag("article", if moved { "card acted" } else { "card" }, &parts).attr("aria-label", title)
     }
 }
 
 fn warning() -> Html {
-    html! { <span class="warn" role="img" aria-label="Someone is wrong about">{ Icon::WARN.small() }</span> }
+    tag("span", "warn", &[Icon::WARN.small()])
+        .attr("role", "img")
+        .attr("aria-label", "Someone is wrong about")
 }
 
 pub(super) fn badge(badge: &Badge) -> Html {
     let (class, title) = match badge.kind {
-        BadgeKind::Current => ("ver", None),
-        BadgeKind::New => ("ver new", Some("Drawn in this step")),
-        BadgeKind::Stale => ("ver stale", Some("Stale: no longer the current one")),
+        BadgeKind::Current => ("ver", ""),
+        BadgeKind::New => ("ver new", "Drawn in this step"),
+        BadgeKind::Stale => ("ver stale", "Stale: no longer the current one"),
     };
     let icon = (badge.kind == BadgeKind::Stale).then(|| Icon::WARN.html());
     let owner = badge.owner.map(|owner| span("owner", &format!("{owner} ")));
-    html! { <span {class} {title}>{ for icon }<span>{ for owner }{ badge.name.as_str() }</span></span> }
+    tag("span", class, &[list(icon), tag("span", "", &[list(owner), text(badge.name.as_str())])])
+        .attr("title", title)
 }
 
 fn bar(bar: &Bar) -> Html {
@@ -142,11 +156,13 @@ fn bar(bar: &Bar) -> Html {
             SegmentKind::Speculated => ("seg speculated", None),
             SegmentKind::False => ("seg false", Some(Icon::WARN.small())),
         };
-        html! { <i {class} style={place(segment.at, segment.width)}>{ for icon }</i> }
+        tag("i", class, &[list(icon)]).attr("style", &place(segment.at, segment.width))
     });
     let tasks = bar.tasks.iter().map(|task| {
         let class = if task.is_running { "task running" } else { "task" };
-        html! { <i {class} style={place(task.at, task.width)} title={task.name.as_str()}>{ span("", &task.name) }</i> }
+        tag("i", class, &[span("", &task.name)])
+            .attr("style", &place(task.at, task.width))
+            .attr("title", task.name.as_str())
     });
     let users: String = bar
         .tasks
@@ -155,15 +171,13 @@ fn bar(bar: &Bar) -> Html {
             format!(", task {} {}", task.name, if task.is_running { "running" } else { "staging" })
         })
         .collect();
-    html! {
-        <div class={classes!("res", (!bar.is_tracked).then_some("untracked"))}>
-            <p>
-                <b>{ &bar.name }</b>{ span("wide-only", if bar.is_owner { "· owner" } else { "" }) }
-                <span class={classes!("amount", bar.is_wrong.then_some("warn"))} title={bar.caption.clone()}>
-                    { span("wide-only", &bar.caption) }{ span("narrow-only", &bar.brief) }
-                </span>
-            </p>
-            <span class="bar" role="img" aria-label={format!("{}: {}{users}", bar.name, bar.caption)}>{ for segments }{ for tasks }</span>
-        </div>
-    }
+    let amount = [span("wide-only", &bar.caption), span("narrow-only", &bar.brief)];
+    let amount = tag("span", if bar.is_wrong { "amount warn" } else { "amount" }, &amount)
+        .attr("title", &bar.caption);
+    let owner = span("wide-only", if bar.is_owner { "· owner" } else { "" });
+    let picture = tag("span", "bar", &[list(segments), list(tasks)])
+        .attr("role", "img")
+        .attr("aria-label", &format!("{}: {}{users}", bar.name, bar.caption));
+    let class = if bar.is_tracked { "res" } else { "res untracked" };
+    div(class, &[tag("p", "", &[bold(&bar.name), owner, amount]), picture])
 }

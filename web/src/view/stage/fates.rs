@@ -4,8 +4,10 @@ use offerlab_explain::state::{Fate, Stage, StageKind};
 use yew::prelude::*;
 
 use crate::state::{Msg, Overlay, Panel};
-use crate::view::controls::{code, group, paragraph, span};
 use crate::view::icon::Icon;
+use crate::view::markup::{
+    Attributes, code, div, fragment, group, list, paragraph, span, tag, text,
+};
 use crate::view::{Suggestion, View};
 
 impl View<'_> {
@@ -13,17 +15,16 @@ impl View<'_> {
         let summary = fates.first().map_or("No operations yet".to_owned(), |fate| {
             format!("{}: {}", fate.label, fate.stages.last().map_or("", |stage| &stage.text))
         });
-        let summary = html! { <>{ span("", &summary) }{ Icon::UP.small() }</> };
+        let summary = fragment(&[span("", &summary), Icon::UP.small()]);
         let class = if self.suggestion == Suggestion::Send { "next" } else { "" };
-        html! {
-            <>
-                <section class="fates" aria-label="Operations" tabindex="0">{ self.fate_table(fates, false) }</section>
-                <div class="sheets row narrow-only">
-                    { self.send.button("", summary, Msg::Open(Overlay::Fates)) }
-                    { self.send.button(class, Icon::PLUS.with("New ACCEPT"), Msg::ShowPanel(Panel::Builder)) }
-                </div>
-            </>
-        }
+        let strip = tag("section", "fates", &[self.fate_table(fates, false)])
+            .attr("aria-label", "Operations")
+            .attr("tabindex", "0");
+        let sheets = [
+            self.send.button("", summary, Msg::Open(Overlay::Fates)),
+            self.send.button(class, Icon::PLUS.with("New ACCEPT"), Msg::ShowPanel(Panel::Builder)),
+        ];
+        fragment(&[strip, div("sheets row narrow-only", &sheets)])
     }
 
     /// `in_full` spells out each refusal, which the strip leaves to a button.
@@ -39,21 +40,33 @@ impl View<'_> {
                 .map(|_| self.send.button("link small", "Why?", Msg::Open(Overlay::Fates)));
             let explanation =
                 fate.explanation.as_ref().filter(|_| in_full).map(|text| paragraph("small", text));
-            html! {
-                <tr>
-                    <td>{ group("row", [code(&fate.label), span("muted small", &fate.detail)]) }</td>
-                    <td>{ group("row", stages.chain(why)) }{ for explanation }</td>
-                    <td title={fate.told_detail.clone()}>{ group("row", [span("told", &fate.told), span("muted small", &fate.told_detail)]) }</td>
-                </tr>
-            }
+            let told = [span("told", &fate.told), span("muted small", &fate.told_detail)];
+            let cells = [
+                div("row", &[code(&fate.label), span("muted small", &fate.detail)]),
+                fragment(&[group("row", stages.chain(why)), list(explanation)]),
+                div("row", &told).attr("title", &fate.told_detail),
+            ];
+            tag("tr", "", &cells.map(|cell| tag("td", "", &[cell])))
         };
-        let empty = fates.is_empty().then(|| html! { <tr><td colspan="3" class="muted small">{ "None has been sent yet." }</td></tr> });
-        html! {
-            <table class="fate-table">
-                <thead><tr><th>{ "Operation" }</th><th>{ "What has happened" }</th><th>{ "What the scheduler has been told" }</th></tr></thead>
-                <tbody>{ for fates.iter().map(row).chain(empty) }</tbody>
-            </table>
-        }
+        let empty = fates.is_empty().then(|| {
+            tag(
+                "tr",
+                "",
+                &[tag("td", "muted small", &[text("None has been sent yet.")])
+                    .attr("colspan", "3")],
+            )
+        });
+        let headings = ["Operation", "What has happened", "What the scheduler has been told"];
+        let head = tag(
+            "thead",
+            "",
+            &[tag("tr", "", &headings.map(|words| tag("th", "", &[text(words)])))],
+        );
+        tag(
+            "table",
+            "fate-table",
+            &[head, tag("tbody", "", &[list(fates.iter().map(row).chain(empty))])],
+        )
     }
 }
 
@@ -65,5 +78,5 @@ fn stage(stage: &Stage) -> Html {
         StageKind::Open => ("state open", None),
         StageKind::Bad => ("state bad", Some(Icon::WARN)),
     };
-    html! { <span {class}>{ for icon.map(Icon::html) }{ &stage.text }</span> }
+    tag("span", class, &[list(icon.map(Icon::html)), text(&stage.text)])
 }

@@ -7,8 +7,10 @@ use yew::prelude::*;
 
 use super::cards::badge;
 use crate::state::{Msg, Overlay};
-use crate::view::controls::{code, group, paragraph, span};
 use crate::view::icon::Icon;
+use crate::view::markup::{
+    Attributes, class_list, code, div, group, list, paragraph, span, tag, text,
+};
 use crate::view::{PHONE_WIDTH, View};
 
 const CHIP_WIDTH: u32 = 184;
@@ -39,13 +41,16 @@ impl View<'_> {
         let held = by_hand(self.state.run.now()).into_iter().take(MOST_STALLS);
         let held =
             held.map(|item| self.send.button("btn sm action", item.label, Msg::Act(item.step)));
-        html! {
-            <div class="below">
-                { group("by-hand", held.chain(toggle)) }
-                <ul class="flight" aria-label="Messages in flight" style={format!("--rows:{}", rows.len())}>{ chips }</ul>
-                { self.stall_list() }
-            </div>
-        }
+        div(
+            "below",
+            &[
+                group("by-hand", held.chain(toggle)),
+                tag("ul", "flight", &[chips])
+                    .attr("aria-label", "Messages in flight")
+                    .attr("style", &format!("--rows:{}", rows.len())),
+                self.stall_list(),
+            ],
+        )
     }
 
     /// Indices of chips. Those that can be delivered come first within their gap.
@@ -72,7 +77,7 @@ impl View<'_> {
                 shown.push(index);
             }
         }
-        shown.sort_unstable();
+        tiny_sort::unstable::sort(&mut shown);
         shown
     }
 
@@ -105,48 +110,63 @@ impl View<'_> {
             }
         };
         let drop_class = if self.suggests(&chip.drop) { "btn sm next" } else { "btn sm" };
-        let class = classes!(
+        // In every other gap the arrow runs lower, so that two never meet on a lifeline.
+        let class = class_list(
             "msg",
-            leftward.then_some("left"),
-            // In every other gap the arrow runs lower, so that two never meet on a lifeline.
-            self.layout
-                .index(link.from)
-                .min(self.layout.index(link.to))
-                .is_multiple_of(2)
-                .then_some("low"),
-            chip.behind.is_some().then_some("queued"),
-            (self.suggests(&chip.deliver) || self.suggests(&chip.drop)).then_some("suggested"),
-            (self.state.framing.chosen == Some(index)).then_some("chosen"),
+            &[
+                (leftward, "left"),
+                (
+                    self.layout.index(link.from).min(self.layout.index(link.to)).is_multiple_of(2),
+                    "low",
+                ),
+                (chip.behind.is_some(), "queued"),
+                (self.suggests(&chip.deliver) || self.suggests(&chip.drop), "suggested"),
+                (self.state.framing.chosen == Some(index), "chosen"),
+            ],
         );
         let open = Msg::Open(Overlay::Message(*link, chip.position));
         let late = link.late.then(|| span("ver stale", "late"));
-        html! {
-            <li {class} style={format!("{place};--r:{row}")}>
-                <i class="gone" />
-                <div class="chip">
-                    <p class="name">
-                        { send.named_button("", &format!("{label} {route}: {}", chip.wire_name), code(label), Some(open)) }
-                        { for late.or(chip.badge.as_ref().map(badge)) }
-                    </p>
-                    <p class="route row narrow-only">{ title(link.from) }{ Icon::TO.small() }{ title(link.to) }</p>
-                    <div class="acts">
-                        { deliver }
-                        { send.named_button(drop_class, &format!("Drop {label} {route}"), "Drop".into(), Some(Msg::Act(chip.drop.clone()))) }
-                    </div>
-                </div>
-                <i class="rest" />
-            </li>
-        }
+        let name = format!("{label} {route}: {}", chip.wire_name);
+        let name = [
+            send.named_button("", &name, code(label), Some(open)),
+            list(late.or(chip.badge.as_ref().map(badge))),
+        ];
+        let ends = [text(&title(link.from)), Icon::TO.small(), text(&title(link.to))];
+        let drop = Some(Msg::Act(chip.drop.clone()));
+        let drop =
+            send.named_button(drop_class, &format!("Drop {label} {route}"), "Drop".into(), drop);
+        let body = [
+            div("name", &name),
+            div("route row narrow-only", &ends),
+            div("acts", &[deliver, drop]),
+        ];
+        tag("li", &class, &[tag("i", "gone", &[]), div("chip", &body), tag("i", "rest", &[])])
+            .attr("style", &format!("{place};--r:{row}"))
     }
 
     fn stall_list(&self) -> Html {
-        group("stalls", self.stalls.iter().take(MOST_STALLS).map(|stall| {
-            let action = stall.action.clone().map(|(label, step)| {
-                self.send.button(if self.suggests(&step) { "btn sm next" } else { "btn sm action" }, label, Msg::Act(step))
-            });
-            let (class, icon) = if stall.is_wrong { ("stall bad", Icon::WARN) } else { ("stall", Icon::INFO) };
-            html! { <div {class}>{ icon.html() }{ paragraph("", &format!("{} {}", stall.reason, stall.remedy)) }{ for action }</div> }
-        }))
+        group(
+            "stalls",
+            self.stalls.iter().take(MOST_STALLS).map(|stall| {
+                let action = stall.action.clone().map(|(label, step)| {
+                    self.send.button(
+                        if self.suggests(&step) { "btn sm next" } else { "btn sm action" },
+                        label,
+                        Msg::Act(step),
+                    )
+                });
+                let (class, icon) =
+                    if stall.is_wrong { ("stall bad", Icon::WARN) } else { ("stall", Icon::INFO) };
+                div(
+                    class,
+                    &[
+                        icon.html(),
+                        paragraph("", &format!("{} {}", stall.reason, stall.remedy)),
+                        list(action),
+                    ],
+                )
+            }),
+        )
     }
 }
 

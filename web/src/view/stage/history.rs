@@ -6,8 +6,10 @@ use yew::prelude::*;
 
 use crate::state::{Msg, Overlay, ROWS_PER_PAGE};
 use crate::view::View;
-use crate::view::controls::{code, count, span};
 use crate::view::icon::Icon;
+use crate::view::markup::{
+    Attributes, class_list, code, count, div, fragment, list, span, tag, text,
+};
 
 /// A history shorter than this is shown whole.
 const FOLD_FROM: usize = 25;
@@ -43,16 +45,19 @@ impl View<'_> {
                 _ => items.extend(run.iter().map(|(step, row)| self.row(*step, row))),
             }
         }
-        html! { <div class="history"><ol aria-label="Steps so far">{ for items }</ol></div> }
+        div("history", &[tag("ol", "", &[list(items)]).attr("aria-label", "Steps so far")])
     }
 
     fn fold(&self, first: usize, last: usize, label: &str, open: Msg) -> Html {
-        html! {
-            <li class="step folded" key={format!("fold {first}")}>
-                { span("no", &format!("{first}–{last}")) }
-                { self.send.button("fold", html! { <>{ Icon::RIGHT.small() }{ label }</> }, open) }
-            </li>
-        }
+        tag(
+            "li",
+            "step folded",
+            &[
+                span("no", &format!("{first}–{last}")),
+                self.send.button("fold", fragment(&[Icon::RIGHT.small(), text(label)]), open),
+            ],
+        )
+        .keyed(&format!("fold {first}"))
     }
 
     fn row(&self, step: usize, row: &Row) -> Html {
@@ -62,39 +67,40 @@ impl View<'_> {
             Shape::Arrow { link, label, detail, wire_name, lost } => {
                 let (style, leftward) = layout.between(link.from, link.to);
                 let name = format!("{label}, from {} to {}: {wire_name}", link.from, link.to);
-                let label = html! { <>{ code(label) }{ span("wide-only", detail) }</> };
+                let label = fragment(&[code(label), span("wide-only", detail)]);
                 let label = self.send.named_button(
                     "label",
                     &name,
                     label,
                     Some(Msg::Open(Overlay::PastMessage(step))),
                 );
-                let class = classes!("arrow", leftward.then_some("left"), lost.then_some("lost"));
-                (html! { <span {class} {style}>{ label }</span> }, leftward)
+                let class = class_list("arrow", &[(leftward, "left"), (*lost, "lost")]);
+                (tag("span", &class, &[label]).attr("style", &style), leftward)
             }
             Shape::Act { label } => {
-                (html! { <span class="act" style={at_actor.clone()}>{ label }</span> }, false)
+                (tag("span", "act", &[text(label)]).attr("style", &at_actor), false)
             }
             Shape::Fault { label } => (
-                html! { <span class="act fault" style={at_actor.clone()}>{ Icon::BOLT.small() }{ label }</span> },
+                tag("span", "act fault", &[Icon::BOLT.small(), text(label)])
+                    .attr("style", &at_actor),
                 false,
             ),
         };
-        let effect = matches!(row.shape, Shape::Arrow { lost: false, .. }).then(|| {
+        let effect = (matches!(row.shape, Shape::Arrow { lost: false, .. })
+            && !row.effect.is_empty())
+        .then(|| {
             let icon = match row.tone {
                 Tone::Plain => None,
                 Tone::Wrong => Some(Icon::WARN.small()),
                 Tone::Injected => Some(Icon::BOLT.small()),
             };
-            let class = classes!("effect", leftward.then_some("left"), icon.is_some().then_some("warn"));
-            html! { <span {class} style={at_actor}>{ for icon }{ span("wide-only", &row.effect) }</span> }
+            let class = class_list("effect", &[(leftward, "left"), (icon.is_some(), "warn")]);
+            tag("span", &class, &[list(icon), span("wide-only", &row.effect)])
+                .attr("style", &at_actor)
         });
-        let class = classes!("step", (step == self.state.run.position()).then_some("latest"));
-        html! {
-            <li {class} key={step}>
-                { self.send.named_button("no", &format!("Go to step {step}"), step.to_string().into(), Some(Msg::GoTo(step))) }
-                { shape }{ for effect }
-            </li>
-        }
+        let class = class_list("step", &[(step == self.state.run.position(), "latest")]);
+        let (number, name) = (step.to_string(), format!("Go to step {step}"));
+        let go = self.send.named_button("no", &name, text(&number), Some(Msg::GoTo(step)));
+        tag("li", &class, &[go, shape, list(effect)]).keyed(&number)
     }
 }

@@ -3,7 +3,9 @@
 use offerlab_explain::story::{Shape, Why, row};
 use yew::prelude::*;
 
-use crate::view::controls::{external_link, span};
+use crate::view::markup::{
+    Attributes, bold, div, external_link, group, heading, list, span, tag, text,
+};
 use crate::view::{Suggestion, View};
 
 impl View<'_> {
@@ -11,26 +13,32 @@ impl View<'_> {
         let run = &self.state.run;
         let notes = run.notes().into_iter().filter(|(step, _)| *step == run.position());
         let source = why.source.as_ref().map(|source| {
-            html! { <span title={source.function}>{ external_link("Mesos source", source.url.clone()) }</span> }
+            tag("span", "", &[external_link("Mesos source", &source.url)])
+                .attr("title", source.function)
         });
-        html! {
-            <div class="why-row">
-                <i class="notch" style={format!("--x:{}", self.layout.x(why.actor))} />
-                <div class="why">
-                    <h3>{ "Why" }</h3>
-                    <div class="words" aria-live="polite" aria-atomic="true">
-                        <p>{ span("unseen", &format!("Step {}. ", run.position())) }{ &why.text }</p>
-                        for (_, note) in notes { <p class="note"><b>{ "Note " }</b>{ note }</p> }
-                    </div>
-                    <div class="links wide-only">{ for source }</div>
-                </div>
-            </div>
-        }
+        let step = span("unseen", &format!("Step {}. ", run.position()));
+        let notes = notes.map(|(_, note)| tag("p", "note", &[bold("Note "), text(note)]));
+        let words = div("words", &[tag("p", "", &[step, text(&why.text)]), list(notes)])
+            .attr("aria-live", "polite")
+            .attr("aria-atomic", "true");
+        let notch =
+            tag("i", "notch", &[]).attr("style", &format!("--x:{}", self.layout.x(why.actor)));
+        div(
+            "why-row",
+            &[notch, group("why", [heading("Why"), words, group("links wide-only", source)])],
+        )
     }
 
     pub(super) fn now(&self) -> Html {
         let (advice, detail) = self.advice();
-        html! { <div class="now"><p><b class="tag">{ "Now" }</b><b>{ advice }</b>{ " " }{ span("muted", &detail) }</p></div> }
+        div(
+            "now",
+            &[tag(
+                "p",
+                "",
+                &[tag("b", "tag", &[text("Now")]), bold(advice), text(" "), span("muted", &detail)],
+            )],
+        )
     }
 
     fn advice(&self) -> (&'static str, String) {

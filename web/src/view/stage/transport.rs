@@ -5,8 +5,9 @@ use offerlab_scenario::{Step, Verb};
 use yew::prelude::*;
 
 use crate::state::{Msg, Overlay};
-use crate::view::controls::{on_text, span};
+use crate::view::controls::on_text;
 use crate::view::icon::Icon;
+use crate::view::markup::{Attributes, div, fragment, group, span, tag};
 use crate::view::{Suggestion, View};
 
 /// Past this many steps the scrubber marks only faults and branches.
@@ -26,21 +27,27 @@ impl View<'_> {
             end if end == run.position() => format!("Step {end}"),
             end => format!("Step {} of {end}", run.position()),
         };
-        let branch = html! { <>{ Icon::BRANCH.with(&format!("Branch {}", run.branch().name)) }{ Icon::DOWN.small() }</> };
-        html! {
-            <div class="transport">
-                <div class="buttons">
-                    { button("btn", Icon::BACK, "Back", Msg::Back, run.position() > 0) }
-                    { button(if self.suggestion == Suggestion::Step { "btn next" } else { "btn" }, Icon::STEP, "Step", Msg::Step, can_step) }
-                    { button("btn play", icon, play, Msg::TogglePlay, can_step) }
-                    { button("btn", Icon::END, "Run to end", Msg::RunToEnd, can_step) }
-                </div>
-                { send.named_button("btn quiet clock", &format!("{time} on the clock: jump to a timer"), Icon::CLOCK.with(&time), Some(Msg::Open(Overlay::Timers))) }
-                { self.scrubber() }
-                { span("position", &position) }
-                { send.button("btn wide-only", branch, Msg::Open(Overlay::Branches)) }
-            </div>
-        }
+        let branch = fragment(&[
+            Icon::BRANCH.with(&format!("Branch {}", run.branch().name)),
+            Icon::DOWN.small(),
+        ]);
+        let step_class = if self.suggestion == Suggestion::Step { "btn next" } else { "btn" };
+        let buttons = [
+            button("btn", Icon::BACK, "Back", Msg::Back, run.position() > 0),
+            button(step_class, Icon::STEP, "Step", Msg::Step, can_step),
+            button("btn play", icon, play, Msg::TogglePlay, can_step),
+            button("btn", Icon::END, "Run to end", Msg::RunToEnd, can_step),
+        ];
+        let (name, timers) =
+            (format!("{time} on the clock: jump to a timer"), Msg::Open(Overlay::Timers));
+        let parts = [
+            div("buttons", &buttons),
+            send.named_button("btn quiet clock", &name, Icon::CLOCK.with(&time), Some(timers)),
+            self.scrubber(),
+            span("position", &position),
+            send.button("btn wide-only", branch, Msg::Open(Overlay::Branches)),
+        ];
+        div("transport", &parts)
     }
 
     fn scrubber(&self) -> Html {
@@ -48,7 +55,8 @@ impl View<'_> {
         let (moments, end) = (run.branch().moments(), run.branch().len());
         let at = |step: usize| format!("--at:{step}");
         let ticks = (0..=end).filter(|_| end <= MOST_TICKS).map(|step| {
-            html! { <i class={if step <= run.position() { "tick" } else { "tick ahead" }} style={at(step)} /> }
+            tag("i", if step <= run.position() { "tick" } else { "tick ahead" }, &[])
+                .attr("style", &at(step))
         });
         let is_fault = |step: &usize| {
             matches!(
@@ -57,19 +65,19 @@ impl View<'_> {
             )
         };
         let faults = (0..=end).rev().filter(is_fault).take(MOST_TICKS);
-        let faults = faults.map(
-            |step| html! { <span class="mark" style={at(step)}>{ Icon::BOLT.small() }</span> },
-        );
+        let faults =
+            faults.map(|step| tag("span", "mark", &[Icon::BOLT.small()]).attr("style", &at(step)));
         let to_step = on_text(|text| Msg::GoTo(text.parse().unwrap_or(0)));
-        html! {
-            <div class="scrub" style={format!("--len:{}", end.max(1))}>
-                <i class="done" style={at(run.position())} />
-                <div>{ for ticks.chain(faults) }</div>
-                <input type="range" aria-label="Step" min="0" max={end.to_string()} value={run.position().to_string()} oninput={self.send.typing(to_step)} />
-                <i class="thumb" style={at(run.position())} />
-                <div>{ self.forks() }</div>
-            </div>
-        }
+        let (max, value, oninput) =
+            (end.to_string(), run.position().to_string(), self.send.typing(to_step));
+        let parts = [
+            tag("i", "done", &[]).attr("style", &at(run.position())),
+            group("", ticks.chain(faults)),
+            html! { <input type="range" aria-label="Step" min="0" {max} {value} {oninput} /> },
+            tag("i", "thumb", &[]).attr("style", &at(run.position())),
+            div("", &[self.forks()]),
+        ];
+        div("scrub", &parts).attr("style", &format!("--len:{}", end.max(1)))
     }
 
     /// A letter where each other branch parts from this one. Letters at one step stand side by side.
@@ -80,11 +88,25 @@ impl View<'_> {
             run.branches().iter().enumerate().filter(|(index, _)| *index != run.branch_index());
         let forks = others.take(MOST_TICKS).map(|(index, branch)| {
             let pairs = branch.moments().iter().zip(run.branch().moments());
-            let step = pairs.take_while(|(a, b)| std::rc::Rc::ptr_eq(a, b)).count().saturating_sub(1);
-            let style = format!("--at:{step};--nth:{}", steps.iter().filter(|&&other| other == step).count());
+            let step =
+                pairs.take_while(|(a, b)| std::rc::Rc::ptr_eq(a, b)).count().saturating_sub(1);
+            let style = format!(
+                "--at:{step};--nth:{}",
+                steps.iter().filter(|&&other| other == step).count()
+            );
             steps.push(step);
             let name = format!("Branch {} leaves after step {step}", branch.name);
-            html! { <span class="fork" {style}>{ self.send.named_button("", &name, branch.name.as_str().into(), Some(Msg::GoToBranch(index))) }</span> }
+            tag(
+                "span",
+                "fork",
+                &[self.send.named_button(
+                    "",
+                    &name,
+                    branch.name.as_str().into(),
+                    Some(Msg::GoToBranch(index)),
+                )],
+            )
+            .attr("style", &style)
         });
         forks.collect()
     }
