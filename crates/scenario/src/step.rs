@@ -57,7 +57,7 @@ pub struct MessageRef {
     pub nth: usize,
 }
 
-/// A task or an operation. The framework is needed only where two use the same name.
+/// A task or an operation, or in a condition `*` for any. The framework is needed only where two use the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Subject {
     pub name: Name,
@@ -66,7 +66,8 @@ pub struct Subject {
 
 impl Subject {
     pub(crate) fn is(self, framework: Option<Name>, name: Name) -> bool {
-        self.name == name && self.framework.is_none_or(|own| Some(own) == framework)
+        (self.name == name || self.name == "*")
+            && self.framework.is_none_or(|own| Some(own) == framework)
     }
 }
 
