@@ -43,7 +43,9 @@ pub(crate) struct State {
 
 pub(crate) enum Banner {
     /// The author's description, and the way to the start.
-    Introduction,
+    Introduction {
+        seen: bool,
+    },
     Error(String),
 }
 
@@ -207,11 +209,13 @@ impl State {
     fn edit_draft(&mut self, edit: crate::draft::Edit) {
         let mut draft = self.current_draft();
         draft.apply(edit, &self.run);
-        if let Some(source) = draft.sources.first() {
-            self.framing.agent = Some(source.agent);
-            self.framing.framework = source.framework().or(self.framing.framework);
-        }
+        draft.sources.iter().take(1).for_each(|source| self.show_source(source));
         (self.draft, self.overlay) = (Some(draft), None);
+    }
+
+    fn show_source(&mut self, source: &crate::draft::Source) {
+        self.framing.agent = Some(source.agent);
+        self.framing.framework = source.framework().or(self.framing.framework);
     }
 }
 

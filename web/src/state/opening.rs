@@ -42,8 +42,8 @@ impl State {
                 }
                 let has_words = !run.description().is_empty() || !run.notes().is_empty();
                 self.replace_run(run);
-                self.banner =
-                    (has_words || self.run.position() > 1).then_some(Banner::Introduction);
+                self.banner = (has_words || self.run.position() > 1)
+                    .then_some(Banner::Introduction { seen: false });
             }
             Err(errors) => {
                 let first = errors.first().map(ToString::to_string).unwrap_or_default();
@@ -58,6 +58,7 @@ impl State {
     pub(super) fn open_afresh(&mut self, text: &str, from_start: bool) -> Vec<Effect> {
         (self.overlay, self.panel) = (None, Panel::Builder);
         self.open(text, from_start);
+        self.banner.take_if(|_| !from_start);
         vec![Effect::SaveAsNew, Effect::KeepFocus]
     }
 

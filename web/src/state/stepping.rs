@@ -1,6 +1,7 @@
 //! Moving the cursor, and taking steps.
 
 use offerlab_explain::state::chips;
+use offerlab_model::{Actor, Fact, Message};
 use offerlab_scenario::{Obstacle, Step};
 
 use super::{Banner, Effect, State, cycle};
@@ -20,6 +21,7 @@ impl State {
             Ok(steps) if steps.is_empty() => Vec::new(),
             Ok(steps) => {
                 let before = self.run.position();
+                draft.sources.iter().take(1).for_each(|source| self.show_source(source));
                 let effects = self.act(&steps);
                 self.draft.take_if(|_| self.run.position() != before);
                 effects
@@ -49,6 +51,10 @@ impl State {
     fn moved(&mut self, outcome: Result<(), Obstacle>) -> Vec<Effect> {
         (self.playing, self.overlay, self.framing.chosen) = (false, None, None);
         self.banner.take_if(|banner| matches!(banner, Banner::Error(_)));
+        if let Some(Banner::Introduction { seen }) = &mut self.banner {
+            *seen = true;
+        }
+        self.follow_action();
         if let Err(obstacle) = outcome {
             self.banner =
                 Some(Banner::Error(format!("That is not possible now: {}.", obstacle.message)));
@@ -58,6 +64,26 @@ impl State {
         }
         self.follow_run();
         vec![Effect::Save, Effect::KeepFocus]
+    }
+
+    /// Opens the cards of the framework and the agent that the step was about.
+    fn follow_action(&mut self) {
+        let now = self.run.now().clone();
+        if let Some(Step::Fault { fault, .. }) = now.step {
+            self.show(fault.actor());
+        }
+        for event in now.turns.first().iter().flat_map(|turn| &turn.events) {
+            match &event.fact {
+                Fact::Received { link, message } => {
+                    [link.from, link.to].into_iter().for_each(|actor| self.show(actor));
+                    if let Message::Offer(offer) = &**message {
+                        self.show(Actor::Agent(offer.agent.name));
+                    }
+                }
+                Fact::Speculated(submission) => self.show(Actor::Agent(submission.agent.name)),
+                _ => {}
+            }
+        }
     }
 
     pub(super) fn choose_message(&mut self, forward: bool) -> Vec<Effect> {

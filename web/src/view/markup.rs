@@ -73,6 +73,16 @@ pub(super) fn code(words: &str) -> Html {
     tag("code", "", &[text(words)])
 }
 
+/// Sets what stands between backticks as code.
+pub(super) fn quoted(words: &str) -> Html {
+    list(
+        words
+            .split('`')
+            .enumerate()
+            .map(|(at, part)| if at % 2 == 1 { code(part) } else { text(part) }),
+    )
+}
+
 pub(super) fn bold(words: &str) -> Html {
     tag("b", "", &[text(words)])
 }
@@ -97,7 +107,7 @@ pub(super) fn section(title: &str, aside: &str, content: Html) -> Html {
 pub(super) fn notice(headline: &str, words: &str, action: Html) -> Html {
     div(
         "notice",
-        &[Icon::WARN.html(), tag("p", "", &[bold(headline), text(" "), text(words), action])],
+        &[Icon::WARN.html(), tag("p", "", &[bold(headline), text(" "), quoted(words), action])],
     )
 }
 

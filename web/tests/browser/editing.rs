@@ -15,7 +15,7 @@ async fn text_and_clicks_follow_each_other_and_an_error_keeps_the_last_good_run(
     let broken = format!("{text}setle\n");
     page.type_in("", "Scenario text", &broken).await;
     assert_says(&page.text(".findings"), &format!("Line {}, column 1", broken.lines().count()));
-    assert_says(&page.text(".findings"), "Did you mean `settle`?");
+    assert_says(&page.text(".findings"), "Did you mean settle?");
     assert_eq!(page.text(".position"), "Step 3");
     page.clicks(&["Faults of Master", "Crash"]).await;
     assert_eq!(page.value("Scenario text"), broken);

@@ -11,6 +11,7 @@ use web_sys::{
 };
 use web_sys::{KeyboardEvent, KeyboardEventInit};
 use yew::AppHandle;
+use yew::scheduler::flush;
 
 pub(crate) struct Page {
     root: Element,
@@ -40,7 +41,7 @@ impl Page {
         let root = document().create_element("div").unwrap();
         body().append_child(&root).unwrap();
         let app = Some(yew::Renderer::<App>::with_root(root.clone()).render());
-        pause(0).await;
+        flush().await;
         Self { root, app }
     }
 
@@ -70,7 +71,7 @@ impl Page {
 
     pub(crate) async fn click_in(&self, selector: &str, start: &str) {
         self.find(&format!("{selector}:not(:disabled)"), start).click();
-        pause(0).await;
+        flush().await;
     }
 
     pub(crate) async fn click(&self, start: &str) {
@@ -117,7 +118,7 @@ impl Page {
                 &KeyboardEvent::new_with_keyboard_event_init_dict("keydown", &init).unwrap(),
             )
             .unwrap();
-        pause(0).await;
+        flush().await;
     }
 
     /// The scenario as the editor shows it.
@@ -143,7 +144,7 @@ async fn fire(element: &Element, kind: &str) {
     let init = EventInit::new();
     init.set_bubbles(true);
     element.dispatch_event(&Event::new_with_event_init_dict(kind, &init).unwrap()).unwrap();
-    pause(0).await;
+    flush().await;
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ use yew::prelude::*;
 use crate::state::{Banner, Msg, Panel};
 use crate::view::View;
 use crate::view::icon::Icon;
-use crate::view::markup::{Attributes, count, div, fragment, list, paragraph};
+use crate::view::markup::{Attributes, count, div, fragment, list, paragraph, quoted, tag};
 
 impl View<'_> {
     pub(super) fn banners(&self) -> Html {
@@ -13,7 +13,7 @@ impl View<'_> {
         let dismiss = send.icon_button(Icon::CLOSE, "Dismiss", Msg::DismissBanner);
         let banner = self.state.banner.as_ref().map(|banner| match banner {
             Banner::Error(text) => alert(text, dismiss),
-            Banner::Introduction => {
+            Banner::Introduction { seen } => {
                 let length = || format!("This run has {}.", count(run.branch().len(), "step"));
                 let text =
                     Some(run.description()).filter(|text| !text.is_empty()).unwrap_or_else(length);
@@ -22,7 +22,10 @@ impl View<'_> {
                     Icon::REPLAY.with("Watch from the start"),
                     Msg::WatchFromStart,
                 );
-                div("banner", &[paragraph("", &text), watch, dismiss])
+                div(
+                    if *seen { "banner seen" } else { "banner" },
+                    &[paragraph("", &text), watch, dismiss],
+                )
             }
         });
         let problem = run.problems().next().map(|problem| {
@@ -37,5 +40,6 @@ impl View<'_> {
 }
 
 fn alert(text: &str, button: Html) -> Html {
-    div("banner bad", &[Icon::WARN.html(), paragraph("", text), button]).attr("role", "alert")
+    div("banner bad", &[Icon::WARN.html(), tag("p", "", &[quoted(text)]), button])
+        .attr("role", "alert")
 }
