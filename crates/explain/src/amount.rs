@@ -43,7 +43,7 @@ pub fn summary(resources: &Resources) -> String {
     let plain: Resources =
         resources.distinct().iter().map(|r| Resource::new(r.name, r.value.clone())).collect();
     let mut plain: Vec<_> = plain.iter().collect();
-    plain.sort_by_key(|resource| rank(resource.name));
+    tiny_sort::stable::sort_by_key(&mut plain, |resource| rank(resource.name));
     if plain.is_empty() {
         "nothing".to_owned()
     } else {

@@ -11,7 +11,7 @@ use crate::agent::Agent;
 use crate::master::Master;
 use crate::provider::Provider;
 use crate::scheduler::Scheduler;
-use crate::{Action, Actor, Cluster, Event, Impossible, Link, Map, Message, Timer};
+use crate::{Action, Actor, Cluster, Event, Impossible, Link, Map, Message, Timer, map_of};
 use step::Step;
 
 /// A whole cluster at one moment. It holds no history, and a copy shares every actor.
@@ -45,10 +45,10 @@ impl World {
             .iter()
             .map(|p| (p.name, Arc::new(Provider::new(Arc::new(p.clone())))));
         let mut world = Self {
-            schedulers: Arc::new(schedulers.collect()),
+            schedulers: Arc::new(map_of(schedulers)),
             master: Arc::new(Master::new(cluster.master.clone())),
-            agents: Arc::new(agents.collect()),
-            providers: Arc::new(providers.collect()),
+            agents: Arc::new(map_of(agents)),
+            providers: Arc::new(map_of(providers)),
             queues: Map::new(),
             timers: Arc::default(),
             partitioned: Map::new(),
@@ -119,7 +119,7 @@ impl World {
     /// from providers, from agents, and last whatever is late. Names break ties.
     pub fn busy_links(&self) -> Vec<Link> {
         let mut links: Vec<Link> = self.queues.keys().copied().collect();
-        links.sort_by_key(|link| {
+        tiny_sort::stable::sort_by_key(&mut links, |link| {
             let rank = match (link.from, link.to) {
                 (Actor::Scheduler(_), _) => 0,
                 (_, Actor::Scheduler(_)) => 1,

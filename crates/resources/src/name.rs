@@ -1,19 +1,66 @@
-use std::fmt;
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::{fmt, ptr};
 
-use internment::Intern;
+static NAMES: LazyLock<Mutex<HashMap<&str, Name>>> = LazyLock::new(Mutex::default);
+
+/// Beyond ASCII, all but spaces, controls and common punctuation count, which spares the page
+/// Unicode's tables.
+pub fn is_letter_or_digit(c: char) -> bool {
+    match c {
+        ..='©' => c.is_ascii_alphanumeric(),
+        '«'..='±' | '»' | '¿' | '\u{2000}'..='\u{206f}' | '\u{feff}' => false,
+        _ => !c.is_whitespace(),
+    }
+}
 
 /// An interned string: free to copy and compare, and ordered by its text.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(Intern<str>);
+// The second reference keeps it to one word, and names fill most of what the model copies.
+#[derive(Clone, Copy)]
+pub struct Name(&'static &'static str);
 
 impl Name {
     pub fn new(text: &str) -> Self {
-        Self(Intern::from(text))
+        let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+        names.get(text).copied().unwrap_or_else(|| {
+            let text: &'static str = Box::leak(Box::<str>::from(text));
+            let name = Self(Box::leak(Box::new(text)));
+            names.insert(text, name);
+            name
+        })
     }
 
     pub fn as_str(self) -> &'static str {
-        self.0.as_ref()
+        self.0
+    }
+}
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        ptr::hash(self.0, state);
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self == other { Ordering::Equal } else { self.0.cmp(other.0) }
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

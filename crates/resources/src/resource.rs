@@ -13,7 +13,7 @@ pub enum Reservation {
 
 impl Reservation {
     pub fn dynamic(role: Name, principal: Option<Name>, mut labels: Vec<(Name, Name)>) -> Self {
-        labels.sort();
+        tiny_sort::unstable::sort(&mut labels);
         Self::Dynamic { role, principal, labels }
     }
 

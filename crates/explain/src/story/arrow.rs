@@ -40,7 +40,7 @@ fn detail(s: &Scene, link: Link, message: &Message) -> String {
         Message::ApplyOperation { submission, version } => {
             let input = submission.operation.consumed();
             let mut kinds: Vec<_> = input.iter().map(|resource| resource.name).collect();
-            kinds.sort_by_key(|&name| rank(name));
+            tiny_sort::stable::sort_by_key(&mut kinds, |&name| rank(name));
             kinds.dedup();
             parts.push(join(&kinds, ", "));
             // Only a provider ever compares an operation's version.

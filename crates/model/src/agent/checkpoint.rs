@@ -109,11 +109,9 @@ impl Agent {
                 .with_checkpointed(&state.resources)
                 .unwrap_or_else(|| configured.clone()),
             providers: Map::new(),
-            operations: state
-                .operations
-                .iter()
-                .map(|record| (record.submission.uuid, record.clone()))
-                .collect(),
+            operations: crate::map_of(
+                state.operations.iter().map(|record| (record.submission.uuid, record.clone())),
+            ),
             checkpointed: state,
             workload: std::mem::take(&mut stored.workload),
         });

@@ -174,7 +174,7 @@ impl Running<'_, '_> {
         let report = AgentReport {
             version: memory.version,
             operations: own.cloned().collect(),
-            providers: providers.collect(),
+            providers: crate::map_of(providers),
         };
         self.out.send(Actor::Master, Message::UpdateAgent(Arc::new(report)));
     }

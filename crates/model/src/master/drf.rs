@@ -14,7 +14,7 @@ type Node = (Name, Option<Name>);
 pub(super) fn order(
     books: &Books,
     weights: &Map<Name, Scalar>,
-    mut clients: Vec<(Name, Name)>,
+    clients: Vec<(Name, Name)>,
 ) -> Vec<(Name, Name)> {
     if clients.len() < 2 {
         return clients;
@@ -31,10 +31,13 @@ pub(super) fn order(
         // The bits of a non-negative double sort as the number does.
         (share.to_bits(), books.allocations.get(&node).copied().unwrap_or(0), node)
     };
-    clients.sort_by_cached_key(|&(framework, role)| {
-        path(framework, role).map(rank).collect::<Vec<_>>()
-    });
-    clients
+    let mut ranked = Vec::new();
+    for (framework, role) in clients {
+        ranked.push((path(framework, role).map(rank).collect::<Vec<_>>(), (framework, role)));
+    }
+    // No two clients tie, since a path ends in its client.
+    tiny_sort::unstable::sort_by(&mut ranked, |a, b| a.0.cmp(&b.0));
+    ranked.into_iter().map(|(_, client)| client).collect()
 }
 
 pub(super) fn count_allocation(books: &mut Books, framework: Name, role: Name) {

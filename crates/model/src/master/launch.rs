@@ -86,7 +86,7 @@ impl Running<'_, '_> {
             booked.push(task);
         }
         let providers = agent.providers.iter().map(|(&name, (_, version))| (Some(name), *version));
-        let versions = providers.chain([(None, agent.version)]).collect();
+        let versions = crate::map_of(providers.chain([(None, agent.version)]));
         let launch = Launch {
             framework: tab.framework.clone(),
             tasks: booked,

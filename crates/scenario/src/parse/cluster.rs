@@ -5,7 +5,7 @@ use std::sync::Arc;
 use offerlab_model::{
     AgentCapability, AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, ProviderConfig,
 };
-use offerlab_resources::{Name, Resource, Value, is_valid_role};
+use offerlab_resources::{Name, Resource, Value, is_letter_or_digit, is_valid_role};
 
 use super::words::{Parsed, Words, find_actor};
 use crate::diagnostic::{excerpt, suggest};
@@ -83,8 +83,8 @@ impl Words<'_> {
             [super::KEYWORDS, super::operation::VERBS, super::condition::SUBJECTS, RESERVED]
                 .concat()
                 .contains(&name);
-        let is_plain = name.starts_with(char::is_alphanumeric)
-            && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        let is_plain = name.starts_with(is_letter_or_digit)
+            && name.chars().all(|c| is_letter_or_digit(c) || "-_.".contains(c));
         if !is_plain || name.len() > 64 {
             Err(self.error(
                 format!("`{}` cannot name an actor", excerpt(name)),
