@@ -65,7 +65,7 @@ fn branch(out: &mut Out, run: &Run) -> io::Result<()> {
             expectation(out, check)?;
         }
     }
-    let fates = state::fates(branch.moments());
+    let fates = state::all_fates(branch.moments());
     if !fates.is_empty() {
         out.line("")?;
         out.line("Operations")?;

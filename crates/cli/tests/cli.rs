@@ -83,6 +83,14 @@ fn tells_every_branch_in_mesos_s_words() {
 }
 
 #[test]
+fn lists_every_operation_of_a_long_run() {
+    let (head, _) = SCENARIO.split_once("  reserve").unwrap();
+    let operations: String = (1..=70).map(|n| format!("  reserve r{n} mem:1\n")).collect();
+    let Outcome { code, out, .. } = run(&format!("{head}{operations}"));
+    assert_eq!((code, out.matches("Scheduler told:").count()), (0, 70));
+}
+
+#[test]
 fn a_failed_expectation_exits_1_and_says_what_was_found() {
     let Outcome { code, out, .. } =
         run(&SCENARIO.replace("r1 OPERATION_FAILED", "r1 OPERATION_FINISHED"));

@@ -21,7 +21,7 @@ pub use bars::{Bar, Capsule, Segment, SegmentKind};
 pub use cards::{Badge, BadgeKind, Card, cards, is_anyone_wrong};
 pub use chips::{Chip, chips};
 pub use details::{Details, details};
-pub use fates::{Fate, Stage, StageKind, fates};
+pub use fates::{Fate, Stage, StageKind, all_fates, fates};
 pub use fields::{Field, fields};
 pub use label::short_label;
 pub use menu::{MenuItem, by_hand, menu};

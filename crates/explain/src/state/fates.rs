@@ -41,12 +41,21 @@ pub enum StageKind {
 
 /// Open and failed ones first, otherwise in order. Beyond sixty, the oldest of each kind give way.
 pub fn fates(history: &History) -> Vec<Fate> {
+    newest(history, MOST)
+}
+
+/// As [`fates`], with none left out.
+pub fn all_fates(history: &History) -> Vec<Fate> {
+    newest(history, usize::MAX)
+}
+
+fn newest(history: &History, most: usize) -> Vec<Fate> {
     let Some(now) = history.last() else { return Vec::new() };
     let (ledger, mut fates) = (Ledger::of(history), Vec::new());
     for settled in [false, true] {
         let newest = (0..ledger.entries.len()).rev();
         let chosen = newest.filter(|&at| is_settled(&ledger.entries[at]) == settled);
-        let chosen: Vec<_> = chosen.take(MOST - fates.len()).collect();
+        let chosen: Vec<_> = chosen.take(most - fates.len()).collect();
         fates.extend(chosen.into_iter().rev().map(|at| fate(&now.world, &ledger, at)));
     }
     fates
