@@ -42,6 +42,12 @@ fn a_misspelt_word_gets_the_nearest_one() {
 }
 
 #[test]
+fn a_kind_of_actor_that_the_cluster_lacks_is_named() {
+    let errors = errors("offerlab 1\nprovider p1 on a1 disk:1024");
+    assert_eq!(errors[0].help, "Declare an agent first: the cluster has none so far.");
+}
+
+#[test]
 fn a_bad_value_is_pointed_at() {
     assert_reported("agent a2 cpus:4;«mem:lots»;disk:1", "Resources look like");
     assert_reported("agent a2 «cpus:-1»", "Resources look like");

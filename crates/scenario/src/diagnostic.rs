@@ -40,8 +40,7 @@ pub(crate) fn suggest(word: &str, choices: &[&str]) -> String {
         Some(nearest) if !word.is_empty() && distance(nearest) <= 1 + typed.len() / 4 => {
             format!("Did you mean `{nearest}`?")
         }
-        Some(_) => format!("Write one of: {}.", choices[..choices.len().min(30)].join(", ")),
-        None => "There is none here.".to_owned(),
+        _ => format!("Write one of: {}.", choices[..choices.len().min(30)].join(", ")),
     }
 }
 

@@ -110,12 +110,16 @@ impl<'a> Words<'a> {
     }
 
     pub(super) fn unexpected(&self, what: &str, choices: &[&str]) -> Diagnostic {
-        match self.peek() {
-            Some(word) => self
-                .error_ahead(format!("`{}` is not {what}", excerpt(word)), suggest(word, choices)),
-            None => self
-                .error_ahead(format!("the line ends where {what} should be"), suggest("", choices)),
-        }
+        let message = match self.peek() {
+            Some(word) => format!("`{}` is not {what}", excerpt(word)),
+            None => format!("the line ends where {what} should be"),
+        };
+        let help = match choices {
+            // Only a kind of actor can have no choices.
+            [] => format!("Declare {what} first: the cluster has none so far."),
+            _ => suggest(self.peek().unwrap_or_default(), choices),
+        };
+        self.error_ahead(message, help)
     }
 
     /// An error in the word that was read last.
