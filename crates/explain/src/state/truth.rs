@@ -2,8 +2,8 @@
 
 use offerlab_model::agent::Agent;
 use offerlab_model::{Action, Actor, AgentFault, Call, Fault, Link, Message, Offer, Operation};
-use offerlab_model::{OperationKind, Version, World, provider::Provider};
-use offerlab_resources::{DiskType, Name, Resource, Resources};
+use offerlab_model::{World, provider::Provider};
+use offerlab_resources::{Name, Resources};
 use offerlab_scenario::History;
 
 pub(super) struct Truth {
@@ -27,7 +27,8 @@ impl Truth {
                 let (owner, operation) = (submission.provider, &submission.operation);
                 let provider = owner.and_then(|name| world.provider(name));
                 if !doomed.contains(&owner)
-                    && provider.is_none_or(|provider| admits(provider, operation, *version))
+                    && provider
+                        .is_none_or(|provider| provider.drop_cause(operation, *version).is_none())
                     && !truth.apply(operation)
                 {
                     doomed.push(owner);
@@ -51,10 +52,7 @@ impl Truth {
     }
 
     fn apply(&mut self, operation: &Operation) -> bool {
-        let unfit = |volume: &Resource| {
-            volume.provider.is_some() && volume.disk_type() != Some(DiskType::Mount)
-        };
-        if matches!(&operation.kind, OperationKind::Create(volumes) if volumes.iter().any(unfit)) {
+        if operation.provider().is_some() && Provider::needs_mount_disk(operation) {
             return false;
         }
         let next = self.totals.last().map(|total| total.convert(&operation.conversions()));
@@ -72,14 +70,6 @@ impl Truth {
             _ => &self.totals,
         }
     }
-}
-
-fn admits(provider: &Provider, operation: &Operation, version: Version) -> bool {
-    let is_pool = |resource: &Resource| {
-        resource.source.is_some_and(|disk| disk.kind == DiskType::Raw && disk.profile.is_some())
-    };
-    provider.version() == Some(version)
-        && !(provider.is_reconciling() && operation.resources().iter().any(is_pool))
 }
 
 /// An agent's own resources. While it is down, those that it would read back.

@@ -43,12 +43,19 @@ impl Provider {
         }
     }
 
-    fn drop_cause(&self, operation: &Operation, stamped: Version) -> Option<DropCause> {
+    /// Why the provider would drop this operation on arrival, if it would.
+    pub fn drop_cause(&self, operation: &Operation, stamped: Version) -> Option<DropCause> {
         let Some(current) = self.version() else { return Some(DropCause::NotReady) };
         if self.is_reconciling() && touches_pools(operation) {
             return Some(DropCause::Reconciling);
         }
         (stamped != current).then_some(DropCause::VersionMismatch { stamped, current })
+    }
+
+    /// Whether this is a CREATE that a provider fails, since it makes volumes only on MOUNT disks.
+    pub fn needs_mount_disk(operation: &Operation) -> bool {
+        let unfit = |volume: &Resource| volume.disk_type() != Some(DiskType::Mount);
+        matches!(&operation.kind, OperationKind::Create(volumes) if volumes.iter().any(unfit))
     }
 
     /// `updateOperationStatus`.
@@ -107,11 +114,7 @@ impl Provider {
                     .into_iter()
                     .collect()
             }
-            OperationKind::Create(volumes)
-                if volumes.iter().any(|v| v.disk_type() != Some(DiskType::Mount)) =>
-            {
-                return Err(FailCause::NotAMountDisk);
-            }
+            _ if Self::needs_mount_disk(operation) => return Err(FailCause::NotAMountDisk),
             _ => Resources::new(),
         };
         if !operation.is_speculative() {
