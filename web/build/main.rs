@@ -1,6 +1,10 @@
 //! Turns the page's content files into Rust constants, so that adding content takes no Rust.
 
 mod gallery;
+mod lessons;
+mod markdown;
+#[path = "../src/terms.rs"]
+mod terms;
 
 use std::error::Error;
 use std::path::Path;
@@ -9,7 +13,19 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn main() -> Outcome<()> {
     let out = std::env::var("OUT_DIR")?;
-    std::fs::write(Path::new(&out).join("gallery.rs"), gallery::constant()?)?;
+    let glossary = lessons::glossary()?;
+    let terms = glossary.iter().map(|term| {
+        format!("Term {{ forms: &{:?}, definition: {:?} }},", term.forms, term.definition)
+    });
+    let files = [
+        ("gallery.rs", gallery::constant()?),
+        ("lessons.rs", lessons::constant(&glossary)?),
+        ("glossary.rs", format!("&[{}]", terms.collect::<String>())),
+        ("guide.html", markdown::render(&read("../docs/guide.md")?, &glossary)),
+    ];
+    for (name, contents) in files {
+        std::fs::write(Path::new(&out).join(name), contents)?;
+    }
     Ok(())
 }
 

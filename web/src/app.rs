@@ -7,16 +7,18 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
+use crate::learn::Progress;
 use crate::route::Route;
 use crate::state::{Effect, Msg, State};
 use crate::view::{self, Dispatch};
-use crate::{browser, keyboard};
+use crate::{browser, keyboard, tooltip};
 
 const PLAY_INTERVAL_MS: u32 = 1100;
 /// Safari allows 100 changes of the address in 30 seconds.
 const SAVE_INTERVAL_MS: f64 = 350.0;
 /// Long enough for the step to be painted first.
 const SAVE_DELAY_MS: f64 = 30.0;
+const PROGRESS_KEY: &str = "offerlab.progress";
 const THEME_KEY: &str = "offerlab.theme";
 
 /// The whole page.
@@ -29,7 +31,7 @@ pub struct App {
     player: Option<Interval>,
     /// What must wait until the page is drawn.
     after_render: Vec<Effect>,
-    _listeners: [EventListener; 3],
+    _listeners: Vec<EventListener>,
 }
 
 pub struct Message(Input);
@@ -47,7 +49,7 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let [keys, address, size] = [(); 3].map(|()| context.link().clone());
         let may_prevent = EventListenerOptions::enable_prevent_default();
-        let listeners = [
+        let mut listeners = vec![
             EventListener::new_with_options(&document(), "keydown", may_prevent, move |event| {
                 if let Some(message) = event.dyn_ref().and_then(keyboard::shortcut) {
                     event.prevent_default();
@@ -61,10 +63,12 @@ impl Component for App {
                 size.send_message(Message(Input::User(Msg::Resize(browser::width()))))
             }),
         ];
+        listeners.extend(tooltip::listen());
+        let progress = Progress::read(&browser::load(PROGRESS_KEY).unwrap_or_default());
         let dark =
             browser::load(THEME_KEY).map_or_else(browser::prefers_dark, |theme| theme == "dark");
         let mut app = Self {
-            state: State::new(dark, browser::width()),
+            state: State::new(dark, browser::width(), progress),
             fragment: browser::fragment(),
             saved_at: 0.0,
             pending_save: None,
@@ -79,7 +83,6 @@ impl Component for App {
     fn update(&mut self, context: &Context<Self>, Message(input): Message) -> bool {
         match input {
             Input::User(message) => self.reduce(context, message),
-            Input::AddressChanged if browser::fragment() == self.fragment => return false,
             Input::AddressChanged => {
                 (self.fragment, self.pending_save) = (browser::fragment(), None);
                 self.reduce(context, Msg::Navigate(Route::parse(&self.fragment)));
@@ -115,6 +118,11 @@ impl Component for App {
         for effect in self.after_render.drain(..) {
             match effect {
                 Effect::Focus(selector) => _ = browser::focus(&selector),
+                Effect::ScrollTo(selector) => browser::scroll_to(selector, false),
+                Effect::Reveal(selector) => {
+                    browser::scroll_to(&selector, true);
+                    browser::focus(&selector);
+                }
                 Effect::SelectText { line, column, length } => {
                     browser::select_text("#text", line, column, length)
                 }
@@ -150,6 +158,10 @@ impl App {
                     Message(Input::User(Msg::Copied(browser::copy(text).await)))
                 }),
                 Effect::StoreTheme => browser::store(THEME_KEY, self.theme()),
+                Effect::StoreProgress => {
+                    self.state.progress.merge(&browser::load(PROGRESS_KEY).unwrap_or_default());
+                    browser::store(PROGRESS_KEY, &self.state.progress.text());
+                }
                 later => self.after_render.push(later),
             }
         }

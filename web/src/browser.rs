@@ -73,6 +73,11 @@ pub(crate) fn focus(selector: &str) -> bool {
     element(selector).is_some_and(|element| element.focus().is_ok())
 }
 
+/// Scrolls an element to the top of its box, or else to the bottom.
+pub(crate) fn scroll_to(selector: &str, top: bool) {
+    element(selector).into_iter().for_each(|element| element.scroll_into_view_with_bool(top));
+}
+
 /// Selects `length` characters of a text area, from a line and column that count from 1.
 pub(crate) fn select_text(selector: &str, line: usize, column: usize, length: usize) {
     let Some(area) = element(selector).and_then(|e| e.dyn_into::<HtmlTextAreaElement>().ok())

@@ -26,15 +26,19 @@ pub(crate) fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
         target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
     };
     let (key, command) = (event.key(), event.ctrl_key() || event.meta_key());
-    if within("dialog, .reading") {
+    if within("dialog") {
         return None;
     } else if command && key == "Enter" {
         return Some(Msg::Send);
-    } else if command || event.alt_key() || within("input, select, textarea") {
+    } else if command
+        || event.alt_key()
+        || within("input:not([type=radio], [type=checkbox]), select, textarea")
+    {
         return None;
     }
     Some(match &*key {
-        " " | "Enter" if within("button, a, summary") => return None,
+        " " | "Enter" if within("button, a, summary, input") => return None,
+        arrow if arrow.starts_with("Arrow") && within("[type=radio]") => return None,
         "ArrowLeft" => Msg::Back,
         "ArrowRight" => Msg::Step,
         " " => Msg::TogglePlay,
@@ -49,7 +53,6 @@ pub(crate) fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
         "a" | "A" => Msg::ShowPanel(Panel::Builder),
         "f" | "F" => Msg::FaultsOfLastActor,
         "?" => Msg::Open(Overlay::Keys),
-        "Escape" => Msg::Close,
         _ => return None,
     })
 }

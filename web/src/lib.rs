@@ -9,8 +9,11 @@ mod cluster_form;
 mod draft;
 pub mod gallery;
 mod keyboard;
+pub mod learn;
 mod route;
 mod state;
+mod terms;
+mod tooltip;
 mod view;
 
 pub use app::App;

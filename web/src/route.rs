@@ -10,6 +10,12 @@ pub(crate) enum Route {
     Link(Result<String, LinkError>),
     /// `#scenario/NAME`, from the gallery.
     Scenario(String),
+    /// `#learn`.
+    Tutorial,
+    /// `#learn/NAME`, perhaps followed by `/v1=` and the reader's run so far.
+    Lesson(String, Option<Result<String, LinkError>>),
+    /// `#guide`, or `#guide/ANCHOR`.
+    Guide(String),
 }
 
 impl Route {
@@ -18,6 +24,12 @@ impl Route {
         match path.split_once('/').unwrap_or((path, "")) {
             ("", "") => Self::Welcome,
             ("scenario", name) => Self::Scenario(name.to_owned()),
+            ("learn", "") => Self::Tutorial,
+            ("learn", rest) => match rest.split_once('/').filter(|(_, run)| !run.is_empty()) {
+                Some((name, run)) => Self::Lesson(name.to_owned(), Some(link::decode(run))),
+                None => Self::Lesson(rest.trim_end_matches('/').to_owned(), None),
+            },
+            ("guide", anchor) => Self::Guide(anchor.to_owned()),
             _ => Self::Link(link::decode(fragment)),
         }
     }

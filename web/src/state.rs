@@ -1,5 +1,6 @@
 //! Everything that the page remembers, and how each message changes it.
 
+mod learning;
 mod message;
 mod opening;
 mod stepping;
@@ -8,17 +9,24 @@ use offerlab_model::Actor;
 use offerlab_resources::Name;
 use offerlab_scenario::{Diagnostic, Run, link};
 
+pub(crate) use learning::{Attempt, LessonMsg};
 pub(crate) use message::{Anchor, Effect, Msg, Overlay, Panel, Words};
 
 use crate::calls_form::CallsForm;
 use crate::cluster_form::ClusterForm;
 use crate::draft::Draft;
+use crate::learn::Progress;
 
 /// How many more rows of history each "earlier steps" shows.
 pub(crate) const ROWS_PER_PAGE: usize = 40;
 
 pub(crate) struct State {
     pub(crate) run: Run,
+    /// The lesson that the run belongs to.
+    pub(crate) attempt: Option<Attempt>,
+    pub(crate) progress: Progress,
+    /// The address of the run that was left in the other mode, Learn or Playground.
+    pub(crate) other_mode: Option<String>,
     pub(crate) playing: bool,
     pub(crate) dark: bool,
     pub(crate) width: u32,
@@ -69,9 +77,12 @@ pub(crate) struct Typed {
 }
 
 impl State {
-    pub(crate) fn new(dark: bool, width: u32) -> Self {
+    pub(crate) fn new(dark: bool, width: u32, progress: Progress) -> Self {
         Self {
             run: opening::welcome(),
+            attempt: None,
+            progress,
+            other_mode: None,
             playing: false,
             dark,
             width,
@@ -97,7 +108,12 @@ impl State {
 
     /// The address that restores this state, given the run's text.
     pub(crate) fn fragment(&self, text: &str) -> String {
-        link::encode(text)
+        let link = link::encode(text);
+        match &self.attempt {
+            Some(attempt) if attempt.study.start.text() == text => attempt.study.lesson.address(),
+            Some(attempt) => link.replacen('#', &format!("{}/", attempt.study.lesson.address()), 1),
+            None => link,
+        }
     }
 
     /// The agent that the bars describe.
@@ -115,12 +131,22 @@ impl State {
 
     pub(crate) fn current_draft(&self) -> Draft {
         let edited = self.draft.clone().map(|draft| draft.following(&self.run));
-        edited.unwrap_or_else(|| Draft::suggested(&self.run, self.framework(), self.agent()))
+        let planned = self.attempt.as_ref().and_then(|attempt| attempt.assessment.next.as_ref());
+        edited
+            .unwrap_or_else(|| Draft::suggested(&self.run, planned, self.framework(), self.agent()))
     }
 
     pub(crate) fn reduce(&mut self, message: Msg) -> Vec<Effect> {
+        let mut effects = self.apply(message);
+        effects.extend(self.review());
+        effects
+    }
+
+    fn apply(&mut self, message: Msg) -> Vec<Effect> {
         match message {
-            Msg::Navigate(route) => self.navigate(route),
+            Msg::Navigate(route) => return self.navigate(route),
+            Msg::Lesson(message) => return self.in_lesson(message),
+            Msg::OpenGuide(anchor) => return self.open_guide(anchor),
             Msg::OpenScenario(entry) => return self.open_afresh(entry.text, true),
             Msg::NewCluster(text) => return self.open_afresh(&text, false),
             Msg::Type(text) => return self.type_text(text),
@@ -176,7 +202,9 @@ impl State {
                     None,
                 );
             }
-            Msg::Close => self.overlay = None,
+            // A link within the guide has put its own fragment in the address bar.
+            Msg::Close if self.overlay.take() == Some(Overlay::Guide) => return vec![Effect::Save],
+            Msg::Close => {}
             Msg::DismissBanner => self.banner = None,
             Msg::Search(query) => self.search = query,
             Msg::Copied(worked) => self.copied = Some(worked),
@@ -193,6 +221,15 @@ impl State {
     fn open_overlay(&mut self, overlay: Overlay, anchor: Option<Anchor>) {
         (self.overlay, self.anchor, self.playing) = (Some(overlay), anchor, false);
         (self.copied, self.writing) = (None, None);
+    }
+
+    fn open_guide(&mut self, anchor: &str) -> Vec<Effect> {
+        self.open_overlay(Overlay::Guide, None);
+        vec![Effect::Reveal(if anchor.is_empty() {
+            ".guide h2".to_owned()
+        } else {
+            format!("#guide-{anchor}")
+        })]
     }
 
     fn show(&mut self, actor: Actor) {

@@ -3,7 +3,7 @@
 use offerlab_explain::story::preview;
 use offerlab_model::{Action, Call, OperationType, OperatorCall};
 use offerlab_resources::{DiskType, Name, Resource, Resources, Scalar, Value};
-use offerlab_scenario::Run;
+use offerlab_scenario::{Moment, Run, Step};
 
 use super::spec::DEFAULT_REFUSE;
 use super::{Column, Draft, DraftOperation, Part, Setting, Source, Standing, unused};
@@ -13,10 +13,21 @@ const TASK_NAMES: [&str; 4] = ["web", "api", "db", "cache"];
 const NAMED_STEPS: usize = 1000;
 
 impl Draft {
-    /// The ACCEPT that this branch sends next, or else RESERVE and LAUNCH on an offer in hand.
-    pub(crate) fn suggested(run: &Run, framework: Name, agent: Name) -> Self {
+    /// The ACCEPT that this branch sends next, or the `planned` one, or else RESERVE and LAUNCH.
+    pub(crate) fn suggested(
+        run: &Run,
+        planned: Option<&Step>,
+        framework: Name,
+        agent: Name,
+    ) -> Self {
         let all = Source::all(run);
-        Self::recorded(run, &all).unwrap_or_else(|| {
+        let recorded = run
+            .branch()
+            .moments()
+            .get(run.position() + 1)
+            .and_then(|next| Self::sent_in(next, &all, true));
+        let planned = || Self::sent_in(&Moment::after(run.history(), planned?).ok()?, &all, false);
+        recorded.or_else(planned).unwrap_or_else(|| {
             let held = all.into_iter().filter(|source| source.standing == Standing::Held);
             let best = held.min_by_key(|source| {
                 (source.framework() != Some(framework), source.agent != agent)
@@ -25,8 +36,8 @@ impl Draft {
         })
     }
 
-    fn recorded(run: &Run, all: &[Source]) -> Option<Self> {
-        let turn = run.branch().moments().get(run.position() + 1)?.turns.first()?;
+    fn sent_in(moment: &Moment, all: &[Source], is_recorded: bool) -> Option<Self> {
+        let turn = moment.turns.first()?;
         let Action::Call { call: Call::Accept(accept), .. } = &turn.action else { return None };
         let source =
             |&id| all.iter().find(|source| source.name() == Some(turn.names.of(id))).cloned();
@@ -40,7 +51,7 @@ impl Draft {
         let refuse = accept.refuse.map_or(DEFAULT_REFUSE.to_owned(), |after| {
             Scalar::from_thousandths(after.0).to_string()
         });
-        Some(Self { sources, operations, refuse, is_recorded: true })
+        Some(Self { sources, operations, refuse, is_recorded })
     }
 
     pub(super) fn starting_from(source: Option<Source>, run: &Run) -> Self {

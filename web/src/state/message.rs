@@ -44,6 +44,8 @@ pub(crate) enum Msg {
     EditCalls(calls_form::Field, String),
     EditCluster(cluster_form::Edit),
 
+    Lesson(super::LessonMsg),
+
     // What is on show.
     Show(Actor),
     ShowPanel(Panel),
@@ -53,6 +55,8 @@ pub(crate) enum Msg {
     ToggleAllMessages,
     Open(Overlay),
     OpenAt(Overlay, Anchor),
+    /// At the heading with this anchor.
+    OpenGuide(&'static str),
     FaultsOfLastActor,
     Close,
     DismissBanner,
@@ -66,7 +70,10 @@ pub(crate) enum Msg {
 impl Msg {
     /// Whether the run on screen is about to be put away, so that its address must be up to date.
     pub(crate) fn replaces_run(&self) -> bool {
-        matches!(self, Self::OpenScenario(_) | Self::NewCluster(_))
+        matches!(
+            self,
+            Self::OpenScenario(_) | Self::NewCluster(_) | Self::Lesson(super::LessonMsg::Restart)
+        )
     }
 }
 
@@ -78,6 +85,10 @@ pub(crate) enum Effect {
     SaveAsNew,
     Copy(String),
     StoreTheme,
+    StoreProgress,
+    ScrollTo(&'static str),
+    /// Bring the first match to the top of its box, and focus it.
+    Reveal(String),
     Focus(String),
     /// If the focus was lost, give it to the suggested button.
     KeepFocus,
@@ -90,6 +101,7 @@ pub(crate) enum Effect {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Panel {
+    Lesson,
     Builder,
     Calls,
     Cluster,
@@ -99,6 +111,8 @@ pub(crate) enum Panel {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Overlay {
     Gallery,
+    Lessons,
+    Guide,
     Share,
     Keys,
     About,

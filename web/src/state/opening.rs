@@ -1,10 +1,12 @@
 //! Replacing the run: from a link, the gallery, the cluster form or the editor.
 
 use offerlab_scenario::Run;
+use offerlab_scenario::link::LinkError;
 
-use super::{Banner, Effect, Framing, Panel, State, Typed, Words};
+use super::{Attempt, Banner, Effect, Framing, Panel, State, Typed, Words};
 use crate::calls_form::CallsForm;
 use crate::gallery::GALLERY;
+use crate::learn::LESSONS;
 use crate::route::Route;
 
 /// What a first visit lands on: an offer in hand, and the builder ready.
@@ -17,16 +19,38 @@ pub(super) fn welcome() -> Run {
 }
 
 impl State {
-    pub(super) fn navigate(&mut self, route: Route) {
+    pub(super) fn navigate(&mut self, route: Route) -> Vec<Effect> {
         self.overlay = None;
         match route {
-            Route::Welcome => self.replace_run(welcome()),
+            Route::Guide(anchor) => return self.open_guide(&anchor),
+            Route::Welcome => self.replace_run(welcome(), None),
             Route::Link(Ok(text)) => self.open(&text, false),
             Route::Link(Err(error)) => self.refuse_link(&error.to_string()),
             Route::Scenario(name) => match GALLERY.iter().find(|entry| entry.name == name) {
                 Some(entry) => self.open(entry.text, true),
                 None => self.refuse_link("This link names a scenario that is not in the gallery."),
             },
+            Route::Tutorial => {
+                self.enter_tutorial();
+                return vec![Effect::Save];
+            }
+            Route::Lesson(name, run) => self.open_lesson(&name, run),
+        }
+        Vec::new()
+    }
+
+    fn open_lesson(&mut self, name: &str, link: Option<Result<String, LinkError>>) {
+        let Some(lesson) = LESSONS.iter().find(|lesson| lesson.name == name) else {
+            return self.refuse_link("This link names a lesson that the tutorial does not have.");
+        };
+        self.enter_lesson(
+            lesson,
+            link.as_ref().and_then(|link| Run::open(link.as_ref().ok()?).ok()),
+        );
+        match link {
+            Some(Err(error)) => self.refuse_link(&error.to_string()),
+            Some(Ok(text)) if Run::open(&text).is_err() => self.open(&text, false),
+            _ => {}
         }
     }
 
@@ -41,7 +65,7 @@ impl State {
                     run.go_to(0, 0);
                 }
                 let has_words = !run.description().is_empty() || !run.notes().is_empty();
-                self.replace_run(run);
+                self.replace_run(run, None);
                 self.banner = (has_words || self.run.position() > 1)
                     .then_some(Banner::Introduction { seen: false });
             }
@@ -62,7 +86,12 @@ impl State {
         vec![Effect::SaveAsNew, Effect::KeepFocus]
     }
 
-    fn replace_run(&mut self, run: Run) {
+    pub(super) fn replace_run(&mut self, run: Run, attempt: Option<Attempt>) {
+        if attempt.is_some() != self.attempt.is_some() {
+            self.other_mode = Some(self.fragment(&self.run.text()));
+            self.panel = Panel::Builder;
+        }
+        self.attempt = attempt;
         (self.run, self.playing, self.banner, self.panel_open) = (run, false, None, None);
         (self.draft, self.cluster, self.typed) = (None, None, None);
         (self.framing, self.calls) = (Framing::default(), CallsForm::default());

@@ -31,10 +31,14 @@ impl State {
     }
 
     pub(super) fn step(&mut self, keep_playing: bool) -> Vec<Effect> {
-        let effects = self.act(self.run.next_step().as_slice());
-        self.playing = keep_playing
-            && self.run.next_step().is_some()
-            && !matches!(self.banner, Some(Banner::Error(_)));
+        let shown = self.attempt.as_ref().filter(|attempt| keep_playing && attempt.is_showing);
+        let (is_showing, step) = (
+            shown.is_some(),
+            shown.map_or_else(|| self.run.next_step(), |attempt| attempt.assessment.next.clone()),
+        );
+        let effects = self.act(step.as_slice());
+        let has_more = if is_showing { step.is_some() } else { self.run.next_step().is_some() };
+        self.playing = keep_playing && has_more && !matches!(self.banner, Some(Banner::Error(_)));
         effects
     }
 
@@ -44,6 +48,7 @@ impl State {
     }
 
     pub(super) fn run_to_end(&mut self) -> Vec<Effect> {
+        self.run.go_to(self.run.branch_index(), usize::MAX);
         let outcome = self.run.run_to_end();
         self.moved(outcome)
     }

@@ -38,6 +38,10 @@ impl Icon {
     pub(super) const MORE: Self =
         Self("M3 7.6a.4.4 0 1 0 .01 0M8 7.6a.4.4 0 1 0 .01 0M13 7.6a.4.4 0 1 0 .01 0");
     pub(super) const INFO: Self = Self("M8 1.75a6.25 6.25 0 1 0 .01 0M8 7.5V11M8 5v.01");
+    pub(super) const TO_DO: Self = Self("M8 1.75a6.25 6.25 0 1 0 .01 0");
+    pub(super) const HERE: Self =
+        Self("M8 1.75a6.25 6.25 0 1 0 .01 0M8 6a2 2 0 1 0 .01 0M8 7.3a.7.7 0 1 0 .01 0");
+    pub(super) const DONE: Self = Self("M8 1.75a6.25 6.25 0 1 0 .01 0M5.3 8.2l1.9 1.9 3.5-3.9");
     pub(super) const REPLAY: Self = Self("M2.8 6.5A5.4 5.4 0 1 1 2.9 10M2.5 2.8v3.8h3.8");
 
     pub(super) fn html(self) -> Html {

@@ -7,6 +7,8 @@ use yew::prelude::*;
 use yew::virtual_dom::{VList, VTag};
 
 use super::icon::Icon;
+use crate::learn::GLOSSARY;
+use crate::terms::pieces;
 
 pub(super) fn text(text: &str) -> Html {
     text.to_owned().into()
@@ -83,6 +85,21 @@ pub(super) fn quoted(words: &str) -> Html {
     )
 }
 
+/// With the first use of each of the glossary's terms marked.
+pub(super) fn explained(words: &str) -> Html {
+    list(pieces(words, GLOSSARY, &mut Vec::new()).into_iter().map(|(piece, term)| match term {
+        Some(index) => {
+            span("term", piece).attr("tabindex", "0").attr("data-term", &index.to_string())
+        }
+        None => text(piece),
+    }))
+}
+
+/// HTML that the build script made from the repository's own Markdown, and so never a user's text.
+pub(super) fn prose(html: &'static str) -> Html {
+    div("prose", &[Html::from_html_unchecked(html.into())])
+}
+
 pub(super) fn bold(words: &str) -> Html {
     tag("b", "", &[text(words)])
 }
@@ -107,7 +124,19 @@ pub(super) fn section(title: &str, aside: &str, content: Html) -> Html {
 pub(super) fn notice(headline: &str, words: &str, action: Html) -> Html {
     div(
         "notice",
-        &[Icon::WARN.html(), tag("p", "", &[bold(headline), text(" "), quoted(words), action])],
+        &[
+            Icon::WARN.html(),
+            tag(
+                "p",
+                "",
+                &[
+                    bold(headline),
+                    text(" "),
+                    if words.contains('`') { quoted(words) } else { explained(words) },
+                    action,
+                ],
+            ),
+        ],
     )
 }
 

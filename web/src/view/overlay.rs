@@ -3,6 +3,7 @@
 mod about;
 mod gallery;
 mod inspect;
+mod lessons;
 mod menus;
 mod share;
 
@@ -11,6 +12,7 @@ use yew::prelude::*;
 
 use super::View;
 use super::icon::Icon;
+use super::markup::{div, prose};
 use crate::state::{Anchor, Msg, Overlay};
 
 impl View<'_> {
@@ -53,6 +55,8 @@ impl View<'_> {
         let titled = |title: &str, content| (title.to_owned(), content);
         match overlay {
             Overlay::Gallery => titled("Gallery", self.gallery()),
+            Overlay::Lessons => titled("Lessons", self.lesson_list()),
+            Overlay::Guide => titled("Guide", div("guide", &[prose(crate::learn::GUIDE)])),
             Overlay::Share => titled("Share this run", self.share()),
             Overlay::Keys => titled("Keys", about::keys()),
             Overlay::About => titled("What Offerlab models", self.about()),

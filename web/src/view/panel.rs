@@ -1,9 +1,10 @@
-//! The side panel, and its four forms.
+//! The side panel: a lesson, or one of the forms.
 
 mod builder;
 mod calls;
 mod cluster;
 mod ledger;
+mod lesson;
 mod operation;
 mod text;
 
@@ -14,7 +15,8 @@ use super::icon::Icon;
 use super::markup::{Attributes, div, group, list, tag, text};
 use crate::state::{Msg, Panel};
 
-const TABS: [(Panel, &str); 4] = [
+const TABS: [(Panel, &str); 5] = [
+    (Panel::Lesson, "Lesson"),
     (Panel::Builder, "Build an ACCEPT"),
     (Panel::Calls, "Calls"),
     (Panel::Cluster, "Cluster"),
@@ -30,11 +32,16 @@ impl View<'_> {
         if !self.layout.panel_open {
             return Html::default();
         }
-        let tabs = TABS.map(|(panel, label)| {
+        // A lesson has its own cluster.
+        let hidden = if self.state.attempt.is_some() { Panel::Cluster } else { Panel::Lesson };
+        let tabs = TABS.into_iter().filter(|(panel, _)| *panel != hidden).map(|(panel, label)| {
             self.send.tab(label.into(), panel == self.state.panel, Msg::ShowPanel(panel))
         });
         let fold = self.send.icon_button(Icon::LEFT, "Fold the panel away", Msg::FoldPanel);
         let (body, foot) = match self.state.panel {
+            Panel::Lesson => {
+                self.state.attempt.as_ref().map(|attempt| self.lesson(attempt)).unwrap_or_default()
+            }
             Panel::Builder => self.builder(),
             Panel::Calls => (self.calls(), None),
             Panel::Cluster => self.cluster_editor(),
@@ -48,7 +55,7 @@ impl View<'_> {
             "aside",
             "panel",
             &[
-                group("tabs", tabs.into_iter().chain([fold])),
+                group("tabs", tabs.chain([fold])),
                 tag("h2", "unseen", &[text(title)]),
                 div("panel-body", &[body]),
                 list(foot.map(|foot| div("panel-foot", &[foot]))),

@@ -1,23 +1,35 @@
 //! The one filled button on the screen.
 
-use offerlab_scenario::Step;
+use std::mem::discriminant;
+
+use offerlab_explain::state::menu;
+use offerlab_model::Actor;
+use offerlab_scenario::{CallSpec, Step};
 
 use super::View;
 use crate::draft::Standing;
-use crate::state::Panel;
+use crate::state::{Attempt, Panel};
+
+/// How many reasons for standing still are shown at once.
+pub(super) const MOST_STALLS: usize = 3;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Suggestion {
     Send,
-    /// The button of a message or of a stall that takes this step.
+    /// The button that takes this step, or in a lesson the one that leads to it.
     Take(Step),
     /// The Step button, for a recorded step that has no button of its own on screen.
     Step,
+    /// The way back from a dead end in a lesson, to this step.
+    GoBack(usize),
     Nothing,
 }
 
 impl View<'_> {
     pub(super) fn suggest(&self) -> Suggestion {
+        if let Some(attempt) = &self.state.attempt {
+            return self.suggest_in_lesson(attempt);
+        }
         let holds_offer =
             self.draft.sources.first().is_some_and(|source| source.standing != Standing::Stale);
         let can_send = holds_offer && self.state.panel == Panel::Builder;
@@ -42,6 +54,57 @@ impl View<'_> {
                 .or_else(|| remedy(false))
                 .unwrap_or(Suggestion::Nothing),
         }
+    }
+
+    fn suggest_in_lesson(&self, attempt: &Attempt) -> Suggestion {
+        let has_guessed = self.state.progress.guess(attempt.study.lesson).is_some();
+        match (&attempt.assessment.dead_end, attempt.assessment.next.clone()) {
+            _ if attempt.is_finished => Suggestion::Nothing,
+            (Some(dead_end), _) => Suggestion::GoBack(dead_end.way_back),
+            _ if !has_guessed => Suggestion::Nothing,
+            // A form that the lesson has filled in wrongly is for the reader to change first.
+            (_, Some(Step::Call { call: CallSpec::Accept { .. }, .. }))
+                if self.state.panel == Panel::Builder =>
+            {
+                let is_planned = self.state.run.next_step() == attempt.assessment.next;
+                if self.draft.is_recorded && !is_planned {
+                    Suggestion::Nothing
+                } else {
+                    Suggestion::Send
+                }
+            }
+            (_, next) => next
+                .or_else(|| self.state.run.now().next_delivery())
+                .map_or(Suggestion::Nothing, Suggestion::Take),
+        }
+    }
+
+    pub(super) fn has_stall_button(&self, step: &Step) -> bool {
+        self.stalls
+            .iter()
+            .take(MOST_STALLS)
+            .any(|stall| stall.action.as_ref().is_some_and(|(_, own)| own == step))
+    }
+
+    /// The suggested step, unless a stall's button takes it.
+    fn suggested_elsewhere(&self) -> Option<&Step> {
+        let Suggestion::Take(step) = &self.suggestion else { return None };
+        Some(step).filter(|step| !self.has_stall_button(step))
+    }
+
+    pub(super) fn suggests_fault(&self, actor: Actor) -> bool {
+        self.suggested_elsewhere().is_some_and(|step| {
+            menu(self.state.run.now(), actor).iter().any(|item| item.step == *step)
+        })
+    }
+
+    pub(super) fn suggests_wait(&self) -> bool {
+        matches!(self.suggested_elsewhere(), Some(Step::Wait(_)))
+    }
+
+    /// Whether a call of this type is suggested, whatever its fields.
+    pub(super) fn suggests_call(&self, call: &CallSpec) -> bool {
+        matches!(self.suggested_elsewhere(), Some(Step::Call { call: own, .. }) if discriminant(own) == discriminant(call))
     }
 
     pub(super) fn suggests(&self, step: &Step) -> bool {

@@ -2,17 +2,33 @@ use yew::prelude::*;
 
 use super::View;
 use super::icon::Icon;
-use super::markup::{div, fragment, span, tag, text};
+use super::markup::{Attributes, div, fragment, link, span, tag, text};
 use crate::state::{Msg, Overlay};
 
 impl View<'_> {
+    /// Each mode returns to the run that was left in it.
+    fn modes(&self) -> Html {
+        let mode = |label, start: &str, is_current: bool| match is_current {
+            true => span("", label).attr("aria-current", "page"),
+            false => link(label, self.state.other_mode.as_deref().unwrap_or(start)),
+        };
+        let learning = self.state.attempt.is_some();
+        let guide = self.send.button("", "Guide", Msg::OpenGuide(""));
+        tag(
+            "nav",
+            "modes",
+            &[mode("Learn", "#learn", learning), mode("Playground", "#", !learning), guide],
+        )
+        .attr("aria-label", "Mode")
+    }
+
     pub(super) fn top_bar(&self) -> Html {
         let send = self.send;
         let title = fragment(&[span("", self.state.title()), Icon::DOWN.html()]);
         let theme = if self.state.dark { Icon::SUN } else { Icon::MOON };
         let (about, more) = (Msg::Open(Overlay::About), Some(Msg::Open(Overlay::More)));
         let parts = [
-            div("top-start", &[tag("h1", "brand", &[text("Offerlab")])]),
+            div("top-start", &[tag("h1", "brand", &[text("Offerlab")]), self.modes()]),
             send.button("scenario", title, Msg::Open(Overlay::Gallery)),
             send.button(
                 "btn quiet wide-only",

@@ -5,6 +5,7 @@
 
 mod building;
 mod editing;
+mod learning;
 mod page;
 mod sharing;
 

@@ -18,10 +18,6 @@ pub(crate) struct Page {
     app: Option<AppHandle<App>>,
 }
 
-pub(crate) async fn pause(millis: u64) {
-    yew::platform::time::sleep(Duration::from_millis(millis)).await;
-}
-
 /// A control's accessible name.
 fn name(element: &Element) -> String {
     let label = || element.closest("label").unwrap().and_then(|label| label.text_content());
@@ -82,6 +78,23 @@ impl Page {
         for name in names {
             self.click(name).await;
         }
+    }
+
+    /// Clicks a link, and waits for the page to follow it.
+    pub(crate) async fn follow(&self, start: &str) {
+        let before = self.text(".scenario, .modes [aria-current]");
+        self.click_in("a", start).await;
+        self.until(|| self.text(".scenario, .modes [aria-current]") != before).await;
+    }
+
+    pub(crate) async fn until(&self, condition: impl Fn() -> bool) {
+        for _ in 0..3000 {
+            if condition() {
+                return flush().await;
+            }
+            yew::platform::time::sleep(Duration::from_millis(20)).await;
+        }
+        panic!("the page stays at {:?}", self.stage());
     }
 
     pub(crate) fn value(&self, start: &str) -> String {

@@ -3,7 +3,7 @@
 use offerlab_scenario::link;
 use wasm_bindgen_test::wasm_bindgen_test;
 
-use crate::page::{Page, assert_says, pause};
+use crate::page::{Page, assert_says};
 
 #[wasm_bindgen_test]
 async fn a_failed_reserve_is_built_in_the_form_shared_and_opened_afresh() {
@@ -60,9 +60,7 @@ async fn the_address_bar_follows_the_run() {
     page.clicks(&["Send ACCEPT", "Step", "Step"]).await;
     let location = gloo::utils::window().location();
     let text = page.scenario().await;
-    while link::decode(&location.hash().unwrap()).as_ref() != Ok(&text) {
-        pause(20).await;
-    }
+    page.until(|| link::decode(&location.hash().unwrap()).as_ref() == Ok(&text)).await;
     let stage = page.stage();
     drop(page);
     assert_eq!(Page::open(&location.hash().unwrap()).await.stage(), stage);
@@ -88,8 +86,6 @@ async fn a_link_pasted_into_the_open_page_replaces_the_run() {
     let text =
         "offerlab%201%0Atitle%20By%20hand%0Aagent%20big%20cpus:64%0Aframework%20f%20role%20r";
     gloo::utils::window().location().set_hash(&format!("s={text}")).unwrap();
-    while page.text(".scenario") != "By hand" {
-        pause(20).await;
-    }
+    page.until(|| page.text(".scenario") == "By hand").await;
     assert_says(&page.text(".cards"), "Agent big");
 }

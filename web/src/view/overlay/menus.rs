@@ -12,7 +12,12 @@ const MOST_TIMERS: usize = 30;
 
 impl View<'_> {
     pub(super) fn item(&self, label: &str, hint: &str, message: Msg) -> Html {
-        self.send.button("item", fragment(&[span("", label), span("muted small", hint)]), message)
+        let class = if matches!(&message, Msg::Act(step) if self.suggests(step)) {
+            "item suggested"
+        } else {
+            "item"
+        };
+        self.send.button(class, fragment(&[span("", label), span("muted small", hint)]), message)
     }
 
     pub(super) fn fault_menu(&self, actor: Actor) -> Html {

@@ -223,9 +223,10 @@ impl View<'_> {
     fn builder_foot(&self, is_operator: bool) -> Html {
         let class =
             if self.suggestion == Suggestion::Send { "btn next grow" } else { "btn action grow" };
+        let declines = self.suggests_call(&CallSpec::Decline { offers: Vec::new(), refuse: None });
         let decline = (!is_operator).then(|| {
             self.send.named_button(
-                "btn",
+                if declines { "btn next" } else { "btn" },
                 "",
                 "Decline offer".into(),
                 self.draft.decline().map(Msg::Act),

@@ -28,7 +28,10 @@ impl View<'_> {
                     self.call("REVIVE", CallSpec::Revive(form.roles(Field::Roles))),
                     self.call(
                         "DECLINE all",
-                        CallSpec::Decline { offers: Vec::new(), refuse: None },
+                        CallSpec::Decline {
+                            offers: Vec::new(),
+                            refuse: self.draft.filter().unwrap_or_default(),
+                        },
                     ),
                 ],
             ),
@@ -136,10 +139,11 @@ impl View<'_> {
     }
 
     fn call(&self, label: &str, call: CallSpec) -> Html {
+        let class = if self.suggests_call(&call) { "btn sm next" } else { "btn sm action" };
         let call = Some(call).filter(|call| self.call_obstacle(call.clone()).is_none());
         let message =
             call.map(|call| Msg::Act(Step::Call { framework: self.state.framework(), call }));
-        self.send.named_button("btn sm action", "", label.into(), message)
+        self.send.named_button(class, "", label.into(), message)
     }
 
     fn call_field(&self, label: &str, field: Field, placeholder: &'static str) -> Html {

@@ -7,7 +7,9 @@ use yew::prelude::*;
 use crate::state::{Msg, Overlay, Panel};
 use crate::view::View;
 use crate::view::icon::Icon;
-use crate::view::markup::{Attributes, bold, div, fragment, group, list, span, tag, text};
+use crate::view::markup::{
+    Attributes, bold, div, explained, fragment, group, list, span, tag, text,
+};
 
 impl View<'_> {
     pub(super) fn key(&self) -> Html {
@@ -27,11 +29,12 @@ impl View<'_> {
             } else {
                 "btn sm wide-only"
             };
-            self.send.button(
-                class,
-                Icon::RIGHT.with("Open the builder"),
-                Msg::ShowPanel(Panel::Builder),
-            )
+            let (label, panel) = if self.state.attempt.is_some() {
+                ("Open the lesson", Panel::Lesson)
+            } else {
+                ("Open the builder", Panel::Builder)
+            };
+            self.send.button(class, Icon::RIGHT.with(label), Msg::ShowPanel(panel))
         });
         let title = tag(
             "h2",
@@ -39,7 +42,7 @@ impl View<'_> {
             &[text("What each actor believes"), span("narrow-only", " (reserved / total)")],
         );
         let entries = entries.map(|(swatch, label, more)| {
-            tag("li", "", &[swatch, tag("span", "", &[text(label), span("spare", more)])])
+            tag("li", "", &[swatch, tag("span", "", &[explained(label), span("spare", more)])])
         });
         let legend = tag("ul", "", &entries).attr("aria-label", "Legend");
         div("key", &[list(unfold), title, self.agent_tabs(), legend])
@@ -112,8 +115,12 @@ impl View<'_> {
             text(title),
             Overlay::Details(*actor),
         );
-        let faults =
-            opener("btn quiet sm", format!("Faults of {title}"), faults, Overlay::Faults(*actor));
+        let faults = opener(
+            if self.suggests_fault(*actor) { "btn next sm" } else { "btn quiet sm" },
+            format!("Faults of {title}"),
+            faults,
+            Overlay::Faults(*actor),
+        );
         let lead = status.unwrap_or_else(|| span("wide-only", &card.lead));
         let parts = [
             tag("header", "", &[tag("h3", "", &[inspect]), faults]),

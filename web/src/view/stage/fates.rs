@@ -16,13 +16,27 @@ impl View<'_> {
             format!("{}: {}", fate.label, fate.stages.last().map_or("", |stage| &stage.text))
         });
         let summary = fragment(&[span("", &summary), Icon::UP.small()]);
-        let class = if self.suggestion == Suggestion::Send { "next" } else { "" };
+        let class = if matches!(
+            self.suggestion,
+            Suggestion::Send | Suggestion::Take(offerlab_scenario::Step::Call { .. })
+        ) {
+            "next"
+        } else {
+            ""
+        };
         let strip = tag("section", "fates", &[self.fate_table(fates, false)])
             .attr("aria-label", "Operations")
             .attr("tabindex", "0");
         let sheets = [
             self.send.button("", summary, Msg::Open(Overlay::Fates)),
-            self.send.button(class, Icon::PLUS.with("New ACCEPT"), Msg::ShowPanel(Panel::Builder)),
+            match self.state.attempt {
+                Some(_) => self.send.button(class, "Lesson", Msg::ShowPanel(Panel::Lesson)),
+                None => self.send.button(
+                    class,
+                    Icon::PLUS.with("New ACCEPT"),
+                    Msg::ShowPanel(Panel::Builder),
+                ),
+            },
         ];
         fragment(&[strip, div("sheets row narrow-only", &sheets)])
     }

@@ -9,15 +9,15 @@ use super::cards::badge;
 use crate::state::{Msg, Overlay};
 use crate::view::icon::Icon;
 use crate::view::markup::{
-    Attributes, class_list, code, div, group, list, paragraph, span, tag, text,
+    Attributes, class_list, code, div, explained, group, list, span, tag, text,
 };
+use crate::view::suggestion::MOST_STALLS;
 use crate::view::{PHONE_WIDTH, View};
 
 const CHIP_WIDTH: u32 = 184;
 /// Beyond so many between two actors, the rest wait behind a button.
 const CHIPS_PER_GAP: usize = 2;
 const MOST_CHIPS: usize = 60;
-const MOST_STALLS: usize = 3;
 
 impl View<'_> {
     pub(super) fn flight(&self) -> Html {
@@ -39,8 +39,13 @@ impl View<'_> {
         };
         let toggle = toggle.map(|label| self.send.button("btn sm", label, Msg::ToggleAllMessages));
         let held = by_hand(self.state.run.now()).into_iter().take(MOST_STALLS);
-        let held =
-            held.map(|item| self.send.button("btn sm action", item.label, Msg::Act(item.step)));
+        let held = held.map(|item| {
+            self.send.button(
+                if self.suggests(&item.step) { "btn sm next" } else { "btn sm action" },
+                item.label,
+                Msg::Act(item.step),
+            )
+        });
         div(
             "below",
             &[
@@ -59,7 +64,9 @@ impl View<'_> {
         let show_all = framing.all_messages || self.state.width <= PHONE_WIDTH;
         let same_gap = |a: Link, b: Link| a.touches(b.from) && a.touches(b.to);
         let is_marked = |index: usize| {
-            framing.chosen == Some(index) || self.suggests(&self.chips[index].deliver)
+            framing.chosen == Some(index)
+                || self.suggests(&self.chips[index].deliver)
+                || self.suggests(&self.chips[index].drop)
         };
         let heads = |behind: bool| {
             (0..self.chips.len()).filter(move |&index| self.chips[index].behind.is_some() == behind)
@@ -161,7 +168,7 @@ impl View<'_> {
                     class,
                     &[
                         icon.html(),
-                        paragraph("", &format!("{} {}", stall.reason, stall.remedy)),
+                        tag("p", "", &[explained(&format!("{} {}", stall.reason, stall.remedy))]),
                         list(action),
                     ],
                 )

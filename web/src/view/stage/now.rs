@@ -3,8 +3,9 @@
 use offerlab_explain::story::{Shape, Why, row};
 use yew::prelude::*;
 
+use crate::state::Msg;
 use crate::view::markup::{
-    Attributes, bold, div, external_link, group, heading, list, span, tag, text,
+    Attributes, bold, div, explained, external_link, group, heading, list, span, tag, text,
 };
 use crate::view::{Suggestion, View};
 
@@ -18,19 +19,26 @@ impl View<'_> {
         });
         let step = span("unseen", &format!("Step {}. ", run.position()));
         let notes = notes.map(|(_, note)| tag("p", "note", &[bold("Note "), text(note)]));
-        let words = div("words", &[tag("p", "", &[step, text(&why.text)]), list(notes)])
+        let words = div("words", &[tag("p", "", &[step, explained(&why.text)]), list(notes)])
             .attr("aria-live", "polite")
             .attr("aria-atomic", "true");
+        let guide = self.send.button("link", "In the guide", Msg::OpenGuide(why.topic.anchor()));
         let notch =
             tag("i", "notch", &[]).attr("style", &format!("--x:{}", self.layout.x(why.actor)));
         div(
             "why-row",
-            &[notch, group("why", [heading("Why"), words, group("links wide-only", source)])],
+            &[
+                notch,
+                group(
+                    "why",
+                    [heading("Why"), words, div("links wide-only", &[guide, list(source)])],
+                ),
+            ],
         )
     }
 
     pub(super) fn now(&self) -> Html {
-        let (advice, detail) = self.advice();
+        let (advice, detail) = self.lesson_advice().unwrap_or_else(|| self.advice());
         div(
             "now",
             &[tag(
@@ -39,6 +47,22 @@ impl View<'_> {
                 &[tag("b", "tag", &[text("Now")]), bold(advice), text(" "), span("muted", &detail)],
             )],
         )
+    }
+
+    fn lesson_advice(&self) -> Option<(&'static str, String)> {
+        let attempt = self.state.attempt.as_ref()?;
+        let lesson = attempt.study.lesson;
+        Some(match attempt.assessment.current() {
+            _ if self.state.progress.guess(lesson).is_none() => {
+                ("Make your prediction", "in the lesson.".to_owned())
+            }
+            None => ("Every goal is met.", "Read on in the lesson, or keep playing.".to_owned()),
+            Some(_) if attempt.is_finished => return None,
+            Some(_) if attempt.assessment.dead_end.is_some() => {
+                ("Off course.", "The lesson has the way back.".to_owned())
+            }
+            Some(goal) => (lesson.goals.get(goal)?.claim.text, String::new()),
+        })
     }
 
     fn advice(&self) -> (&'static str, String) {

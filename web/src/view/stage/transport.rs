@@ -42,7 +42,12 @@ impl View<'_> {
             (format!("{time} on the clock: jump to a timer"), Msg::Open(Overlay::Timers));
         let parts = [
             div("buttons", &buttons),
-            send.named_button("btn quiet clock", &name, Icon::CLOCK.with(&time), Some(timers)),
+            send.named_button(
+                if self.suggests_wait() { "btn next clock" } else { "btn quiet clock" },
+                &name,
+                Icon::CLOCK.with(&time),
+                Some(timers),
+            ),
             self.scrubber(),
             span("position", &position),
             send.button("btn wide-only", branch, Msg::Open(Overlay::Branches)),

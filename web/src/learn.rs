@@ -1,0 +1,59 @@
+//! The tutorial's lessons, the guide and the glossary, as the build script has read them.
+
+mod progress;
+mod route;
+mod study;
+
+pub(crate) use progress::Progress;
+pub use study::{Assessment, DeadEnd, Study};
+
+use crate::terms::Term;
+
+pub const LESSONS: &[Lesson] = include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
+pub(crate) const GLOSSARY: &[Term] = include!(concat!(env!("OUT_DIR"), "/glossary.rs"));
+/// As HTML.
+pub const GUIDE: &str = include_str!(concat!(env!("OUT_DIR"), "/guide.html"));
+
+pub struct Lesson {
+    pub name: &'static str,
+    pub chapter: &'static str,
+    pub title: &'static str,
+    /// These three are HTML.
+    pub intro: &'static str,
+    pub question: &'static str,
+    pub afterwards: &'static str,
+    pub choices: &'static [Choice],
+    pub goals: &'static [Goal],
+    /// These two are scenario text.
+    pub start: &'static str,
+    pub solution: &'static str,
+}
+
+/// Words for the reader, and the same in the language of `expect`.
+pub struct Claim {
+    pub text: &'static str,
+    pub condition: &'static str,
+}
+
+pub struct Choice {
+    pub claim: Claim,
+    pub is_right: bool,
+}
+
+pub struct Goal {
+    pub claim: Claim,
+    /// The gentlest first.
+    pub hints: &'static [&'static str],
+    /// Ways in which it becomes unreachable.
+    pub misses: &'static [Claim],
+}
+
+impl Lesson {
+    pub(crate) fn index(&self) -> usize {
+        LESSONS.iter().position(|lesson| lesson.name == self.name).unwrap_or(0)
+    }
+
+    pub(crate) fn address(&self) -> String {
+        format!("#learn/{}", self.name)
+    }
+}

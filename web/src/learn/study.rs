@@ -1,0 +1,90 @@
+//! Judging a reader's run against a lesson's goals.
+
+use offerlab_scenario::{Condition, Diagnostic, History, Run, Step, parse_condition};
+
+use super::route::Move;
+use super::{Claim, Lesson};
+
+/// How many steps back to look for one from which the goals can still be reached.
+const FURTHEST_BACK: usize = 40;
+
+/// A lesson with its conditions and its solution read.
+pub struct Study {
+    pub lesson: &'static Lesson,
+    /// The run that the reader is given.
+    pub start: Run,
+    /// Each goal, and the ways to miss it.
+    goals: Vec<(Condition, Vec<Condition>)>,
+    pub(super) solution: Vec<Move>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Assessment {
+    /// For each goal.
+    pub met: Vec<bool>,
+    /// The next step of a way to the goals, if one is known.
+    pub next: Option<Step>,
+    pub dead_end: Option<DeadEnd>,
+}
+
+#[derive(Clone, Debug)]
+pub struct DeadEnd {
+    /// The lesson's own words for it, if it has any.
+    pub reason: Option<&'static str>,
+    /// The latest step from which the goals can be reached.
+    pub way_back: usize,
+}
+
+impl Assessment {
+    /// The index of the first goal that is not met.
+    pub fn current(&self) -> Option<usize> {
+        self.met.iter().position(|met| !met)
+    }
+}
+
+impl Study {
+    pub fn new(lesson: &'static Lesson) -> Result<Self, Vec<Diagnostic>> {
+        let (start, solution) = (Run::open(lesson.start)?, Run::open(lesson.solution)?);
+        let read = |claim: &Claim| {
+            parse_condition(claim.condition, start.cluster()).map_err(|error| vec![error])
+        };
+        let mut goals = Vec::new();
+        for goal in lesson.goals {
+            goals.push((
+                read(&goal.claim)?,
+                goal.misses.iter().map(read).collect::<Result<_, _>>()?,
+            ));
+        }
+        let solution =
+            Move::all(solution.branch().moments().get(start.position()..).unwrap_or_default());
+        Ok(Self { lesson, start, goals, solution })
+    }
+
+    pub fn assess(&self, history: &History) -> Assessment {
+        let (met, route) = (self.met(history), self.route(history));
+        let reason = self.miss(history, &met);
+        // While messages are in flight, the reader may know an order that the search does not.
+        let is_quiet = history.last().is_some_and(|now| now.next_delivery().is_none());
+        let is_lost = route.is_none() && (reason.is_some() || is_quiet);
+        let dead_end = is_lost.then(|| DeadEnd { reason, way_back: self.way_back(history) });
+        Assessment { met, next: route.and_then(|route| route.into_iter().next()), dead_end }
+    }
+
+    pub(crate) fn way_back(&self, history: &History) -> usize {
+        let first = self.start.position();
+        let mut earlier = (first..history.len()).rev().take(FURTHEST_BACK);
+        earlier.find(|&step| self.route(&history[..=step]).is_some()).unwrap_or(first)
+    }
+
+    pub(super) fn met(&self, history: &History) -> Vec<bool> {
+        self.goals.iter().map(|(goal, _)| goal.holds(history)).collect()
+    }
+
+    /// Why a goal that is not met can no longer be.
+    pub(super) fn miss(&self, history: &History, met: &[bool]) -> Option<&'static str> {
+        (0..self.goals.len()).filter(|&goal| !met[goal]).find_map(|goal| {
+            let at = self.goals[goal].1.iter().position(|miss| miss.holds(history))?;
+            Some(self.lesson.goals[goal].misses[at].text)
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! Being in a lesson.
+
+use std::rc::Rc;
+
+use offerlab_scenario::{Moment, Run};
+
+use super::{Effect, Overlay, Panel, State};
+use crate::learn::{Assessment, LESSONS, Lesson, Study};
+use crate::view::PHONE_WIDTH;
+
+pub(crate) struct Attempt {
+    pub(crate) study: Study,
+    pub(crate) assessment: Assessment,
+    /// The moment that the assessment is of.
+    assessed: Option<Rc<Moment>>,
+    /// The goals have been met at some point, so the answer is out.
+    pub(crate) is_finished: bool,
+    pub(crate) hints_shown: usize,
+    /// Play follows the way to the goals.
+    pub(super) is_showing: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum LessonMsg {
+    Guess(usize),
+    Hint,
+    ShowMe,
+    GoBack,
+    Restart,
+}
+
+impl State {
+    /// `run` is the reader's work so far, from the address.
+    pub(super) fn enter_lesson(&mut self, lesson: &'static Lesson, run: Option<Run>) {
+        let Ok(study) = Study::new(lesson) else { return };
+        let (run, assessment) = (run.unwrap_or_else(|| study.start.clone()), Assessment::default());
+        let attempt = Attempt {
+            study,
+            assessment,
+            assessed: None,
+            is_finished: false,
+            hints_shown: 0,
+            is_showing: false,
+        };
+        self.replace_run(run, Some(attempt));
+        (self.panel, self.panel_open) = (Panel::Lesson, Some(true));
+    }
+
+    /// The first lesson that is not done, or the list of them all for a reader who has finished.
+    pub(super) fn enter_tutorial(&mut self) {
+        let next = LESSONS.iter().find(|lesson| !self.progress.is_done(lesson));
+        next.or(LESSONS.first()).into_iter().for_each(|lesson| self.enter_lesson(lesson, None));
+        if next.is_none() {
+            self.open_overlay(Overlay::Lessons, None);
+        }
+    }
+
+    pub(super) fn in_lesson(&mut self, message: LessonMsg) -> Vec<Effect> {
+        let Some(attempt) = &mut self.attempt else { return Vec::new() };
+        let lesson = attempt.study.lesson;
+        match message {
+            LessonMsg::Guess(choice) => {
+                self.progress.set_guess(lesson, Some(choice));
+                vec![Effect::StoreProgress]
+            }
+            LessonMsg::Hint => {
+                attempt.hints_shown += 1;
+                vec![Effect::KeepFocus, Effect::ScrollTo(".lesson-help")]
+            }
+            LessonMsg::GoBack | LessonMsg::ShowMe => {
+                let (step, show) = (
+                    attempt.study.way_back(self.run.history()),
+                    matches!(message, LessonMsg::ShowMe),
+                );
+                let effects = self.go_to(self.run.branch_index(), step);
+                self.playing = show;
+                self.attempt.iter_mut().for_each(|attempt| attempt.is_showing = show);
+                effects
+            }
+            LessonMsg::Restart => {
+                self.progress.set_guess(lesson, None);
+                self.enter_lesson(lesson, None);
+                vec![Effect::StoreProgress, Effect::SaveAsNew]
+            }
+        }
+    }
+
+    /// Judges the run afresh if the cursor has moved.
+    pub(super) fn review(&mut self) -> Vec<Effect> {
+        let Some(attempt) = &mut self.attempt else { return Vec::new() };
+        attempt.is_showing &= self.playing;
+        if attempt
+            .assessed
+            .replace(self.run.now().clone())
+            .is_some_and(|old| Rc::ptr_eq(&old, self.run.now()))
+        {
+            return Vec::new();
+        }
+        let old =
+            std::mem::replace(&mut attempt.assessment, attempt.study.assess(self.run.history()));
+        let current = attempt.assessment.current();
+        if current != old.current() {
+            attempt.hints_shown = 0;
+        }
+        let finishes = current.is_none() && !std::mem::replace(&mut attempt.is_finished, true);
+        let strays =
+            attempt.assessment.dead_end.is_some() && old.dead_end.is_none() && !attempt.is_finished;
+        if finishes {
+            self.progress.finish(attempt.study.lesson);
+        }
+        if finishes || strays {
+            (self.playing, self.panel_open) = (false, Some(true));
+        }
+        // The builder and the calls are only visited, but the editor keeps the panel while it is in use.
+        if self.typed.is_none()
+            && (finishes || strays || self.panel != Panel::Text || self.width <= PHONE_WIDTH)
+        {
+            self.panel = Panel::Lesson;
+        }
+        if finishes || strays {
+            vec![Effect::StoreProgress, Effect::ScrollTo(".lesson-help")]
+        } else {
+            Vec::new()
+        }
+    }
+}

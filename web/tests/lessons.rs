@@ -1,0 +1,132 @@
+//! Every lesson can be done, and says what the engine says.
+#![cfg(test)]
+#![cfg(not(target_arch = "wasm32"))]
+
+use offerlab_explain::story::Topic;
+use offerlab_scenario::{Run, parse_condition};
+use offerlab_web::learn::{GUIDE, LESSONS, Lesson, Study};
+
+fn study(lesson: &'static Lesson) -> Study {
+    Study::new(lesson).unwrap_or_else(|errors| panic!("{}: {}", lesson.name, errors[0]))
+}
+
+/// From its file, since the page leaves the `expect` lines out.
+fn solution(lesson: &Lesson) -> Run {
+    Run::open(
+        &std::fs::read_to_string(format!("lessons/{}/solution.offerlab", lesson.name)).unwrap(),
+    )
+    .unwrap()
+}
+
+/// Takes the steps that the page suggests, and says whether they meet every goal.
+fn follow_suggestions(study: &Study, run: &mut Run) -> bool {
+    for _ in 0..100 {
+        let assessment = study.assess(run.history());
+        match assessment.next {
+            Some(step) => run.act(&step).unwrap(),
+            None => return assessment.current().is_none(),
+        }
+    }
+    false
+}
+
+#[test]
+fn every_folder_is_a_lesson_with_a_prediction_and_hints() {
+    let folders = std::fs::read_dir("lessons")
+        .unwrap()
+        .filter(|entry| entry.as_ref().unwrap().path().is_dir());
+    assert_eq!(folders.count(), LESSONS.len());
+    assert!(LESSONS.len() >= 12);
+    for lesson in LESSONS {
+        assert!(lesson.choices.len() >= 2 && !lesson.goals.is_empty(), "{}", lesson.name);
+        assert_eq!(
+            lesson.choices.iter().filter(|choice| choice.is_right).count(),
+            1,
+            "{}",
+            lesson.name
+        );
+        assert!(lesson.goals.iter().all(|goal| goal.hints.len() >= 2), "{}", lesson.name);
+    }
+}
+
+#[test]
+fn no_start_meets_a_goal_and_every_solution_meets_them_all() {
+    for lesson in LESSONS {
+        let (study, solution) = (study(lesson), solution(lesson));
+        let start = study.assess(study.start.history());
+        assert!(
+            !start.met.contains(&true) && start.dead_end.is_none(),
+            "{}: {start:?}",
+            lesson.name
+        );
+        assert_eq!(
+            solution.history()[study.start.position()].world,
+            study.start.now().world,
+            "{}",
+            lesson.name
+        );
+        assert_eq!(study.assess(solution.history()).current(), None, "{}", lesson.name);
+        let checks = &solution.branch().checks;
+        assert!(
+            solution.problems().chain(study.start.problems()).next().is_none(),
+            "{}",
+            lesson.name
+        );
+        assert!(
+            !checks.is_empty() && checks.iter().all(|check| check.failure.is_none()),
+            "{}: {checks:?}",
+            lesson.name
+        );
+    }
+}
+
+#[test]
+fn only_the_right_answer_holds_once_the_goals_are_met() {
+    for lesson in LESSONS {
+        let study = study(lesson);
+        let mut shown = study.start.clone();
+        assert!(follow_suggestions(&study, &mut shown), "{}", lesson.name);
+        for (run, choice) in [&solution(lesson), &shown]
+            .into_iter()
+            .flat_map(|run| lesson.choices.iter().map(move |c| (run, c)))
+        {
+            let holds = parse_condition(choice.claim.condition, run.cluster())
+                .unwrap()
+                .holds(run.history());
+            assert_eq!(holds, choice.is_right, "{}: {}", lesson.name, choice.claim.text);
+        }
+    }
+}
+
+#[test]
+fn after_any_wrong_turn_the_reader_finishes_or_is_shown_a_way_back_that_works() {
+    for lesson in LESSONS {
+        let (study, mut run) = (study(lesson), solution(lesson));
+        for step in study.start.position()..run.branch().len() {
+            run.go_to(0, step);
+            let drop = offerlab_explain::state::chips(run.now()).pop().map(|chip| chip.drop);
+            for turn in [None, drop] {
+                let mut strayed = run.clone();
+                turn.iter().for_each(|step| strayed.act(step).unwrap());
+                while let Some(delivery) = strayed.now().next_delivery() {
+                    strayed.act(&delivery).unwrap();
+                }
+                if let Some(dead_end) = study.assess(strayed.history()).dead_end {
+                    strayed.go_to(strayed.branch_index(), dead_end.way_back);
+                }
+                assert!(
+                    follow_suggestions(&study, &mut strayed),
+                    "{}, step {step}, {turn:?}",
+                    lesson.name
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_why_has_a_section_of_the_guide() {
+    for topic in Topic::ALL {
+        assert!(GUIDE.contains(&format!("id=\"guide-{}\"", topic.anchor())), "{}", topic.anchor());
+    }
+}
