@@ -19,6 +19,9 @@ const SAVE_INTERVAL_MS: f64 = 350.0;
 /// Long enough for the step to be painted first.
 const SAVE_DELAY_MS: f64 = 30.0;
 const PROGRESS_KEY: &str = "offerlab.progress";
+/// For a reload: the fragment that this tab was at, and the text that its editor could not read.
+const FRAGMENT_KEY: &str = "offerlab.fragment";
+const TEXT_KEY: &str = "offerlab.text";
 const THEME_KEY: &str = "offerlab.theme";
 
 /// The whole page.
@@ -39,6 +42,7 @@ pub struct Message(Input);
 enum Input {
     User(Msg),
     AddressChanged,
+    Leave,
     Save,
 }
 
@@ -47,7 +51,7 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let [keys, address, size] = [(); 3].map(|()| context.link().clone());
+        let [keys, leaving, address, size] = [(); 4].map(|()| context.link().clone());
         let may_prevent = EventListenerOptions::enable_prevent_default();
         let mut listeners = vec![
             EventListener::new_with_options(&document(), "keydown", may_prevent, move |event| {
@@ -55,6 +59,9 @@ impl Component for App {
                     event.prevent_default();
                     keys.send_message(Message(Input::User(message)));
                 }
+            }),
+            EventListener::new(&window(), "pagehide", move |_| {
+                leaving.send_message(Message(Input::Leave))
             }),
             EventListener::new(&window(), "hashchange", move |_| {
                 address.send_message(Message(Input::AddressChanged))
@@ -76,7 +83,11 @@ impl Component for App {
             after_render: Vec::new(),
             _listeners: listeners,
         };
+        let (fragment, text) = (browser::recall(FRAGMENT_KEY), browser::recall(TEXT_KEY));
         app.reduce(context, Msg::Navigate(Route::parse(&app.fragment)));
+        if fragment.as_ref() == Some(&app.fragment) {
+            app.state.resume(text.filter(|text| !text.is_empty()));
+        }
         app
     }
 
@@ -86,6 +97,11 @@ impl Component for App {
             Input::AddressChanged => {
                 (self.fragment, self.pending_save) = (browser::fragment(), None);
                 self.reduce(context, Msg::Navigate(Route::parse(&self.fragment)));
+            }
+            Input::Leave => {
+                browser::note(FRAGMENT_KEY, &self.fragment);
+                browser::note(TEXT_KEY, self.state.unreadable_text().unwrap_or_default());
+                return false;
             }
             Input::Save => {
                 self.save(false);
@@ -126,9 +142,12 @@ impl Component for App {
                 Effect::SelectText { line, column, length } => {
                     browser::select_text("#text", line, column, length)
                 }
-                // A control that was clicked may have vanished with its message.
-                _ if browser::element(":focus").is_none() => {
-                    _ = browser::focus(".btn.next:not(:disabled)")
+                Effect::KeepFocus => {
+                    browser::scroll_to(".picture .btn.next", false);
+                    // A control that was clicked may have vanished with its message.
+                    if browser::element(":focus:not(:disabled)").is_none() {
+                        browser::focus(".btn.next");
+                    }
                 }
                 _ => {}
             }
@@ -139,7 +158,7 @@ impl Component for App {
 impl App {
     fn reduce(&mut self, context: &Context<Self>, message: Msg) {
         let link = context.link();
-        if self.pending_save.is_some() && message.replaces_run() {
+        if self.pending_save.is_some() && self.state.puts_run_away(&message) {
             self.save(false);
         }
         for effect in self.state.reduce(message) {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use gloo::utils::{body, document, document_element, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{HtmlElement, HtmlTextAreaElement};
+use web_sys::{HtmlElement, HtmlTextAreaElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 thread_local! {
     /// The scenario as last written to the address bar, for a panic to hand back.
@@ -49,6 +49,17 @@ pub(crate) fn store(key: &str, value: &str) {
     }
 }
 
+/// What this tab noted before it was reloaded.
+pub(crate) fn recall(key: &str) -> Option<String> {
+    window().session_storage().ok()??.get_item(key).ok()?
+}
+
+pub(crate) fn note(key: &str, value: &str) {
+    if let Ok(Some(storage)) = window().session_storage() {
+        storage.set_item(key, value).ok();
+    }
+}
+
 pub(crate) fn prefers_dark() -> bool {
     window()
         .match_media("(prefers-color-scheme: dark)")
@@ -73,9 +84,17 @@ pub(crate) fn focus(selector: &str) -> bool {
     element(selector).is_some_and(|element| element.focus().is_ok())
 }
 
-/// Scrolls an element to the top of its box, or else to the bottom.
+/// Scrolls an element to the top of its box, or else no further than it takes to see it.
 pub(crate) fn scroll_to(selector: &str, top: bool) {
-    element(selector).into_iter().for_each(|element| element.scroll_into_view_with_bool(top));
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(if top {
+        ScrollLogicalPosition::Start
+    } else {
+        ScrollLogicalPosition::Nearest
+    });
+    element(selector)
+        .into_iter()
+        .for_each(|element| element.scroll_into_view_with_scroll_into_view_options(&options));
 }
 
 /// Selects `length` characters of a text area, from a line and column that count from 1.

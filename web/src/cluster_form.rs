@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use offerlab_model::{
-    AgentCapability, AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, ProviderConfig,
+    AgentCapability, AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, Map, ProviderConfig,
 };
-use offerlab_resources::{Name, Resource, Resources, notation};
+use offerlab_resources::{Name, Resource, Resources, Scalar, notation};
 use offerlab_scenario::{Duration, Run, new_scenario, parse_duration};
 
 use crate::calls_form::names;
@@ -28,18 +28,26 @@ pub(crate) enum Field {
     Others,
     Roles,
     Principal,
+    Suppressed,
+    /// Alternatives, with spaces between them.
+    MinimumOffer,
+    /// As `role=weight`, with commas between.
+    Weights,
     /// A framework's failover timeout, or the master's offer timeout.
     Timeout,
 }
 
 /// A framework's options, each with the way to its field.
-pub(crate) type Flag = fn(&mut FrameworkInfo) -> &mut bool;
-pub(crate) const FLAGS: [(&str, Flag); 5] = [
-    ("Checkpoints its tasks", |info| &mut info.checkpoint),
-    ("PARTITION_AWARE", |info| &mut info.partition_aware),
-    ("RESERVATION_REFINEMENT", |info| &mut info.reservation_refinement),
-    ("SHARED_RESOURCES", |info| &mut info.shared_resources),
-    ("GPU_RESOURCES", |info| &mut info.gpu_resources),
+pub(crate) type Flag = fn(&mut FrameworkConfig) -> &mut bool;
+pub(crate) const FLAGS: [(&str, Flag); 6] = [
+    ("Checkpoints its tasks", |config| &mut Arc::make_mut(&mut config.info).checkpoint),
+    ("PARTITION_AWARE", |config| &mut Arc::make_mut(&mut config.info).partition_aware),
+    ("RESERVATION_REFINEMENT", |config| {
+        &mut Arc::make_mut(&mut config.info).reservation_refinement
+    }),
+    ("SHARED_RESOURCES", |config| &mut Arc::make_mut(&mut config.info).shared_resources),
+    ("GPU_RESOURCES", |config| &mut Arc::make_mut(&mut config.info).gpu_resources),
+    ("Starts unsubscribed", |config| &mut config.offline),
 ];
 
 #[derive(Clone)]
@@ -112,12 +120,18 @@ impl ClusterForm {
             }
             (Member::Agent(at), _) => cluster.agents.get(at)?.name.to_string(),
             (Member::Provider(at), _) => cluster.providers.get(at)?.name.to_string(),
+            (Member::Master, Field::Weights) => joined(
+                cluster.master.weights.iter().map(|(role, weight)| format!("{role}={weight}")),
+                ", ",
+            ),
             (Member::Master, _) => Duration(cluster.master.offer_timeout?).to_string(),
             (Member::Framework(at), _) => {
-                let info = &cluster.frameworks.get(at)?.info;
+                let FrameworkConfig { info, suppressed, .. } = cluster.frameworks.get(at)?;
                 match field {
-                    Field::Roles => {
-                        info.roles.iter().map(|role| role.as_str()).collect::<Vec<_>>().join(", ")
+                    Field::Roles => joined(info.roles.iter().map(Name::to_string), ", "),
+                    Field::Suppressed => joined(suppressed.iter().map(Name::to_string), ", "),
+                    Field::MinimumOffer => {
+                        joined(info.min_offer.as_ref()?.iter().map(Resources::to_string), " ")
                     }
                     Field::Principal => info.principal?.to_string(),
                     Field::Timeout => Duration(info.failover_timeout).to_string(),
@@ -186,7 +200,7 @@ impl ClusterForm {
                     .frameworks
                     .get_mut(at)
                     .into_iter()
-                    .for_each(|framework| *flag(Arc::make_mut(&mut framework.info)) ^= true);
+                    .for_each(|framework| *flag(framework) ^= true);
             }
             Edit::ToggleCapability(at, capability) => {
                 let Some(agent) = cluster.agents.get_mut(at) else { return };
@@ -222,6 +236,10 @@ impl ClusterForm {
                 return Err("a name is one word".to_owned());
             }
             (_, Field::Amount(_) | Field::Others) => self.store_resources(member, field, text)?,
+            (Member::Master, Field::Weights) => {
+                self.cluster.master.weights =
+                    read_weights(text).ok_or("a weight is written role=2")?
+            }
             (Member::Master, _) => {
                 self.cluster.master.offer_timeout = (!text.is_empty()).then(duration).transpose()?
             }
@@ -247,9 +265,16 @@ impl ClusterForm {
                     Field::Roles => info.roles = names(text).into_iter().collect(),
                     Field::Principal => info.principal = (!text.is_empty()).then(|| text.into()),
                     Field::Timeout => info.failover_timeout = duration()?,
+                    Field::Suppressed => framework.suppressed = names(text).into_iter().collect(),
+                    Field::MinimumOffer => {
+                        let minimums = text.split_whitespace().map(|one| {
+                            one.parse().map_err(|error: notation::NotationError| error.message)
+                        });
+                        info.min_offer = Some(minimums.collect::<Result<Vec<_>, _>>()?)
+                            .filter(|all| !all.is_empty());
+                    }
                     _ => info.name = text.into(),
                 }
-                framework.suppressed.retain(|role| info.roles.contains(role));
             }
         }
         Ok(())
@@ -286,4 +311,17 @@ impl ClusterForm {
         }
         Ok(())
     }
+}
+
+fn joined(items: impl Iterator<Item = String>, separator: &str) -> String {
+    items.collect::<Vec<_>>().join(separator)
+}
+
+fn read_weights(text: &str) -> Option<Map<Name, Scalar>> {
+    let mut weights = Map::new();
+    for pair in names(text) {
+        let (role, weight) = pair.split_once('=')?;
+        weights.insert(role.into(), weight.parse().ok()?);
+    }
+    Some(weights)
 }

@@ -22,6 +22,9 @@ pub(crate) struct Draft {
     pub(crate) refuse: String,
     /// It is, unedited, the ACCEPT that this branch sends next.
     pub(crate) is_recorded: bool,
+    pub(crate) is_edited: bool,
+    /// The forms that were filled in for other frameworks, roles or agents.
+    put_aside: Vec<Draft>,
 }
 
 #[derive(Clone)]

@@ -32,13 +32,17 @@ pub(crate) fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
         return Some(Msg::Send);
     } else if command
         || event.alt_key()
-        || within("input:not([type=radio], [type=checkbox]), select, textarea")
+        || within("input:not([type=radio], [type=checkbox], [type=range]), select, textarea")
     {
         return None;
     }
     Some(match &*key {
         " " | "Enter" if within("button, a, summary, input") => return None,
-        arrow if arrow.starts_with("Arrow") && within("[type=radio]") => return None,
+        "ArrowLeft" | "ArrowRight" | "ArrowUp" | "ArrowDown" | "Home" | "End"
+            if within("[type=radio], [type=range]") =>
+        {
+            return None;
+        }
         "ArrowLeft" => Msg::Back,
         "ArrowRight" => Msg::Step,
         " " => Msg::TogglePlay,

@@ -74,6 +74,8 @@ pub(crate) struct Framing {
 pub(crate) struct Typed {
     pub(crate) text: String,
     pub(crate) errors: Vec<Diagnostic>,
+    /// The run may have changed since this text was last read.
+    pub(crate) is_behind: bool,
 }
 
 impl State {
@@ -130,7 +132,7 @@ impl State {
     }
 
     pub(crate) fn current_draft(&self) -> Draft {
-        let edited = self.draft.clone().map(|draft| draft.following(&self.run));
+        let edited = self.draft.clone().and_then(|draft| draft.following(&self.run));
         let planned = self.attempt.as_ref().and_then(|attempt| attempt.assessment.next.as_ref());
         edited
             .unwrap_or_else(|| Draft::suggested(&self.run, planned, self.framework(), self.agent()))
@@ -179,6 +181,7 @@ impl State {
             Msg::ChooseMessage { forward } => return self.choose_message(forward),
             Msg::ActOnChosen { drop } => return self.act_on_chosen(drop),
 
+            Msg::ResetDraft => self.draft = None,
             Msg::EditDraft(edit) => self.edit_draft(edit),
             Msg::EditCalls(field, text) => self.calls.set(field, text),
             Msg::EditCluster(edit) => {

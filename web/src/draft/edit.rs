@@ -58,12 +58,8 @@ impl Setting {
 
 impl Draft {
     pub(crate) fn apply(&mut self, edit: Edit, run: &Run) {
-        self.is_recorded = false;
         match edit {
-            Edit::Use(source) if self.sources.first().is_some_and(|old| old.is_like(&source)) => {
-                self.sources = vec![source]
-            }
-            Edit::Use(source) => *self = Self::starting_from(Some(source), run),
+            Edit::Use(source) => self.switch_to(source, run),
             Edit::Toggle(source) => {
                 if self.sources.extract_if(.., |own| own.is(&source)).count() == 0 {
                     self.sources.push(source);
@@ -78,6 +74,19 @@ impl Draft {
             }
             Edit::Add(_) | Edit::Operation(..) => {}
         }
+        (self.is_recorded, self.is_edited) = (false, true);
+    }
+
+    /// Keeps the operations if they suit the new source, and otherwise puts them aside for later.
+    fn switch_to(&mut self, source: Source, run: &Run) {
+        let mut drafts = std::mem::take(&mut self.put_aside);
+        drafts.push(self.clone());
+        let suited = drafts
+            .iter()
+            .rposition(|draft| draft.sources.first().is_some_and(|old| old.is_like(&source)));
+        *self = suited
+            .map_or_else(|| Self::starting_from(Some(source.clone()), run), |at| drafts.remove(at));
+        (self.sources, self.put_aside) = (vec![source], drafts);
     }
 
     fn edit_operation(&mut self, index: usize, edit: OperationEdit, run: &Run) {

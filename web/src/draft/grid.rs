@@ -34,10 +34,13 @@ impl Column {
     }
 
     pub(crate) fn heading(self) -> String {
-        let name = self
-            .source
-            .map_or(self.name.as_str(), |disk| disk.id.map_or(disk.kind.as_str(), Name::as_str));
+        let name = self.source.map_or(self.name.as_str(), |disk| disk.kind.as_str());
         if amount::is_bytes(&self.name) { format!("{name} GB") } else { name.to_owned() }
+    }
+
+    /// Whether its heading or its values need more room than a number does.
+    pub(crate) fn is_wide(self) -> bool {
+        !self.is_scalar() || self.source.is_some() || self.name.len() > 8
     }
 
     pub(crate) fn is_scalar(self) -> bool {

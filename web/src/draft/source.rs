@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use offerlab_model::{Fact, Message, Offer};
+use offerlab_model::{Fact, Message, Offer, OperationType};
 use offerlab_resources::{Name, Resources};
 use offerlab_scenario::Run;
 
@@ -41,6 +41,11 @@ impl Source {
 
     pub(crate) fn role(&self) -> Option<Name> {
         self.offer.as_ref().map(|(_, offer)| offer.role)
+    }
+
+    /// The operations that can be sent with it. An operator has endpoints for the first four.
+    pub(crate) fn operation_types(&self) -> &'static [OperationType] {
+        if self.offer.is_some() { OperationType::ALL } else { &OperationType::ALL[..4] }
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {
@@ -124,17 +129,14 @@ impl Draft {
         columns
     }
 
-    /// An edited draft at another step: it keeps its operations, and its offers if they are known.
-    pub(crate) fn following(mut self, run: &Run) -> Self {
+    /// An edited draft at another step, unless its offers are not known there.
+    pub(crate) fn following(mut self, run: &Run) -> Option<Self> {
         let (all, old) = (Source::all(run), std::mem::take(&mut self.sources));
         self.sources = old
             .iter()
             .filter_map(|old| all.iter().find(|source| source.is(old)))
             .cloned()
             .collect();
-        if self.sources.is_empty() {
-            self.sources.extend(all.into_iter().find(|source| source.standing == Standing::Held));
-        }
-        self
+        Some(self).filter(|draft| !draft.sources.is_empty())
     }
 }

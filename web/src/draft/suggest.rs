@@ -51,17 +51,24 @@ impl Draft {
         let refuse = accept.refuse.map_or(DEFAULT_REFUSE.to_owned(), |after| {
             Scalar::from_thousandths(after.0).to_string()
         });
-        Some(Self { sources, operations, refuse, is_recorded })
+        Some(Self { operations, refuse, is_recorded, ..Self::empty(sources) })
+    }
+
+    fn empty(sources: Vec<Source>) -> Self {
+        let (operations, put_aside) = Default::default();
+        Self {
+            sources,
+            operations,
+            refuse: DEFAULT_REFUSE.to_owned(),
+            is_recorded: false,
+            is_edited: false,
+            put_aside,
+        }
     }
 
     pub(super) fn starting_from(source: Option<Source>, run: &Run) -> Self {
         let launches = source.as_ref().is_some_and(|source| source.standing != Standing::Operator);
-        let mut draft = Self {
-            sources: source.into_iter().collect(),
-            operations: Vec::new(),
-            refuse: DEFAULT_REFUSE.to_owned(),
-            is_recorded: false,
-        };
+        let mut draft = Self::empty(source.into_iter().collect());
         if !draft.offered().iter().any(Resource::is_dynamically_reserved) || !launches {
             draft.insert(0, OperationType::Reserve, run);
         }

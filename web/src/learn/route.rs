@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use offerlab_model::Action;
 use offerlab_resources::Name;
-use offerlab_scenario::{CallSpec, History, Moment, Step};
+use offerlab_scenario::{CallSpec, History, Moment, Step, Verb};
 
 use super::Study;
 
@@ -57,8 +57,18 @@ impl Move {
 }
 
 impl Study {
-    /// The steps that reach every goal: the rest of the solution, or failing that all of it again.
+    /// The steps that reach every goal, doing as little of the solution over again as will serve.
     pub(super) fn route(&self, history: &History) -> Option<Vec<Step>> {
+        let is_choice = |at: usize| {
+            !matches!(self.solution[at].step, Step::Message { verb: Verb::Deliver, .. })
+        };
+        let starts = (0..=self.solution.len()).rev().filter(|&at| at == 0 || is_choice(at - 1));
+        let mut again = starts.map(|at| self.follow(history, self.solution[at..].to_vec()));
+        self.direct_route(history).or_else(|| again.find_map(|route| route))
+    }
+
+    /// The same, by those steps of the solution that the reader has not taken.
+    pub(super) fn direct_route(&self, history: &History) -> Option<Vec<Step>> {
         let mut rest = self.solution.clone();
         for step in
             history.iter().skip(self.start.position() + 1).filter_map(|moment| moment.step.as_ref())
@@ -67,7 +77,7 @@ impl Study {
                 rest.remove(at);
             }
         }
-        self.follow(history, rest).or_else(|| self.follow(history, self.solution.clone()))
+        self.follow(history, rest)
     }
 
     fn follow(&self, history: &History, mut moves: Vec<Move>) -> Option<Vec<Step>> {

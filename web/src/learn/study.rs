@@ -73,7 +73,7 @@ impl Study {
     pub(crate) fn way_back(&self, history: &History) -> usize {
         let first = self.start.position();
         let mut earlier = (first..history.len()).rev().take(FURTHEST_BACK);
-        earlier.find(|&step| self.route(&history[..=step]).is_some()).unwrap_or(first)
+        earlier.find(|&step| self.direct_route(&history[..=step]).is_some()).unwrap_or(first)
     }
 
     pub(super) fn met(&self, history: &History) -> Vec<bool> {

@@ -68,10 +68,13 @@ impl State {
                 vec![Effect::KeepFocus, Effect::ScrollTo(".lesson-help")]
             }
             LessonMsg::GoBack | LessonMsg::ShowMe => {
-                let (step, show) = (
-                    attempt.study.way_back(self.run.history()),
-                    matches!(message, LessonMsg::ShowMe),
-                );
+                let is_on_course = attempt.assessment.next.is_some();
+                let step = if is_on_course {
+                    self.run.position()
+                } else {
+                    attempt.study.way_back(self.run.history())
+                };
+                let show = matches!(message, LessonMsg::ShowMe);
                 let effects = self.go_to(self.run.branch_index(), step);
                 self.playing = show;
                 self.attempt.iter_mut().for_each(|attempt| attempt.is_showing = show);

@@ -40,6 +40,7 @@ pub(crate) enum Msg {
     },
 
     // Forms.
+    ResetDraft,
     EditDraft(draft::Edit),
     EditCalls(calls_form::Field, String),
     EditCluster(cluster_form::Edit),
@@ -65,16 +66,6 @@ pub(crate) enum Msg {
     ToggleTheme,
     Resize(u32),
     Do(Effect),
-}
-
-impl Msg {
-    /// Whether the run on screen is about to be put away, so that its address must be up to date.
-    pub(crate) fn replaces_run(&self) -> bool {
-        matches!(
-            self,
-            Self::OpenScenario(_) | Self::NewCluster(_) | Self::Lesson(super::LessonMsg::Restart)
-        )
-    }
 }
 
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use offerlab_scenario::Run;
 use offerlab_scenario::link::LinkError;
 
-use super::{Attempt, Banner, Effect, Framing, Panel, State, Typed, Words};
+use super::{Attempt, Banner, Effect, Framing, LessonMsg, Msg, Panel, State, Typed, Words};
 use crate::calls_form::CallsForm;
 use crate::gallery::GALLERY;
 use crate::learn::LESSONS;
@@ -72,7 +72,7 @@ impl State {
             Err(errors) => {
                 let first = errors.first().map(ToString::to_string).unwrap_or_default();
                 self.refuse_link(&format!("The scenario in this link cannot be read: {first}"));
-                self.typed = Some(Typed { text: text.to_owned(), errors });
+                self.typed = Some(Typed { text: text.to_owned(), errors, is_behind: false });
                 (self.panel, self.panel_open) = (Panel::Text, Some(true));
             }
         }
@@ -95,20 +95,53 @@ impl State {
         (self.run, self.playing, self.banner, self.panel_open) = (run, false, None, None);
         (self.draft, self.cluster, self.typed) = (None, None, None);
         (self.framing, self.calls) = (Framing::default(), CallsForm::default());
+        self.follow_action();
     }
 
     /// Text that cannot be read leaves the last good run on screen.
     pub(super) fn type_text(&mut self, text: String) -> Vec<Effect> {
+        let was_behind = self.typed.as_ref().is_some_and(|typed| typed.is_behind);
         let (errors, effects) = match Run::open(&text) {
             Ok(run) => {
-                (self.run, self.playing, self.draft, self.cluster) = (run, false, None, None);
+                self.cluster.take_if(|_| run.cluster() != self.run.cluster());
+                (self.run, self.playing) = (run, false);
                 self.banner.take_if(|banner| matches!(banner, Banner::Error(_)));
-                (Vec::new(), vec![Effect::Save])
+                // The steps that the text lacks stay in the browser's history.
+                (Vec::new(), vec![if was_behind { Effect::SaveAsNew } else { Effect::Save }])
             }
             Err(errors) => (errors, Vec::new()),
         };
-        self.typed = Some(Typed { text, errors });
+        self.typed = Some(Typed { text, is_behind: was_behind && !errors.is_empty(), errors });
         effects
+    }
+
+    /// Whether the run on screen may be about to go into the browser's history.
+    pub(crate) fn puts_run_away(&self, message: &Msg) -> bool {
+        match message {
+            Msg::Type(_) => self.typed.as_ref().is_some_and(|typed| typed.is_behind),
+            _ => matches!(
+                message,
+                Msg::OpenScenario(_) | Msg::NewCluster(_) | Msg::Lesson(LessonMsg::Restart)
+            ),
+        }
+    }
+
+    /// Picks up where this tab was before it was reloaded.
+    pub(crate) fn resume(&mut self, unreadable_text: Option<String>) {
+        self.banner.take_if(|banner| matches!(banner, Banner::Introduction { .. }));
+        if let Some(text) = unreadable_text.filter(|text| Run::open(text).is_err()) {
+            self.type_text(text);
+            (self.panel, self.panel_open) = (Panel::Text, Some(true));
+            self.follow_run();
+        }
+    }
+
+    /// The editor's text, if the run does not hold it.
+    pub(crate) fn unreadable_text(&self) -> Option<&str> {
+        self.typed
+            .as_ref()
+            .filter(|typed| !typed.errors.is_empty())
+            .map(|typed| typed.text.as_str())
     }
 
     pub(super) fn write(&mut self, words: Words, text: String) -> Vec<Effect> {
@@ -125,5 +158,6 @@ impl State {
     /// Lets the editor show the run again, unless it holds text that would be lost.
     pub(super) fn follow_run(&mut self) {
         self.typed.take_if(|typed| typed.errors.is_empty());
+        self.typed.iter_mut().for_each(|typed| typed.is_behind = true);
     }
 }

@@ -4,7 +4,7 @@ use offerlab_explain::state::chips;
 use offerlab_model::{Actor, Fact, Message};
 use offerlab_scenario::{Obstacle, Step};
 
-use super::{Banner, Effect, State, cycle};
+use super::{Banner, Effect, Panel, State, cycle};
 use crate::view::PHONE_WIDTH;
 
 impl State {
@@ -15,6 +15,9 @@ impl State {
 
     /// Sends what the builder holds. A field that cannot be read gets the focus instead.
     pub(super) fn send(&mut self) -> Vec<Effect> {
+        if self.panel != Panel::Builder {
+            return Vec::new();
+        }
         let draft = self.current_draft();
         let recorded = self.run.next_step().filter(|_| draft.is_recorded);
         match recorded.map_or_else(|| draft.steps(), |step| Ok(vec![step])) {
@@ -22,7 +25,9 @@ impl State {
             Ok(steps) => {
                 let before = self.run.position();
                 draft.sources.iter().take(1).for_each(|source| self.show_source(source));
-                let effects = self.act(&steps);
+                let mut effects = self.act(&steps);
+                // Send may stay on screen, with another offer.
+                effects.push(Effect::Focus(".picture .btn.next".to_owned()));
                 self.draft.take_if(|_| self.run.position() != before);
                 effects
             }
@@ -72,7 +77,7 @@ impl State {
     }
 
     /// Opens the cards of the framework and the agent that the step was about.
-    fn follow_action(&mut self) {
+    pub(super) fn follow_action(&mut self) {
         let now = self.run.now().clone();
         if let Some(Step::Fault { fault, .. }) = now.step {
             self.show(fault.actor());

@@ -47,6 +47,7 @@ impl View<'_> {
             Panel::Cluster => self.cluster_editor(),
             Panel::Text => (self.text_editor(), None),
         };
+        let is_form = matches!(self.state.panel, Panel::Builder | Panel::Calls);
         let title = TABS
             .iter()
             .find(|(panel, _)| *panel == self.state.panel)
@@ -57,7 +58,7 @@ impl View<'_> {
             &[
                 group("tabs", tabs.chain([fold])),
                 tag("h2", "unseen", &[text(title)]),
-                div("panel-body", &[body]),
+                div("panel-body", &[list(self.goal_reminder().filter(|_| is_form)), body]),
                 list(foot.map(|foot| div("panel-foot", &[foot]))),
             ],
         )

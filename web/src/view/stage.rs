@@ -23,9 +23,13 @@ impl View<'_> {
         });
         let flow =
             [group("", lifelines), self.history(), self.why(&why), self.now(), self.flight()];
-        let picture = tag("section", "picture", &[self.cards(why.actor), div("flow", &flow)])
-            .attr("style", &self.layout.style())
-            .attr("aria-label", "The run");
+        let picture = tag(
+            "section",
+            if self.layout.columns.len() > 4 { "picture crowded" } else { "picture" },
+            &[self.cards(why.actor), div("flow", &flow)],
+        )
+        .attr("style", &self.layout.style())
+        .attr("aria-label", "The run");
         tag(
             "main",
             "main",

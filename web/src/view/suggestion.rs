@@ -40,7 +40,7 @@ impl View<'_> {
                 .find(|stall| stall.action.is_some() && (stall.is_wrong || !urgent))?;
             stall.action.clone().map(|(_, step)| Suggestion::Take(step))
         };
-        let is_edited = self.state.draft.is_some();
+        let is_edited = self.draft.is_edited;
         match self.state.run.next_step() {
             _ if can_send && (self.draft.is_recorded || (is_edited && self.chips.is_empty())) => {
                 Suggestion::Send

@@ -139,3 +139,15 @@ async fn an_operator_reserves_without_an_offer() {
     assert_says(&page.text(".card:nth-child(4)"), "60 of 100 GB reserved");
     assert_says(&page.text(".history"), "RESCIND o1");
 }
+
+#[wasm_bindgen_test]
+async fn edits_outlast_a_change_of_sender_and_an_operator_cannot_launch() {
+    let page = Page::open("").await;
+    page.type_in(FIRST, "Unreserved disk", "55").await;
+    page.choose("Offer", "operator").await;
+    assert_eq!(page.text(".kind option"), "RESERVE\nUNRESERVE\nCREATE\nDESTROY");
+    page.choose("Offer", "o1").await;
+    assert_eq!(page.value("Unreserved disk"), "55");
+    page.click("Reset the form").await;
+    assert_eq!(page.value("Unreserved disk"), "60");
+}

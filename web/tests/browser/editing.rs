@@ -70,3 +70,40 @@ async fn a_larger_cluster_shuts_the_cards_of_other_agents_and_frameworks() {
     page.click("Open Agent a2").await;
     assert_eq!(page.text(".rail"), "f1\na1\np1\na3");
 }
+
+#[wasm_bindgen_test]
+async fn clicks_made_beside_unreadable_text_stay_in_the_browsers_history() {
+    let page = Page::open("").await;
+    let text = page.scenario().await;
+    page.type_in("", "Scenario text", &format!("{text}setle")).await;
+    page.clicks(&["Build an ACCEPT", "Send ACCEPT", "Step", "Text"]).await;
+    assert_says(&page.text(".findings"), "Your latest clicks are not in this text");
+    page.type_in("", "Scenario text", &format!("{text}settle")).await;
+    assert_eq!(page.text(".position"), "Step 1");
+    gloo::utils::history().back().unwrap();
+    page.until(|| page.text(".position") == "Step 3").await;
+}
+
+#[wasm_bindgen_test]
+async fn unreadable_text_survives_a_reload() {
+    let page = Page::open("").await;
+    let broken = page.scenario().await + "setle";
+    page.type_in("", "Scenario text", &broken).await;
+    gloo::utils::window().dispatch_event(&web_sys::Event::new("pagehide").unwrap()).unwrap();
+    yew::scheduler::flush().await;
+    drop(page);
+    let page = Page::open("").await;
+    gloo::utils::window().session_storage().unwrap().unwrap().clear().unwrap();
+    assert_eq!(page.value("Scenario text"), broken);
+}
+
+#[wasm_bindgen_test]
+async fn no_step_of_the_gallery_has_two_filled_buttons() {
+    for entry in offerlab_web::gallery::GALLERY {
+        let page = Page::open(&format!("#scenario/{}", entry.name)).await;
+        while page.text(".position").contains(" of ") {
+            page.click("Step").await;
+            assert!(page.all(".btn.next").len() <= 1, "{}, {}", entry.name, page.text(".position"));
+        }
+    }
+}

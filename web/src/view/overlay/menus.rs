@@ -85,8 +85,8 @@ impl View<'_> {
     }
 
     pub(super) fn operation_menu(&self) -> Html {
-        let is_operator = self.draft.sources.first().is_some_and(|source| source.offer.is_none());
-        let kinds = OperationType::ALL.iter().take(if is_operator { 4 } else { usize::MAX });
+        let kinds =
+            self.draft.sources.first().map_or(&[][..], |source| source.operation_types()).iter();
         group(
             "items",
             kinds.map(|&kind| {

@@ -60,12 +60,17 @@ impl View<'_> {
             Icon::PLUS.with("Add operation"),
             Msg::Open(Overlay::AddOperation),
         );
+        let reset = self
+            .draft
+            .is_edited
+            .then(|| self.send.button("link small", "Reset the form", Msg::ResetDraft));
         let operations = fragment(&[tag("ol", "ops", &[list(operations)]), add]);
         let is_operator = source.standing == Standing::Operator;
         let body = fragment(&[
             section(if is_operator { "Agent" } else { "Offer" }, "", offer),
             section("Operations", "run in order, with no undo", operations),
             list((!is_operator).then(|| self.filter_field())),
+            group("", reset),
         ]);
         (body, Some(self.builder_foot(is_operator)))
     }

@@ -1,6 +1,6 @@
 //! The cluster editor.
 
-use offerlab_model::{AgentCapability, AgentConfig, FrameworkInfo};
+use offerlab_model::{AgentCapability, AgentConfig, FrameworkConfig};
 use yew::prelude::*;
 
 use crate::cluster_form::{ClusterForm, Edit, FLAGS, Field, Member};
@@ -33,7 +33,11 @@ impl View<'_> {
             .frameworks
             .iter()
             .enumerate()
-            .map(|(at, framework)| editor.framework(at, &framework.info));
+            .map(|(at, framework)| editor.framework(at, framework));
+        let master = [
+            editor.field("Offer timeout", Member::Master, Field::Timeout, "none"),
+            editor.field("Role weights", Member::Master, Field::Weights, "such as db=2"),
+        ];
         let body = fragment(&[
             paragraph(
                 "muted",
@@ -49,11 +53,7 @@ impl View<'_> {
                 "",
                 group("ops", frameworks.chain([editor.add("Add framework", Edit::AddFramework)])),
             ),
-            section(
-                "Master",
-                "",
-                editor.field("Offer timeout", Member::Master, Field::Timeout, "none"),
-            ),
+            section("Master", "", div("settings", &master)),
         ]);
         let foot = match form.scenario() {
             Ok(text) => self.send.button(
@@ -139,12 +139,12 @@ impl Editor<'_> {
         self.member("Agent", Member::Agent(at), fields)
     }
 
-    fn framework(&self, at: usize, info: &FrameworkInfo) -> Html {
-        let (member, mut info) = (Member::Framework(at), info.clone());
+    fn framework(&self, at: usize, config: &FrameworkConfig) -> Html {
+        let (member, mut config) = (Member::Framework(at), config.clone());
         let flags = FLAGS.map(|(label, flag)| {
             self.send.checkbox(
                 label,
-                *flag(&mut info),
+                *flag(&mut config),
                 Msg::EditCluster(Edit::ToggleFlag(at, flag)),
             )
         });
@@ -155,6 +155,8 @@ impl Editor<'_> {
                 self.field("Roles", member, Field::Roles, "db, eng/web"),
                 self.field("Principal", member, Field::Principal, "none"),
                 self.field("Failover timeout", member, Field::Timeout, ""),
+                self.field("Suppressed at first", member, Field::Suppressed, "no role"),
+                self.field("Minimum offer", member, Field::MinimumOffer, "cpus:0.01 mem:32"),
                 div("checks", &flags),
             ],
         )

@@ -1,20 +1,20 @@
 //! The builder's one ledger: its columns line up from the offer to the last remainder.
 
 use offerlab_explain::story::OperationPreview;
-use offerlab_resources::{Resource, Resources};
+use offerlab_resources::{Name, Resource, Resources};
 use yew::prelude::*;
 
 use crate::draft::{Column, Pool, Source};
 use crate::view::View;
 use crate::view::icon::Icon;
-use crate::view::markup::{Attributes, group, span, tag, text};
-
-/// More columns than this continue in another block below.
-pub(super) const COLUMNS_PER_BLOCK: usize = 3;
+use crate::view::markup::{Attributes, div, group, list, span, tag, text};
 
 pub(super) struct Grid<'a> {
     pub(super) source: &'a Source,
-    pub(super) columns: Vec<Column>,
+    /// Three columns fit side by side, or two wide ones. The rest continue in blocks below.
+    pub(super) blocks: Vec<Vec<Column>>,
+    /// Who owns what no provider does.
+    agent: &'static str,
     /// Every pool that is on offer or that an operation makes.
     pub(super) pools: Vec<Pool>,
 }
@@ -33,7 +33,16 @@ impl View<'_> {
                 }
             }
         }
-        Grid { source, columns: self.draft.columns(&self.state.run), pools }
+        let (wide, plain): (Vec<_>, Vec<_>) =
+            self.draft.columns(&self.state.run).into_iter().partition(|column| column.is_wide());
+        let blocks = plain.chunks(3).chain(wide.chunks(2)).map(<[Column]>::to_vec).collect();
+        let one_agent = self.draft.sources.iter().all(|other| other.agent == source.agent);
+        Grid {
+            source,
+            blocks,
+            agent: if one_agent { source.agent.as_str() } else { "several" },
+            pools,
+        }
     }
 }
 
@@ -42,18 +51,37 @@ impl Grid<'_> {
         pool.label(self.source.role(), self.source.principal)
     }
 
-    /// A block's first row: what each column is, and who owns it.
-    pub(super) fn headings(&self, columns: &[Column], corner: Html) -> Html {
-        let heading = |column: &Column| {
-            let owner = column.provider.unwrap_or(self.source.agent);
-            tag(
-                "span",
-                "unit",
-                &[span("", &column.heading()), tag("small", "", &[text(&format!("of {owner}"))])],
-            )
-            .attr("title", &format!("{}, owned by {owner}", column.heading()))
+    pub(super) fn owner(&self, column: Column) -> &'static str {
+        column.provider.map_or(self.agent, Name::as_str)
+    }
+
+    /// One row of a block: a label, and a cell for each column.
+    pub(super) fn row(
+        &self,
+        columns: &[Column],
+        label: Html,
+        cell: &dyn Fn(Column) -> Html,
+    ) -> Html {
+        let class = if columns.iter().any(|column| column.is_wide()) {
+            "ledger-row wide"
+        } else {
+            "ledger-row"
         };
-        group("ledger-row", [corner].into_iter().chain(columns.iter().map(heading)))
+        div(class, &[label, list(columns.iter().copied().map(cell))])
+    }
+
+    /// What each column is. Its owner is named too, unless `brief` and the offer's table is enough.
+    pub(super) fn headings(&self, columns: &[Column], corner: Html, brief: bool) -> Html {
+        self.row(columns, corner, &|column| {
+            let disk =
+                column.source.and_then(|disk| disk.id).map_or(String::new(), |id| format!("{id} "));
+            let detail = if brief && self.blocks.len() == 1 {
+                String::new()
+            } else {
+                format!("{disk}of {}", self.owner(column))
+            };
+            tag("span", "unit", &[text(&column.heading()), tag("small", "", &[text(&detail)])])
+        })
     }
 
     /// With `before`, it is a remainder: it has no headings, and marks what changed.
@@ -64,14 +92,14 @@ impl Grid<'_> {
         falsely: &Resources,
     ) -> Html {
         let pools = Pool::all(before.into_iter().flatten().chain(now));
-        let is_split = self.columns.len() > COLUMNS_PER_BLOCK;
+        let is_split = self.blocks.len() > 1;
         let mut rows = Vec::new();
-        for columns in self.columns.chunks(COLUMNS_PER_BLOCK) {
+        for columns in &self.blocks {
             rows.extend(
-                (before.is_none() || is_split).then(|| self.headings(columns, span("", ""))),
+                (before.is_none() || is_split).then(|| self.headings(columns, span("", ""), false)),
             );
             for pool in &pools {
-                let cell = |&column: &Column| {
+                let cell = |column: Column| {
                     let amount = find(now, pool, column);
                     let figure =
                         amount.map_or("0".to_owned(), |resource| column.show(&resource.value));
@@ -88,10 +116,7 @@ impl Grid<'_> {
                 };
                 let label =
                     format!("{}{}", self.label(pool), if before.is_some() { " left" } else { "" });
-                rows.push(group(
-                    "ledger-row",
-                    [span("", &label)].into_iter().chain(columns.iter().map(cell)),
-                ));
+                rows.push(self.row(columns, span("", &label), &cell));
             }
         }
         group("ledger", rows)

@@ -98,6 +98,14 @@ impl View<'_> {
         section("Goals", &score, tag("ol", "goals", &[list(goals)]))
     }
 
+    /// The goal and its hints, for the top of a form that the reader has opened from a lesson.
+    pub(super) fn goal_reminder(&self) -> Option<Html> {
+        let attempt = self.state.attempt.as_ref().filter(|attempt| !attempt.is_finished)?;
+        let goal = attempt.study.lesson.goals.get(attempt.assessment.current()?)?;
+        let goal = tag("p", "row", &[Icon::HERE.html(), bold(goal.claim.text)]);
+        Some(div("lesson-help reminder", &[goal, self.hints(attempt)]))
+    }
+
     fn hints(&self, attempt: &Attempt) -> Html {
         let goal =
             attempt.assessment.current().and_then(|index| attempt.study.lesson.goals.get(index));
@@ -145,7 +153,11 @@ impl View<'_> {
         };
         let main = match (&self.suggestion, LESSONS.get(lesson.index() + 1)) {
             (_, Some(next)) if reveals => onward("btn next grow", "Next lesson", &next.address()),
-            (_, None) if reveals => onward("btn next grow", "On to the playground", "#"),
+            (_, None) if reveals => onward(
+                "btn next grow",
+                "On to the playground",
+                self.state.other_mode.as_deref().unwrap_or("#"),
+            ),
             (Suggestion::GoBack(step), _) => send.button(
                 "btn next grow",
                 format!("Go back to step {step}"),

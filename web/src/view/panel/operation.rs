@@ -5,7 +5,7 @@ use offerlab_model::OperationType;
 use offerlab_resources::{DiskType, Resource, Resources};
 use yew::prelude::*;
 
-use super::ledger::{COLUMNS_PER_BLOCK, Grid};
+use super::ledger::Grid;
 use crate::draft::{Column, DraftOperation, Edit, Line, OperationEdit, Part, Pool, Setting};
 use crate::state::Msg;
 use crate::view::View;
@@ -104,7 +104,10 @@ impl Form<'_> {
                 )
             }
         };
-        let kinds = OperationType::ALL
+        let kinds = self
+            .grid
+            .source
+            .operation_types()
             .iter()
             .map(|&kind| (kind.to_string(), self.edit(OperationEdit::Kind(kind))));
         let selected = OperationType::ALL.iter().position(|&kind| kind == operation.kind);
@@ -188,16 +191,19 @@ impl Form<'_> {
                     self.edit(OperationEdit::AddLine(at, pool.clone())),
                 )
             });
-        let mut corner = add_line;
+        let role = (operation.kind == OperationType::Reserve)
+            .then(|| span("", &format!("For role {}", operation.setting(Setting::Role))));
+        let mut corner = add_line.or(role);
         let mut rows = Vec::new();
-        for columns in self.grid.columns.chunks(COLUMNS_PER_BLOCK) {
-            rows.push(self.grid.headings(columns, corner.take().unwrap_or_else(|| span("", ""))));
+        for columns in &self.grid.blocks {
+            rows.push(self.grid.headings(
+                columns,
+                corner.take().unwrap_or_else(|| span("", "")),
+                true,
+            ));
             for (number, line) in part.lines.iter().enumerate() {
-                let cells = columns.iter().map(|&column| self.cell(at, number, line, column));
-                rows.push(group(
-                    "ledger-row",
-                    [self.pool_select(at, number, part)].into_iter().chain(cells),
-                ));
+                let cell = |column| self.cell(at, number, line, column);
+                rows.push(self.grid.row(columns, self.pool_select(at, number, part), &cell));
             }
         }
         div("part", &[div("", &[list(head)]), group("ledger", rows)])
@@ -236,7 +242,7 @@ impl Form<'_> {
                 && !value.is_empty()
                 && (is_only_line || Pool::of(culprit) == line.pool)
         };
-        let owner = column.provider.unwrap_or(self.grid.source.agent);
+        let owner = self.grid.owner(column);
         let name = format!("{} {} of {owner}", self.grid.label(&line.pool), column.heading());
         let class = if self.culprit.is_some_and(is_blamed) { "bad" } else { "" };
         let placeholder = if column.is_scalar() { "0" } else { "none" };

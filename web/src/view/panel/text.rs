@@ -35,10 +35,13 @@ impl View<'_> {
             )
         });
         let discard = (!errors.is_empty()).then(|| {
-            let button = self.send.button("btn sm", "Discard my edits", Msg::DiscardTyping);
+            let state = match typed.is_some_and(|typed| typed.is_behind) {
+ true => "Your latest clicks are not in this text. Once it is correct it replaces the run, and the browser's Back returns to them.",
+ false => "The last good run stays on screen.", };
+let button = self.send.button("btn sm", "Discard my edits", Msg::DiscardTyping);
             div(
                 "row",
-                &[paragraph("muted small grow", "The last good run stays on screen."), button],
+                &[paragraph("muted small grow", state), button],
             )
         });
         let area = html! {

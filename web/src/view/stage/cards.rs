@@ -153,6 +153,18 @@ pub(super) fn badge(badge: &Badge) -> Html {
         .attr("title", title)
 }
 
+/// Where room is short, `60 of 100 GB` loses its total.
+fn caption(words: &str) -> Html {
+    let parts =
+        words.split_once(" of ").and_then(|(amount, rest)| Some((amount, rest.split_once(' ')?)));
+    match parts.filter(|(_, (total, _))| total.starts_with(|c: char| c.is_ascii_digit())) {
+        Some((amount, (total, rest))) => {
+            fragment(&[text(amount), span("spare", &format!(" of {total}")), text(" "), text(rest)])
+        }
+        None => text(words),
+    }
+}
+
 fn bar(bar: &Bar) -> Html {
     // Tenths of a percent, since printing a float would cost more wasm than it is worth.
     let place =
@@ -178,7 +190,8 @@ fn bar(bar: &Bar) -> Html {
             format!(", task {} {}", task.name, if task.is_running { "running" } else { "staging" })
         })
         .collect();
-    let amount = [span("wide-only", &bar.caption), span("narrow-only", &bar.brief)];
+    let amount =
+        [tag("span", "wide-only", &[caption(&bar.caption)]), span("narrow-only", &bar.brief)];
     let amount = tag("span", if bar.is_wrong { "amount warn" } else { "amount" }, &amount)
         .attr("title", &bar.caption);
     let owner = span("wide-only", if bar.is_owner { "· owner" } else { "" });

@@ -154,8 +154,14 @@ impl View<'_> {
     fn stall_list(&self) -> Html {
         group(
             "stalls",
-            self.stalls.iter().take(MOST_STALLS).map(|stall| {
-                let action = stall.action.clone().map(|(label, step)| {
+            self.stalls.iter().take(MOST_STALLS).enumerate().map(|(index, stall)| {
+                // One remedy may serve several stalls, and gets one button.
+                let is_new = |action: &(String, _)| {
+                    self.stalls[..index].iter().all(|earlier| {
+                        earlier.action.as_ref().is_none_or(|(_, step)| *step != action.1)
+                    })
+                };
+                let action = stall.action.clone().filter(is_new).map(|(label, step)| {
                     self.send.button(
                         if self.suggests(&step) { "btn sm next" } else { "btn sm action" },
                         label,

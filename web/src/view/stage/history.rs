@@ -100,7 +100,7 @@ impl View<'_> {
         });
         let class = class_list("step", &[(step == self.state.run.position(), "latest")]);
         let (number, name) = (step.to_string(), format!("Go to step {step}"));
-        let go = self.send.named_button("no", &name, text(&number), Some(Msg::GoTo(step)));
+        let go = self.send.named_button("no", &name, span("", &number), Some(Msg::GoTo(step)));
         tag("li", &class, &[go, shape, list(effect)]).keyed(&number)
     }
 }

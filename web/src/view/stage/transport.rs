@@ -85,7 +85,7 @@ impl View<'_> {
         div("scrub", &parts).attr("style", &format!("--len:{}", end.max(1)))
     }
 
-    /// A letter where each other branch parts from this one. Letters at one step stand side by side.
+    /// A letter where each other branch parts from this one.
     fn forks(&self) -> Html {
         let run = &self.state.run;
         let mut steps = Vec::new();
@@ -95,11 +95,15 @@ impl View<'_> {
             let pairs = branch.moments().iter().zip(run.branch().moments());
             let step =
                 pairs.take_while(|(a, b)| std::rc::Rc::ptr_eq(a, b)).count().saturating_sub(1);
-            let style = format!(
-                "--at:{step};--nth:{}",
-                steps.iter().filter(|&&other| other == step).count()
-            );
-            steps.push(step);
+            // Letters that would overprint stand side by side, and beyond a few only the menu has them.
+            let is_near = |other: usize| other.abs_diff(step) * 8 < run.branch().len().max(1);
+            let at = steps.iter().copied().find(|&other| is_near(other)).unwrap_or(step);
+            let nth = steps.iter().filter(|&&other| other == at).count();
+            steps.push(at);
+            if nth >= 2 {
+                return Html::default();
+            }
+            let style = format!("--at:{at};--nth:{nth}");
             let name = format!("Branch {} leaves after step {step}", branch.name);
             tag(
                 "span",
