@@ -3,9 +3,12 @@
 mod args;
 mod checks;
 mod process;
+mod shrink;
+mod similarity;
 mod site;
 mod size;
 mod tools;
+mod wasm;
 mod workspace;
 
 use std::path::Path;

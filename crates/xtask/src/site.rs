@@ -1,21 +1,24 @@
 //! Builds and serves the page through Trunk. `Trunk.toml` and `index.html` say what goes in.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
 use crate::tools::programs;
 use crate::tools::rust::{Part, Rust};
-use crate::{process, workspace};
+use crate::{process, shrink, workspace};
 
 pub(crate) fn dist(debug: bool) -> Result<()> {
-    let mut build = trunk("build", !debug)?;
+    let wasm_opt = (!debug).then(programs::wasm_opt).transpose()?;
+    let mut build = trunk("build")?;
     if !debug {
-        build.arg("--release");
+        shrink::set_compiler_flags(build.arg("--release"));
     }
     process::run(&mut build)?;
+    if let Some(wasm_opt) = wasm_opt {
+        shrink::site(&workspace::dist(), &wasm_opt)?;
+    }
     eprintln!("==> the site is in {}", workspace::dist().display());
     Ok(())
 }
@@ -28,27 +31,23 @@ pub(crate) fn serve(port: u16, debug: bool) -> Result<ExitCode> {
     let folder = workspace::target().join(format!("serve-{port}"));
     std::fs::create_dir_all(&folder)?;
 
-    let mut serve = trunk("serve", false)?;
+    let mut serve = trunk("serve")?;
     serve.args(["--port", &port.to_string(), "--dist"]).arg(folder);
     if !debug {
-        // Not `--release`: wasm-opt is slow to get and to run, and on loopback size is free.
-        serve.args(["--cargo-profile", "page"]);
+        // No wasm-opt: it is slow to get and to run, and on loopback size is free.
+        shrink::set_compiler_flags(serve.args(["--cargo-profile", "page"]));
     }
     eprintln!("==> building, then serving on port {port}; Ctrl-C stops it");
     process::hand_over(&mut serve)
 }
 
-fn trunk(verb: &str, with_wasm_opt: bool) -> Result<Command> {
+fn trunk(verb: &str) -> Result<Command> {
     let rust = Rust::with(&[Part::Wasm])?;
     let trunk = programs::trunk()?;
-    let mut helpers = vec![programs::wasm_bindgen()?];
-    if with_wasm_opt {
-        helpers.push(programs::wasm_opt()?);
-    }
+    let wasm_bindgen = programs::wasm_bindgen()?;
     // `--offline` keeps Trunk from downloading tools of its own, but it also reaches Cargo.
     process::run(rust.cargo()?.arg("fetch"))?;
-    let helpers: Vec<&Path> = helpers.iter().map(AsRef::as_ref).collect();
-    let mut command = rust.command(trunk, &helpers)?;
+    let mut command = rust.command(trunk, &[&wasm_bindgen])?;
     command.args([verb, "--offline", "--skip-version-check"]);
     // The convention is any non-empty value, but Trunk refuses all except `true` and `false`.
     if let Some(value) = std::env::var_os("NO_COLOR") {

@@ -1,0 +1,135 @@
+//! Makes the page's wasm small once gzipped. Each setting here was kept because it measured so.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{process, similarity, wasm};
+
+const LLVM_OPTIONS: &[&str] = &[
+    // Move a value with one `memory.copy`, not a load and a store for every word.
+    "-max-store-memcpy=1",
+    "-max-store-memmove=1",
+    "-max-store-memset=1",
+    // These buy a little speed with more locals and code. The browser optimises again anyway.
+    "-enable-pre=false",
+    "-enable-load-pre=false",
+    "-disable-machine-licm",
+    "-disable-lsr",
+];
+
+/// What rustc emits, and so what wasm-opt may.
+const FEATURES: &[&str] = &[
+    "--enable-bulk-memory",
+    "--enable-multivalue",
+    "--enable-mutable-globals",
+    "--enable-nontrapping-float-to-int",
+    "--enable-reference-types",
+    "--enable-sign-ext",
+];
+
+const OPTIMISE: &[&str] = &[
+    // Small functions resemble each other more than the large ones that they would merge into.
+    "--one-caller-inline-max-function-size=30",
+    // These two trade repeats, which gzip does not mind, for more locals, which it does.
+    "--skip-pass=local-cse",
+    "--skip-pass=code-pushing",
+    "--strip-debug",
+    "--flatten",
+    "--rereloop",
+    "-Oz",
+    "-Oz",
+];
+
+/// Not in `.cargo/config.toml`, which cannot name Cargo's home or tell profiles apart.
+pub(crate) fn set_compiler_flags(command: &mut Command) {
+    let mut flags: Vec<_> =
+        LLVM_OPTIONS.iter().map(|option| format!("-Cllvm-args={option}")).collect();
+    // Panics name their source files, which would put this machine's paths in the site.
+    if let Some(home) = env::var_os("CARGO_HOME") {
+        flags.push(format!("--remap-path-prefix={}=", home.display()));
+    }
+    command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+}
+
+pub(crate) fn site(dist: &Path, wasm_opt: &Path) -> Result<()> {
+    let (module, script) = module_and_script(dist)?;
+    let rewrite = |passes: &[&str]| {
+        let mut command = process::command(wasm_opt);
+        process::read(command.args(FEATURES).args(passes).arg(&module).arg("-o").arg(&module))
+    };
+    eprintln!("==> shrinking {}", module.display());
+    rewrite(OPTIMISE)?;
+    fs::write(&module, named_by_similarity(&fs::read(&module)?)?)?;
+    let renamed = rewrite(&[
+        "--optimize-level=2",
+        "--shrink-level=2",
+        "--reorder-functions-by-name",
+        "--minify-imports-and-exports-and-modules",
+    ])?;
+    Ok(fs::write(&script, with_short_names(&fs::read_to_string(&script)?, &renamed)?)?)
+}
+
+/// wasm-bindgen's `NAME_bg.wasm` and `NAME.js`.
+fn module_and_script(dist: &Path) -> Result<(PathBuf, PathBuf)> {
+    for entry in fs::read_dir(dist)? {
+        let file = entry?.file_name();
+        if let Some(name) = file.to_string_lossy().strip_suffix("_bg.wasm") {
+            return Ok((dist.join(&file), dist.join(format!("{name}.js"))));
+        }
+    }
+    anyhow::bail!("{} holds no wasm", dist.display())
+}
+
+/// Names each function after its place, so that wasm-opt does the moving and renumbering.
+fn named_by_similarity(module: &[u8]) -> Result<Vec<u8>> {
+    let functions = wasm::functions(module)?;
+    let places = similarity::order(&functions.bodies).into_iter().enumerate();
+    let mut names: Vec<_> =
+        places.map(|(place, body)| (functions.imported + body, format!("f{place:07}"))).collect();
+    names.sort();
+    Ok([module, &wasm::name_section(&names)].concat())
+}
+
+/// Follows wasm-opt's list of `old => new` for imports and exports. Most old names hold a hash,
+/// which gzip cannot shrink.
+fn with_short_names(script: &str, renamed: &str) -> Result<String> {
+    const MODULE: &str = "\"./offerlab-web_bg.js\":";
+    ensure!(script.contains(MODULE), "the script does not define {MODULE}");
+    let mut names: Vec<_> = renamed.lines().filter_map(|line| line.split_once(" => ")).collect();
+    ensure!(!names.is_empty(), "wasm-opt listed no names, but said: {renamed}");
+    // One name may begin with another.
+    names.sort_by_key(|(old, _)| Reverse(old.len()));
+    let mut script = script.replace(MODULE, "a:");
+    for (old, new) in names {
+        script = script.replace(&format!(" {old}: function("), &format!(" {new}: function("));
+        script = script.replace(&format!("wasm.{old}"), &format!("wasm.{new}"));
+    }
+    // Otherwise a change in what wasm-bindgen writes could make a site that does not start.
+    for leftover in ["wasm.__", "wasm.wasm_bindgen"] {
+        ensure!(!script.contains(leftover), "the script still uses `{leftover}`");
+    }
+    let import = script.lines().map(str::trim).find(|line| {
+        line.starts_with("__wb") && line.split(' ').next().is_some_and(|key| key.ends_with(':'))
+    });
+    ensure!(import.is_none(), "an import was not renamed: {}", import.unwrap_or_default());
+    Ok(script)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn renames_every_import_and_export_or_fails() {
+        let script = " __wbg_log: function() { wasm.__free(wasm.__free_all) }\n\"./offerlab-web_bg.js\": all";
+        let renamed = with_short_names(script, "__wbg_log => b\n__free => c\n__free_all => d");
+        assert_eq!(renamed.unwrap(), " b: function() { wasm.c(wasm.d) }\na: all");
+        for incomplete in ["", "__wbg_log => b", "__free => c\n__free_all => d"] {
+            assert!(with_short_names(script, incomplete).is_err());
+        }
+    }
+}
