@@ -3,6 +3,7 @@
 mod args;
 mod checks;
 mod process;
+mod sheets;
 mod shrink;
 mod similarity;
 mod site;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::{process, similarity, wasm};
 
@@ -81,7 +81,7 @@ fn module_and_script(dist: &Path) -> Result<(PathBuf, PathBuf)> {
             return Ok((dist.join(&file), dist.join(format!("{name}.js"))));
         }
     }
-    anyhow::bail!("{} holds no wasm", dist.display())
+    bail!("{} holds no wasm", dist.display())
 }
 
 /// Names each function after its place, so that wasm-opt does the moving and renumbering.

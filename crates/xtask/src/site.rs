@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::tools::programs;
 use crate::tools::rust::{Part, Rust};
-use crate::{process, shrink, workspace};
+use crate::{process, sheets, shrink, workspace};
 
 pub(crate) fn dist(debug: bool) -> Result<()> {
     let wasm_opt = (!debug).then(programs::wasm_opt).transpose()?;
@@ -18,6 +18,7 @@ pub(crate) fn dist(debug: bool) -> Result<()> {
     process::run(&mut build)?;
     if let Some(wasm_opt) = wasm_opt {
         shrink::site(&workspace::dist(), &wasm_opt)?;
+        sheets::join(&workspace::dist())?;
     }
     eprintln!("==> the site is in {}", workspace::dist().display());
     Ok(())
