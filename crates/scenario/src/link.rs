@@ -2,12 +2,13 @@
 //!
 //! `#v1=` is followed by base64url of the zlib-compressed text, and `#s=` by the percent-encoded text.
 
+mod zlib;
+
 use std::fmt;
 
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::percent_decode_str;
 
 use crate::limits;
@@ -51,10 +52,7 @@ impl std::error::Error for LinkError {}
 
 /// The fragment for a scenario, with its `#`.
 pub fn encode(text: &str) -> String {
-    format!(
-        "#v{VERSION}={}",
-        BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(text.as_bytes(), 9))
-    )
+    format!("#v{VERSION}={}", BASE64.encode(zlib::compress(text.as_bytes())))
 }
 
 /// The scenario in a whole URL or in its fragment.
@@ -91,13 +89,9 @@ fn inflate(payload: &str) -> Result<Vec<u8>, LinkError> {
     let interrupted = digits[end..].iter().any(is_digit);
     digits.truncate(if end % 4 == 1 { end - 1 } else { end });
     let compressed = BASE64.decode(digits).map_err(|_| LinkError::Damaged)?;
-    decompress_to_vec_zlib_with_limit(&compressed, limits::TEXT_BYTES).map_err(|error| match error
-        .status
-    {
-        TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput if !interrupted => {
-            LinkError::Cut
-        }
+    zlib::decompress(&compressed, limits::TEXT_BYTES).map_err(|failure| match failure {
+        zlib::Failure::TooLarge => LinkError::TooLarge,
+        zlib::Failure::Cut if !interrupted => LinkError::Cut,
         _ => LinkError::Damaged,
     })
 }
