@@ -1,6 +1,6 @@
 //! Amounts in the units that people use.
 
-use offerlab_resources::{Name, Resource, Resources, Scalar, Value};
+use offerlab_resources::{DiskType, Name, Resource, Resources, Scalar, Value};
 
 /// Whether Mesos counts this resource in MB.
 pub fn is_bytes(name: &str) -> bool {
@@ -39,14 +39,21 @@ pub fn rank(name: Name) -> (usize, Name) {
 }
 
 /// `1 cpu, 2 GB mem, 40 GB disk`, whatever their reservations and owners.
+/// Disks whose type decides what can be done with them come last: `60 GB RAW disk`.
 pub fn summary(resources: &Resources) -> String {
-    let plain: Resources =
-        resources.distinct().iter().map(|r| Resource::new(r.name, r.value.clone())).collect();
+    let resources = resources.distinct();
+    let is_plain = |r: &&Resource| matches!(r.disk_type(), None | Some(DiskType::Path));
+    let plain = resources.iter().filter(is_plain);
+    let plain: Resources = plain.map(|r| Resource::new(r.name, r.value.clone())).collect();
     let mut plain: Vec<_> = plain.iter().collect();
     tiny_sort::stable::sort_by_key(&mut plain, |resource| rank(resource.name));
-    if plain.is_empty() {
-        "nothing".to_owned()
-    } else {
-        plain.into_iter().map(one).collect::<Vec<_>>().join(", ")
+    let mut parts: Vec<_> = plain.into_iter().map(one).collect();
+    for kind in [DiskType::Raw, DiskType::Mount, DiskType::Block] {
+        let disks = resources.iter().filter(|resource| resource.disk_type() == Some(kind));
+        let total: Scalar = disks.map(Resource::quantity).sum();
+        if !total.is_zero() {
+            parts.push([&size("disk", total), kind.as_str(), "disk"].join(" "));
+        }
     }
+    if parts.is_empty() { "nothing".to_owned() } else { parts.join(", ") }
 }

@@ -302,3 +302,33 @@ fn random_runs_draw_sanely_and_offer_only_possible_steps() {
         }
     }
 }
+
+#[test]
+fn an_agent_that_has_shut_down_runs_nothing_and_needs_a_new_id() {
+    let run = run(PROVIDED, &[ON_DISK, "settle | operator mark a1 gone | settle"]);
+    assert!(strip(&run).iter().all(|line| !line.contains("running")), "{:?}", strip(&run));
+    assert!(cards_of(&run)[2].bars.iter().all(|bar| bar.tasks.is_empty()));
+    assert!(stalls(run.history())[0].remedy.contains("only under a new id"));
+}
+
+#[test]
+fn a_refused_operation_leaves_room_for_those_behind_it() {
+    let accept =
+        "shop accept o1 | reserve r1 disk:2048 | create c1 disk:2048 from r1 volume data | shrink s1 VOLUME by 1024
+        destroy d1 VOLUME | unreserve u1 disk(shop,ops):2048 | settle";
+    let accept = accept.replace("VOLUME", "disk(shop,ops)[volume=data,principal=ops]:2048");
+    let run = run(&format!("{PLAIN} without RESIZE_VOLUME"), &[&accept]);
+    assert!(strip(&run)[0].contains("refused by the master"));
+    assert_eq!(fates(run.history())[0].detail, "2 GB to 1 GB");
+    assert_eq!(captions(&run, 2)[..3], ["100 GB unreserved"; 3]);
+}
+
+#[test]
+fn a_scheduler_remembers_the_size_of_a_provider_that_a_new_master_has_yet_to_hear_of() {
+    let steps = "settle | master restart | settle | shop subscribe | settle | a1 redetect | settle";
+    let mut run = run(PROVIDED, &[ON_DISK, steps]);
+    for position in 0..=run.position() {
+        run.go_to(0, position);
+        assert!(!captions(&run, 2)[0].contains("of 60 GB"), "at step {position}");
+    }
+}

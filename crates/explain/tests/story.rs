@@ -272,3 +272,38 @@ fn an_empty_history_is_no_panic() {
     assert!(why(&[]).text.is_empty() && row(&[]).is_quiet);
     assert!(preview(&[], &Step::Allocate).is_err());
 }
+
+#[test]
+fn what_a_scheduler_can_see_in_its_offer_is_no_hindsight() {
+    let preview = preview_of(
+        "shop accept o1
+           reserve r1 disk@p1:1024
+           create c1 disk@p1:1024 from r1 volume data",
+    );
+    let notice = preview.operations[1].notice.as_ref().unwrap();
+    assert_has(&notice.text, &["only on a MOUNT disk", "CREATE_DISK"]);
+    assert!(!notice.hindsight);
+}
+
+#[test]
+fn an_offer_tells_raw_disk_from_mount_disk() {
+    let disks = "disk@p1[RAW,profile=fast]:2048;disk@p1[MOUNT,id=m1,profile=fast]:1024";
+    let run = Run::open(&CLUSTER.replace("disk:102400", disks)).unwrap();
+    assert_has(&why(run.history()).text, &["10 GB disk, 2 GB RAW disk and 1 GB MOUNT disk"]);
+}
+
+#[test]
+fn a_refusal_compares_with_what_is_reserved_for_the_same_role() {
+    let steps = "shop accept o1\n reserve r1 cpus:2\n launch web cpus(shop):1;mem:64";
+    let notice = preview_of(steps).operations[1].notice.clone().unwrap();
+    assert_has(&notice.text, &["reserved statically, but what is left is reserved dynamically"]);
+}
+
+#[test]
+fn a_filter_does_not_hold_back_a_larger_offer() {
+    let run = open(&format!(
+        "{}settle\nshop kill web\nsettle\nshop decline o2\ndeliver shop -> master",
+        "shop accept o1 refuse 0s\n launch web cpus:0.001;mem:1\n"
+    ));
+    assert_has(&why(run.history()).text, &["o3, which has more, is already on its way"]);
+}

@@ -219,6 +219,7 @@ impl Running<'_, '_> {
             Message::ShutdownFramework(framework) => self.shut_down_framework(*framework),
             Message::Shutdown => {
                 self.stored.retired = true;
+                self.memory.workload = Workload::default();
                 return Err(Crash::ShutDown);
             }
             _ => {}

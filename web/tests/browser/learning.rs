@@ -60,10 +60,7 @@ async fn a_reader_who_misses_a_goal_is_told_and_taken_back() {
     page.click_in(".choice input", "").await;
     page.clicks(&["Hint", "Another hint"]).await;
     assert_eq!(page.all(".hint").len(), 2);
-    while page.all(".msg.suggested .acts .next:last-child").is_empty() {
-        page.click_in(".btn.next", "").await;
-    }
-    page.click("Run to end").await;
+    page.clicks(&["Deliver ACCEPT", "Deliver RESERVE"]).await;
     assert_says(&page.text(".lesson-help"), "Off course");
     assert_says(&page.text(".btn.next"), "Go back to step");
     follow_filled_buttons(&page).await;

@@ -15,19 +15,22 @@ struct Assumption {
     /// The reserved parts of the two.
     takes: Resources,
     makes: Resources,
-    /// Unset once an offer has contradicted it, or its input has gone.
+    /// Set once an offer or a status has contradicted it.
+    is_refuted: bool,
+    /// Whether it is applied: it is not refuted, and its input is there.
     counts: bool,
 }
 
 /// One scheduler's picture of one agent.
+#[derive(Default)]
 struct Picture<'a> {
     /// The reservations and volumes that it takes to exist.
     known: Resources,
     ever_known: Resources,
     open: Vec<Assumption>,
     tasks: Vec<(&'a TaskInfo, bool)>,
-    /// The master's total at the latest offer. It only gives the rows their size.
-    size: &'a Resources,
+    /// The size of each row, as of the latest offer at which the master had it in its books.
+    sizes: Vec<(Row, Scalar)>,
 }
 
 #[derive(Default)]
@@ -80,17 +83,17 @@ impl<'a> Assumptions<'a> {
         all
     }
 
-    fn offered(&mut self, world: &'a World, offer: &'a Offer) {
+    fn offered(&mut self, world: &World, offer: &Offer) {
         let record = world.master().books.as_ref().and_then(|books| books.agent(offer.agent));
         let (total, key) =
             (record.map(|record| &record.total), (offer.framework, offer.agent.name));
         let at = *self.places.entry(key).or_insert(self.pictures.len());
         if at == self.pictures.len() {
-            let (known, ever_known, open, tasks) = Default::default();
-            self.pictures.push(Picture { known, ever_known, open, tasks, size: &offer.resources });
+            self.pictures.push(Picture::default());
+            self.pictures[at].measure(&offer.resources);
         }
         let picture = &mut self.pictures[at];
-        picture.size = total.unwrap_or(picture.size);
+        total.into_iter().for_each(|total| picture.measure(total));
         picture.see(&offer.resources, total.is_some());
     }
 
@@ -113,6 +116,7 @@ impl<'a> Assumptions<'a> {
                     converted,
                     takes,
                     makes,
+                    is_refuted: false,
                     counts: true,
                 });
                 picture.redo(picture.open.len() - 1);
@@ -143,10 +147,11 @@ impl<'a> Assumptions<'a> {
         let picture = &self.pictures[at];
         let ever_known = Some(picture.ever_known.clone());
         let mut belief = Belief { total: picture.known.clone(), ever_known, ..Belief::default() };
-        for row in rows.iter().filter(|row| {
-            !row.amount(picture.size).is_zero() || !row.amount(&picture.known).is_zero()
-        }) {
-            let rest = Value::Scalar(row.amount(picture.size) - row.amount(&picture.known));
+        for row in rows
+            .iter()
+            .filter(|row| !picture.size(**row).is_zero() || !row.amount(&picture.known).is_zero())
+        {
+            let rest = Value::Scalar(picture.size(*row) - row.amount(&picture.known));
             belief
                 .total
                 .insert(&Resource { provider: row.provider, ..Resource::new(row.name, rest) });
@@ -165,10 +170,21 @@ impl<'a> Assumptions<'a> {
 }
 
 impl Picture<'_> {
+    fn measure(&mut self, total: &Resources) {
+        for row in total.iter().map(Row::of) {
+            self.sizes.retain(|(other, _)| *other != row);
+            self.sizes.push((row, row.amount(total)));
+        }
+    }
+
+    fn size(&self, row: Row) -> Scalar {
+        self.sizes.iter().find(|(other, _)| *other == row).map_or(Scalar::ZERO, |&(_, size)| size)
+    }
+
     /// Applies the assumptions from this one on, as far as their inputs are there.
     fn redo(&mut self, first: usize) {
         for assumption in &mut self.open[first..] {
-            assumption.counts &= self.known.contains(&assumption.takes);
+            assumption.counts = !assumption.is_refuted && self.known.contains(&assumption.takes);
             if assumption.counts {
                 self.known -= &assumption.takes;
                 self.known += &assumption.makes;
@@ -177,13 +193,13 @@ impl Picture<'_> {
         self.ever_known += &(&self.known - &self.ever_known);
     }
 
-    /// Takes one assumption back, and with it those that were built on it.
+    /// Takes one assumption back, and judges those after it again.
     fn undo(&mut self, at: usize) {
         for assumption in self.open[at..].iter().rev().filter(|assumption| assumption.counts) {
             self.known -= &assumption.makes;
             self.known += &assumption.takes;
         }
-        self.open[at].counts = false;
+        self.open[at].is_refuted = true;
         self.redo(at);
     }
 
@@ -254,7 +270,7 @@ impl Picture<'_> {
     }
 
     fn make_room(&mut self, row: Row, offered: &Resources, shown: &Resources) {
-        let room = row.amount(self.size) - row.amount(offered);
+        let room = self.size(row) - row.amount(offered);
         while row.amount(&self.known) > room {
             let unseen = &self.known - shown;
             let excess = row.amount(&unseen) - room;

@@ -1,7 +1,9 @@
 //! What has become of each operation and task, beside what its scheduler has been told.
 
-use offerlab_model::{Actor, Message, OperationState, Submission, TaskKey, TaskState, World};
-use offerlab_resources::Name;
+use offerlab_model::{
+    Actor, Message, OperationKind, OperationState, Submission, TaskKey, TaskState, World,
+};
+use offerlab_resources::{Name, Resource};
 use offerlab_scenario::History;
 
 use super::belief::Belief;
@@ -84,7 +86,18 @@ fn fate(world: &World, ledger: &Ledger, at: usize) -> Fate {
         None if operation.is_speculative() => (operation.name, operation.converted()),
         None => (operation.name, operation.consumed()),
     };
-    let mut detail = amount::summary(&resources);
+    let resized = |volume: &Resource, to| {
+        format!("{} to {}", amount::size("disk", volume.quantity()), amount::size("disk", to))
+    };
+    let mut detail = match &operation.kind {
+        OperationKind::GrowVolume { volume, addition } => {
+            resized(volume, volume.quantity() + addition.quantity())
+        }
+        OperationKind::ShrinkVolume { volume, subtract } => {
+            resized(volume, volume.quantity() - *subtract)
+        }
+        _ => amount::summary(&resources),
+    };
     match entry.framework {
         None => detail += ", by an operator",
         Some(_) if entry.task.is_none() && !operation.has_id => detail += ", no id",

@@ -104,6 +104,11 @@ impl Stalls<'_> {
         let (world, name) = (&self.now.world, agent.config.name);
         let actor = Actor::Agent(name);
         let fault = |verb, fault| self.fault(format!("{verb} {name}"), Fault::Agent(name, fault));
+        if agent.stored.retired {
+            let start = fault("Start", AgentFault::Start { new_id: true });
+            let remedy = "It was marked gone, so it can return only under a new id.";
+            return self.add(format!("Agent {name} has shut down."), remedy, start);
+        }
         let Some(memory) = &agent.memory else {
             let aborted = has_aborted(history, actor);
             let (remedy, action) = match fault("Repair", AgentFault::BreakVolumes(false)) {
@@ -118,7 +123,13 @@ impl Stalls<'_> {
         };
         if let heal @ Some(_) = fault("Heal", AgentFault::Heal) {
             let reason = format!("Agent {name} is cut off from the master.");
-            return self.wrong(reason, "Heal the partition, or let the pings time out.", heal);
+            let mut books = world.master().books.iter();
+            let remedy = if books.any(|books| books.agent(agent.stored.id).is_some()) {
+                "Heal the partition, or let the pings time out."
+            } else {
+                "It can register only once the partition heals."
+            };
+            return self.wrong(reason, remedy, heal);
         }
         let Some(books) = &world.master().books else { return };
         if !memory.registered {

@@ -81,7 +81,7 @@ fn withheld(
         ),
         Withheld::BelowMinimum(free) => (
             format!(
-                "What is free on {host} is below the minimum offer: {}.",
+                "What is free on {host}, {}, is too little to be offered.",
                 amount::summary(&free)
             ),
             match framework.info.min_offer {

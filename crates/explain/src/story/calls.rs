@@ -102,7 +102,7 @@ pub(super) fn received(s: &mut Scene, call: &Call) -> Line {
             );
             plain(
                 UPDATE_FRAMEWORK,
-                "replaces its roles",
+                "updates the framework",
                 "The master replaced the roles of {from}, and its set of suppressed ones. {then}.",
             )
         }
@@ -178,13 +178,18 @@ pub(super) fn received(s: &mut Scene, call: &Call) -> Line {
 }
 
 pub(super) fn declined(s: &mut Scene) -> Line {
-    if let Some(duration) = find!(s.own, Fact::Filtered { duration, .. } => *duration) {
+    let filtered = find!(s.own, Fact::Filtered { framework, agent, duration, .. } => (*framework, *agent, *duration));
+    if let Some((framework, agent, duration)) = filtered {
         s.slots.set("time", &span(duration));
+        let offers = collect!(s.all, Fact::Offered(offer) => offer);
+        let again =
+            offers.iter().find(|offer| (offer.framework, offer.agent.name) == (framework, agent));
+        again.into_iter().for_each(|offer| s.slots.set("again", &s.now.names.of(offer.id)));
+        s.either("then", again.is_some(), "But it holds back only the same or less, and {again}, which has more, is already on its way", "Other frameworks can be offered them at once");
         plain(
             DECLINE,
             "filters it for {time}",
-            "The master took the resources back, and a filter keeps them from {from} for {time}. \
-             Other frameworks can be offered them at once.",
+            "The master took the resources back, and set a filter against {from} for {time}. {then}.",
         )
     } else if matches!(s.message, Some((_, Message::Call(Call::Decline { offers, .. })))
         if offers.is_empty())

@@ -4,9 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use offerlab_model::{
-    Actor, Crash, Event, Fact, LaunchRejection, Message, Submission, Task, TaskState,
+    Actor, Crash, Event, Fact, FailCause, LaunchRejection, Message, Submission, Task, TaskState,
 };
-use offerlab_resources::Resource;
+use offerlab_resources::{DiskType, Resource};
 use offerlab_scenario::{Moment, Names};
 
 use super::line::{Slots, who};
@@ -123,7 +123,7 @@ fn outcome(
     trail: &Trail,
 ) -> Option<Option<Notice>> {
     let mut slots = Slots::default();
-    let mut culprit = None;
+    let (mut culprit, mut hindsight) = (None, true);
     let text = match (&event.fact, watch) {
         (Fact::Applied(submission), _) if watch.is(submission) => return Some(None),
         (Fact::Crashed(cause), _) if arrived.is_some_and(|message| watch.travels_in(message)) => {
@@ -135,6 +135,7 @@ fn outcome(
         }
         (Fact::Failed { submission, cause }, _) if watch.is(submission) => {
             provider::failed(&mut slots, cause);
+            hindsight = *cause != FailCause::NotAMountDisk;
             "{Who} will fail it {cause}."
         }
         (Fact::Dropped { submission, cause }, _) if watch.is(submission) => {
@@ -163,7 +164,18 @@ fn outcome(
                 Some(resource) => {
                     provider::refused_publish(&mut slots, resource.as_ref());
                     culprit = resource.clone();
-                    "The provider will refuse to publish that disk: {cause}."
+                    let is_own = |wanted: &Resource| {
+                        task.resources.iter().any(|own| {
+                            own.provider.is_some() && own.quantity() == wanted.quantity()
+                        })
+                    };
+                    hindsight =
+                        resource.as_ref().and_then(Resource::disk_type) != Some(DiskType::Raw);
+                    if hindsight && !resource.iter().all(is_own) {
+                        "The provider is asked to publish the disks of all the agent's tasks together, and will refuse: {cause}."
+                    } else {
+                        "The provider will refuse to publish that disk: {cause}."
+                    }
                 }
                 None => "{Who} will report {state} for it before it runs.",
             }
@@ -181,7 +193,7 @@ fn outcome(
             "Valid, but {name} will not start."
         }
     };
-    let mut found = Notice { hindsight: true, ..notice(&slots, headline, text) };
+    let mut found = Notice { hindsight, ..notice(&slots, headline, text) };
     // The root cause says more than the check that catches it.
     if let Some(root) = trail.undone.iter().find(|one| belief::feeds(one, culprit.as_slice())) {
         slots.set("root", &root.operation.name);

@@ -149,7 +149,9 @@ pub(super) fn dropped(slots: &mut Slots, cause: DropCause, names: &Names) {
 pub(super) fn failed(slots: &mut Slots, cause: &FailCause) {
     let clause = match cause {
         FailCause::Injected => "as you asked",
-        FailCause::NotAMountDisk => "because it makes volumes only on MOUNT disks",
+        FailCause::NotAMountDisk => {
+            "because it makes volumes only on a MOUNT disk, which CREATE_DISK makes from a RAW one"
+        }
         FailCause::MissingInput(resource) => {
             slots.set("input", &described(resource));
             "because it does not have {input}"
@@ -163,7 +165,12 @@ pub(super) fn described(resource: &Resource) -> String {
     let (form, name) = match (resource.volume, resource.role()) {
         (Some(volume), _) => (" as volume ", volume.id.as_str()),
         (_, Some(role)) => (" reserved for ", role.as_str()),
-        _ => (" unreserved", ""),
+        _ => {
+            let words = amount::one(resource);
+            let noun = words.rfind(resource.name.as_str()).or_else(|| words.rfind("cpu"));
+            let (amount, noun) = words.split_at(noun.unwrap_or(0));
+            return [amount, "unreserved ", noun].concat();
+        }
     };
     [&amount::one(resource), form, name].concat()
 }

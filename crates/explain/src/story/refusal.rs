@@ -168,8 +168,10 @@ fn shortfall(wanted: &Resource, left: &Resources) -> String {
         fields(other).into_iter().enumerate().filter(|(at, field)| own[*at] != *field).collect()
     };
     let candidates = left.iter().filter(|other| other.name == wanted.name);
-    let nearest = candidates
-        .min_by_key(|other| (differences(other).len(), other.quantity() < wanted.quantity()));
+    let nearest = candidates.min_by_key(|other| {
+        let is_foreign = (other.provider != wanted.provider, other.role() != wanted.role());
+        (is_foreign, differences(other).len(), other.quantity() < wanted.quantity())
+    });
     let mut slots = Slots::default();
     slots.set("want", &amount::one(wanted));
     slots.set("whole", &described(wanted));

@@ -100,7 +100,7 @@ fn offered(s: &mut Scene, offer: &Offer) -> Line {
         s.slots.set("kind", &belief::kind(&phantom));
         wrong(
             OFFER,
-            "holds a false {kind}",
+            "holds a false offer",
             "Offer {name} includes a {kind} of {amount} that its owner does not have. It looks \
              just like a real one, so {who} cannot tell.",
         )
