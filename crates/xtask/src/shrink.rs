@@ -34,9 +34,11 @@ const FEATURES: &[&str] = &[
 const OPTIMISE: &[&str] = &[
     // Small functions resemble each other more than the large ones that they would merge into.
     "--one-caller-inline-max-function-size=30",
-    // These two trade repeats, which gzip does not mind, for more locals, which it does.
+    // These remove repeats, which gzip does not mind, at the price of locals and blocks.
     "--skip-pass=local-cse",
     "--skip-pass=code-pushing",
+    "--skip-pass=code-folding",
+    "--skip-pass=merge-similar-functions",
     "--strip-debug",
     "--flatten",
     "--rereloop",
