@@ -135,7 +135,7 @@ impl Proxy<'_> {
 
     /// Gets the offer of one role, with all others suppressed.
     fn offer(&mut self, framework: Name, role: Name) -> Result<Option<Arc<Offer>>> {
-        self.call(framework, Call::Suppress(BTreeSet::new()))?;
+        self.call(framework, Call::Suppress(Default::default()))?;
         self.call(framework, Call::Revive([role].into()))?;
         self.settle()?;
         self.ensure(&Action::Allocate)?;

@@ -1,9 +1,7 @@
 //! The fields for a scheduler's calls other than ACCEPT.
 
-use std::collections::BTreeSet;
-
 use offerlab_model::{AgentId, Cluster};
-use offerlab_resources::Name;
+use offerlab_resources::{Name, NameSet};
 use offerlab_scenario::AgentChoice;
 
 #[derive(Clone, Copy)]
@@ -36,7 +34,7 @@ impl CallsForm {
         names(self.text(field))
     }
 
-    pub(crate) fn roles(&self, field: Field) -> BTreeSet<Name> {
+    pub(crate) fn roles(&self, field: Field) -> NameSet {
         self.names(field).into_iter().collect()
     }
 

@@ -9,10 +9,9 @@ mod registration;
 mod updates;
 mod workload;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, Resources};
+use offerlab_resources::{Name, NameSet, Resources};
 
 pub use checkpoint::{ResourceState, Target};
 pub use workload::{Container, Publish, Stream, Wait, Workload};
@@ -44,7 +43,7 @@ pub struct Stored {
     /// A checkpoint that a crash interrupted.
     pub target: Option<Target>,
     /// The providers in its registry.
-    pub providers: BTreeSet<Name>,
+    pub providers: NameSet,
     /// While it is down, the tasks of the frameworks that checkpoint.
     pub workload: Workload,
 }
@@ -106,7 +105,7 @@ impl Agent {
             retired: false,
             committed: None,
             target: None,
-            providers: BTreeSet::new(),
+            providers: NameSet::new(),
             workload: Workload::default(),
         };
         Self {

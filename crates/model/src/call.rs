@@ -1,9 +1,8 @@
 //! The calls of the v1 scheduler API.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::Name;
+use offerlab_resources::{Name, NameSet};
 
 use crate::{AgentId, FrameworkInfo, Millis, OfferId, Operation, Uuid};
 
@@ -11,11 +10,11 @@ use crate::{AgentId, FrameworkInfo, Millis, OfferId, Operation, Uuid};
 pub enum Call {
     Subscribe {
         info: Arc<FrameworkInfo>,
-        suppressed: BTreeSet<Name>,
+        suppressed: NameSet,
     },
     UpdateFramework {
-        roles: BTreeSet<Name>,
-        suppressed: BTreeSet<Name>,
+        roles: NameSet,
+        suppressed: NameSet,
     },
     Teardown,
     Accept(Accept),
@@ -25,8 +24,8 @@ pub enum Call {
         refuse: Option<Millis>,
     },
     /// No role means all of them.
-    Suppress(BTreeSet<Name>),
-    Revive(BTreeSet<Name>),
+    Suppress(NameSet),
+    Revive(NameSet),
     Kill(TaskQuery),
     /// An empty list asks about everything that the master tracks.
     Reconcile(Vec<TaskQuery>),

@@ -1,9 +1,8 @@
 //! The configuration that a world starts from.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, Resources, Scalar};
+use offerlab_resources::{Name, NameSet, Resources, Scalar};
 
 use crate::{Actor, Map, Millis};
 
@@ -86,13 +85,13 @@ pub struct FrameworkConfig {
     /// Whether it waits to be told to subscribe.
     pub offline: bool,
     /// The roles that its first SUBSCRIBE suppresses.
-    pub suppressed: BTreeSet<Name>,
+    pub suppressed: NameSet,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FrameworkInfo {
     pub name: Name,
-    pub roles: BTreeSet<Name>,
+    pub roles: NameSet,
     pub principal: Option<Name>,
     pub checkpoint: bool,
     pub partition_aware: bool,
@@ -108,7 +107,7 @@ impl FrameworkInfo {
     /// Mesos defaults to 0, which would make every broken connection a teardown.
     pub const DEFAULT_FAILOVER_TIMEOUT: Millis = Millis::seconds(7 * 24 * 3600);
 
-    pub fn new(name: Name, roles: BTreeSet<Name>) -> Self {
+    pub fn new(name: Name, roles: NameSet) -> Self {
         Self {
             name,
             roles,

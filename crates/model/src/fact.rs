@@ -1,9 +1,8 @@
 //! What happened in a step, in a form that can be checked or narrated.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, Resource, Resources};
+use offerlab_resources::{Name, NameSet, Resource, Resources};
 
 use crate::{
     Actor, AgentId, CheckpointFault, Launch, Link, Message, Millis, Offer, Operation,
@@ -106,11 +105,11 @@ pub enum Fact {
     },
     Suppressed {
         framework: Name,
-        roles: BTreeSet<Name>,
+        roles: NameSet,
     },
     Revived {
         framework: Name,
-        roles: BTreeSet<Name>,
+        roles: NameSet,
     },
     FrameworkSubscribed(Name),
     FrameworkUpdated(Name),

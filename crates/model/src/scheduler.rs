@@ -1,9 +1,8 @@
 //! A scheduler on the v1 HTTP API, whose calls are made from outside.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::Name;
+use offerlab_resources::NameSet;
 
 use crate::effects::{Effects, Input, Signal};
 use crate::{Action, Actor, Call, Fault, FrameworkInfo, Map, Message, Offer, OfferId};
@@ -50,7 +49,7 @@ impl Scheduler {
                 self.leave(Connection::Searching);
             }
             Input::Signal(Signal::MasterDetected) if self.connection == Connection::Searching => {
-                let (info, suppressed) = (self.info.clone(), BTreeSet::<Name>::new());
+                let (info, suppressed) = (self.info.clone(), NameSet::new());
                 self.call(Call::Subscribe { info, suppressed }, out);
             }
             _ => {}

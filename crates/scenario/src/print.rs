@@ -3,12 +3,11 @@
 mod cluster;
 mod operation;
 
-use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use offerlab_model::{Fault, Millis, ProviderFault};
 use offerlab_resources::notation::Escaped;
-use offerlab_resources::{Name, Scalar};
+use offerlab_resources::{Name, NameSet, Scalar};
 
 pub use cluster::new_scenario;
 
@@ -59,7 +58,7 @@ fn list<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
     flag(&joined(names, ","), true)
 }
 
-fn roles(keyword: &str, roles: &BTreeSet<Name>) -> String {
+fn roles(keyword: &str, roles: &NameSet) -> String {
     option(keyword, (!roles.is_empty()).then(|| joined(roles, ",")))
 }
 

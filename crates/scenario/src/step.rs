@@ -1,9 +1,7 @@
 //! One step as it is written. Steps name what they act on, so they outlive changes to the model.
 
-use std::collections::BTreeSet;
-
 use offerlab_model::{AgentId, Fault, Link, Millis};
-use offerlab_resources::Name;
+use offerlab_resources::{Name, NameSet};
 
 use crate::OperationSpec;
 
@@ -102,12 +100,12 @@ impl Automatic {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CallSpec {
     Subscribe {
-        suppressed: BTreeSet<Name>,
+        suppressed: NameSet,
     },
     /// Without `roles`, it keeps the ones that it has.
     UpdateFramework {
-        roles: Option<BTreeSet<Name>>,
-        suppressed: BTreeSet<Name>,
+        roles: Option<NameSet>,
+        suppressed: NameSet,
     },
     Teardown,
     Accept {
@@ -120,8 +118,8 @@ pub enum CallSpec {
         offers: Vec<Name>,
         refuse: Option<Millis>,
     },
-    Suppress(BTreeSet<Name>),
-    Revive(BTreeSet<Name>),
+    Suppress(NameSet),
+    Revive(NameSet),
     Kill {
         task: Name,
         agent: AgentChoice,

@@ -1,12 +1,11 @@
 //! A message's contents, under the names of Mesos's protobuf fields.
 
-use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use offerlab_model::{Actor, Call, Launch, Link, Message, Millis, Operation, OperationKind};
 use offerlab_model::{OperationRecord, OperationUpdate, ProviderReport, Registration};
 use offerlab_model::{SchedulerError, Task, TaskState, TaskUpdate, Token};
-use offerlab_resources::{Name, Scalar, notation::List};
+use offerlab_resources::{NameSet, Scalar, notation::List};
 use offerlab_scenario::Names;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +32,7 @@ impl Sheet {
         value.into_iter().for_each(|value| self.put(name, &value));
     }
 
-    pub(super) fn names(&mut self, name: &str, values: &BTreeSet<Name>) {
+    pub(super) fn names(&mut self, name: &str, values: &NameSet) {
         values.iter().for_each(|value| self.put(name, value));
     }
 

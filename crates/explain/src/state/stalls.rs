@@ -1,11 +1,9 @@
 //! Why nothing moves, and what would unblock it.
 
-use std::collections::BTreeSet;
-
 use offerlab_model::scheduler::Connection;
 use offerlab_model::{Action, Actor, AgentFault, Fault, MasterFault, ProviderFault, Timer};
 use offerlab_model::{agent::Agent, provider};
-use offerlab_resources::Name;
+use offerlab_resources::{Name, NameSet};
 use offerlab_scenario::{CallSpec, History, Moment, Step};
 
 use super::belief::disagreement;
@@ -158,7 +156,7 @@ impl Stalls<'_> {
             } else if scheduler.connection != Connection::Subscribed
                 || !books.is_connected(framework)
             {
-                let call = CallSpec::Subscribe { suppressed: BTreeSet::new() };
+                let call = CallSpec::Subscribe { suppressed: NameSet::new() };
                 self.add(
                     format!("Scheduler {framework} is not subscribed."),
                     "It gets no offers and no statuses until it is.",

@@ -1,10 +1,8 @@
 //! Why a scheduler that is subscribed gets no offer.
 
-use std::collections::BTreeSet;
-
 use offerlab_model::master::{AgentRecord, Books, FrameworkRecord, Withheld};
 use offerlab_model::{Action, Actor, scheduler::Connection};
-use offerlab_resources::Name;
+use offerlab_resources::{Name, NameSet};
 use offerlab_scenario::{CallSpec, Step};
 
 use super::stalls::{Button, Stalls};
@@ -42,7 +40,7 @@ fn lost_offers(stalls: &mut Stalls, books: &Books) {
     for offer in books.offers.values() {
         let framework = offer.framework;
         if now.world.scheduler(framework).is_some_and(|s| !s.offers.contains_key(&offer.id)) {
-            let subscribe = CallSpec::Subscribe { suppressed: BTreeSet::new() };
+            let subscribe = CallSpec::Subscribe { suppressed: NameSet::new() };
             stalls.add(
                 format!(
                     "The master still awaits {framework}'s answer to {}.",
@@ -66,7 +64,7 @@ fn withheld(
     let (name, host) = (framework.info.name, agent.id.name);
     let has_offer = books.offers.values().any(|offer| offer.framework == name);
     let revive =
-        || call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(BTreeSet::from([role])));
+        || call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(NameSet::from([role])));
     let (reason, remedy, action) = match why {
         Withheld::NotSubscribed | Withheld::AgentDisconnected => return,
         Withheld::Filtered(filter) => (

@@ -95,7 +95,7 @@ impl Agent {
             // Reservations and volumes belong to the machine; everything else to the old id.
             stored.id.generation = stored.id.generation.saturating_add(1);
             (stored.registered, stored.retired) = (false, false);
-            stored.providers.clear();
+            stored.providers = Default::default();
             stored.workload = Workload::default();
             state.operations.clear();
             stored.committed.iter_mut().for_each(|committed| committed.operations.clear());

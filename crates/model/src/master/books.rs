@@ -1,9 +1,8 @@
 //! What the master stores, and what it only remembers.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, Resources};
+use offerlab_resources::{Name, NameSet, Resources};
 
 use crate::{AgentConfig, AgentId, Executor, FrameworkInfo, Map, Millis, Offer, OfferId};
 use crate::{OperationRecord, Task, TaskKey, TaskState, Timer, Token, Uuid, Version};
@@ -43,7 +42,7 @@ impl Registry {
 pub struct Books {
     pub agents: Map<Name, Arc<AgentRecord>>,
     pub frameworks: Map<Name, Arc<FrameworkRecord>>,
-    pub removed_frameworks: BTreeSet<Name>,
+    pub removed_frameworks: NameSet,
     pub offers: Map<OfferId, Arc<Offer>>,
     /// DRF's tie-break: how many offers each role has had, and each framework within it.
     pub allocations: Arc<Map<(Name, Option<Name>), u32>>,
@@ -84,7 +83,7 @@ pub struct TaskRecord {
 pub struct FrameworkRecord {
     pub info: Arc<FrameworkInfo>,
     pub connected: bool,
-    pub suppressed: BTreeSet<Name>,
+    pub suppressed: NameSet,
     /// By role and agent.
     pub filters: Map<(Name, Name), Vec<Arc<Filter>>>,
     /// Ids are not checked for uniqueness: a repeat takes the entry over.
@@ -187,7 +186,7 @@ impl FrameworkRecord {
         Self {
             info,
             connected: false,
-            suppressed: BTreeSet::new(),
+            suppressed: NameSet::new(),
             filters: Map::new(),
             operation_ids: Map::new(),
             unreachable_tasks: Map::new(),

@@ -1,9 +1,8 @@
 //! A framework's life at the master: SUBSCRIBE, UPDATE_FRAMEWORK, disconnection and TEARDOWN.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, is_valid_role};
+use offerlab_resources::{Name, NameSet, is_valid_role};
 
 use super::{FrameworkRecord, Running};
 use crate::{
@@ -11,13 +10,13 @@ use crate::{
 };
 
 /// A role that is invalid, or suppressed without being subscribed to.
-pub(crate) fn bad_role(roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) -> Option<Name> {
-    roles.iter().find(|role| !is_valid_role(role)).or(suppressed.difference(roles).next()).copied()
+pub(crate) fn bad_role(roles: &NameSet, suppressed: &NameSet) -> Option<Name> {
+    roles.iter().find(|role| !is_valid_role(role)).or((suppressed - roles).first()).copied()
 }
 
 impl Running<'_, '_> {
     /// `Master::_subscribe`.
-    pub(super) fn subscribe(&mut self, info: &Arc<FrameworkInfo>, suppressed: &BTreeSet<Name>) {
+    pub(super) fn subscribe(&mut self, info: &Arc<FrameworkInfo>, suppressed: &NameSet) {
         let (name, scheduler) = (info.name, Actor::Scheduler(info.name));
         if self.books.removed_frameworks.contains(&name) {
             return self.out.send(scheduler, Message::Error(SchedulerError::Removed));
@@ -66,12 +65,7 @@ impl Running<'_, '_> {
         self.books.frameworks.insert(info.name, Arc::new(framework));
     }
 
-    pub(super) fn update_framework(
-        &mut self,
-        name: Name,
-        roles: &BTreeSet<Name>,
-        suppressed: &BTreeSet<Name>,
-    ) {
+    pub(super) fn update_framework(&mut self, name: Name, roles: &NameSet, suppressed: &NameSet) {
         if let Some(role) = bad_role(roles, suppressed) {
             return self.out.ignore(Ignored::BadRole(role));
         }
@@ -80,7 +74,7 @@ impl Running<'_, '_> {
     }
 
     /// `Master::updateFramework`. A role that stops being suppressed loses its filters too.
-    fn set_roles(&mut self, name: Name, roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) {
+    fn set_roles(&mut self, name: Name, roles: &NameSet, suppressed: &NameSet) {
         self.rescind(RescindCause::RoleRemoved, &|offer| {
             offer.framework == name && !roles.contains(&offer.role)
         });
@@ -90,7 +84,8 @@ impl Running<'_, '_> {
         if record.info.roles != *roles {
             Arc::make_mut(&mut record.info).roles = roles.clone();
         }
-        let (silenced, lifted) = (suppressed - &before, &(&before - suppressed) & roles);
+        let (silenced, mut lifted) = (suppressed - &before, &before - suppressed);
+        lifted.retain(|role| roles.contains(role));
         if !silenced.is_empty() {
             self.out.fact(Fact::Suppressed { framework: name, roles: silenced });
         }

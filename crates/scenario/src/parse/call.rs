@@ -1,9 +1,7 @@
 //! A scheduler's calls.
 
-use std::collections::BTreeSet;
-
 use offerlab_model::Millis;
-use offerlab_resources::Name;
+use offerlab_resources::{Name, NameSet};
 
 use super::words::{Parsed, Words};
 use crate::names::UNKNOWN;
@@ -62,7 +60,7 @@ impl Words<'_> {
             "subscribe" => CallSpec::Subscribe {
                 suppressed: self
                     .option(&["suppressed"])?
-                    .map_or(Ok(BTreeSet::new()), |_| self.roles())?,
+                    .map_or(Ok(NameSet::new()), |_| self.roles())?,
             },
             "update-framework" => self.update_framework()?,
             _ => CallSpec::Teardown,
@@ -103,10 +101,10 @@ impl Words<'_> {
     }
 
     fn update_framework(&mut self) -> Parsed<CallSpec> {
-        let (mut roles, mut suppressed) = (None, BTreeSet::new());
+        let (mut roles, mut suppressed) = (None, NameSet::new());
         while let Some(option) = self.option(&["role", "suppressed"])? {
             match option {
-                "role" if self.eat("none") => roles = Some(BTreeSet::new()),
+                "role" if self.eat("none") => roles = Some(NameSet::new()),
                 "role" => roles = Some(self.roles()?),
                 _ => suppressed = self.roles()?,
             }

@@ -167,7 +167,7 @@ impl Words<'_> {
         while let Some(option) = self.option(FRAMEWORK_OPTIONS)? {
             match option {
                 "role" => {
-                    info.roles.extend(self.roles()?);
+                    info.roles.extend(&self.roles()?);
                     if let Some(role) = info.roles.iter().find(|role| !is_valid_role(role)) {
                         let help = "A role is * or parts joined by /, none empty, with a space, or starting with -.";
                         return Err(
@@ -197,7 +197,7 @@ impl Words<'_> {
         } else if roles > limits::ROLES {
             Err(self
                 .error(format!("a cluster is limited to {} roles", limits::ROLES), "Remove some."))
-        } else if !framework.suppressed.is_subset(&info.roles) {
+        } else if !(&framework.suppressed - &info.roles).is_empty() {
             Err(self.error(
                 "a framework can only suppress its own roles",
                 "Add the role, or take it out of `suppressed`.",

@@ -1,9 +1,7 @@
 //! One line as a row of words, and the kinds of value that a word can be.
 
-use std::collections::BTreeSet;
-
 use offerlab_model::{Actor, AgentId, Cluster, Millis};
-use offerlab_resources::{Name, Resource, Scalar, notation};
+use offerlab_resources::{Name, NameSet, Resource, Scalar, notation};
 
 use crate::diagnostic::{excerpt, suggest};
 use crate::print::UNITS;
@@ -165,7 +163,7 @@ impl<'a> Words<'a> {
         Ok(names)
     }
 
-    pub(super) fn roles(&mut self) -> Parsed<BTreeSet<Name>> {
+    pub(super) fn roles(&mut self) -> Parsed<NameSet> {
         Ok(self.names("one or more roles")?.into_iter().collect())
     }
 
