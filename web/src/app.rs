@@ -11,7 +11,7 @@ use crate::learn::Progress;
 use crate::route::Route;
 use crate::state::{Effect, Msg, State};
 use crate::view::{self, Dispatch};
-use crate::{browser, keyboard, tooltip};
+use crate::{browser, keyboard, library, tooltip};
 
 const PLAY_INTERVAL_MS: u32 = 1100;
 /// Safari allows 100 changes of the address in 30 seconds.
@@ -86,7 +86,7 @@ impl Component for App {
         let (fragment, text) = (browser::recall(FRAGMENT_KEY), browser::recall(TEXT_KEY));
         app.reduce(context, Msg::Navigate(Route::parse(&app.fragment)));
         if fragment.as_ref() == Some(&app.fragment) {
-            app.state.resume(text.filter(|text| !text.is_empty()));
+            app.reduce(context, Msg::Resume(text.filter(|text| !text.is_empty())));
         }
         app
     }
@@ -103,6 +103,8 @@ impl Component for App {
                 browser::note(TEXT_KEY, self.state.unreadable_text().unwrap_or_default());
                 return false;
             }
+            // A link has just been followed, and the news of it is still on its way.
+            Input::Save if browser::fragment() != self.fragment => return false,
             Input::Save => {
                 self.save(false);
                 return false;
@@ -175,6 +177,11 @@ impl App {
                 Effect::SaveAsNew => self.save(true),
                 Effect::Copy(text) => link.send_future(async {
                     Message(Input::User(Msg::Copied(browser::copy(text).await)))
+                }),
+                Effect::FetchLibrary => link.send_future(async {
+                    Message(Input::User(Msg::LibraryFetched(
+                        browser::fetch(library::ADDRESS).await,
+                    )))
                 }),
                 Effect::StoreTheme => browser::store(THEME_KEY, self.theme()),
                 Effect::StoreProgress => {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use gloo::utils::{body, document, document_element, window};
 use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlElement, HtmlTextAreaElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 thread_local! {
@@ -119,9 +120,7 @@ pub(crate) fn select_text(selector: &str, line: usize, column: usize, length: us
 /// Says whether it worked. Browsers offer the clipboard only to secure pages.
 pub(crate) async fn copy(text: String) -> bool {
     window().is_secure_context()
-        && wasm_bindgen_futures::JsFuture::from(window().navigator().clipboard().write_text(&text))
-            .await
-            .is_ok()
+        && JsFuture::from(window().navigator().clipboard().write_text(&text)).await.is_ok()
 }
 
 pub(crate) fn keep_for_rescue(text: String) {
@@ -145,4 +144,10 @@ pub fn report_panics() {
         body().set_text_content(None);
         body().append_child(&report).ok();
     }));
+}
+
+pub(crate) async fn fetch(address: &str) -> Option<String> {
+    let response = JsFuture::from(window().fetch_with_str(address)).await.ok()?;
+    let response = response.dyn_into::<web_sys::Response>().ok().filter(web_sys::Response::ok)?;
+    JsFuture::from(response.text().ok()?).await.ok()?.as_string()
 }

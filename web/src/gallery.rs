@@ -7,8 +7,6 @@ pub struct Entry {
     pub text: &'static str,
 }
 
-pub const GALLERY: &[Entry] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
-
 impl Entry {
     pub(crate) fn title(&self) -> &'static str {
         self.first_line("title ")
@@ -22,9 +20,13 @@ impl Entry {
         self.text.lines().find_map(|line| line.strip_prefix(keyword)).unwrap_or_default()
     }
 
-    /// The whole text is searched, so a state or reason finds the runs that expect it.
+    /// All but the frameworks' settings is searched, so a state or reason finds the runs that expect it.
     pub(crate) fn matches(&self, query: &str) -> bool {
-        let text = [self.name, self.group, self.text].join(" ").to_ascii_lowercase();
+        let mut text = [self.name, self.group].join(" ");
+        for line in self.text.lines().filter(|line| !line.starts_with("framework ")) {
+            text.extend([" ", line]);
+        }
+        text.make_ascii_lowercase();
         query.to_ascii_lowercase().split_whitespace().all(|word| text.contains(word))
     }
 }

@@ -1,4 +1,4 @@
-//! The tutorial's lessons, the guide and the glossary, as the build script has read them.
+//! The tutorial's lessons, and the glossary.
 
 mod progress;
 mod route;
@@ -7,14 +7,12 @@ mod study;
 pub(crate) use progress::Progress;
 pub use study::{Assessment, DeadEnd, Study};
 
-use crate::terms::Term;
+use offerlab_content::terms::Term;
 
-pub const LESSONS: &[Lesson] = include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
 pub(crate) const GLOSSARY: &[Term] = include!(concat!(env!("OUT_DIR"), "/glossary.rs"));
-/// As HTML.
-pub const GUIDE: &str = include_str!(concat!(env!("OUT_DIR"), "/guide.html"));
 
 pub struct Lesson {
+    pub index: usize,
     pub name: &'static str,
     pub chapter: &'static str,
     pub title: &'static str,
@@ -49,10 +47,6 @@ pub struct Goal {
 }
 
 impl Lesson {
-    pub(crate) fn index(&self) -> usize {
-        LESSONS.iter().position(|lesson| lesson.name == self.name).unwrap_or(0)
-    }
-
     pub(crate) fn address(&self) -> String {
         format!("#learn/{}", self.name)
     }

@@ -10,9 +10,9 @@ mod draft;
 pub mod gallery;
 mod keyboard;
 pub mod learn;
+pub mod library;
 mod route;
 mod state;
-mod terms;
 mod tooltip;
 mod view;
 

@@ -1,5 +1,6 @@
 //! Everything that the page remembers, and how each message changes it.
 
+mod fetching;
 mod learning;
 mod message;
 mod opening;
@@ -16,6 +17,7 @@ use crate::calls_form::CallsForm;
 use crate::cluster_form::ClusterForm;
 use crate::draft::Draft;
 use crate::learn::Progress;
+use crate::library::Library;
 
 /// How many more rows of history each "earlier steps" shows.
 pub(crate) const ROWS_PER_PAGE: usize = 40;
@@ -25,6 +27,10 @@ pub(crate) struct State {
     /// The lesson that the run belongs to.
     pub(crate) attempt: Option<Attempt>,
     pub(crate) progress: Progress,
+    /// Empty until it has been fetched.
+    pub(crate) library: Library,
+    /// The messages that wait for it.
+    pub(crate) waiting: Vec<Msg>,
     /// The address of the run that was left in the other mode, Learn or Playground.
     pub(crate) other_mode: Option<String>,
     pub(crate) playing: bool,
@@ -84,6 +90,8 @@ impl State {
             run: opening::welcome(),
             attempt: None,
             progress,
+            library: Library::default(),
+            waiting: Vec::new(),
             other_mode: None,
             playing: false,
             dark,
@@ -134,6 +142,7 @@ impl State {
     pub(crate) fn current_draft(&self) -> Draft {
         let edited = self.draft.clone().and_then(|draft| draft.following(&self.run));
         let planned = self.attempt.as_ref().and_then(|attempt| attempt.assessment.next.as_ref());
+        let planned = self.draft_to_correct().or(planned);
         edited
             .unwrap_or_else(|| Draft::suggested(&self.run, planned, self.framework(), self.agent()))
     }
@@ -146,9 +155,11 @@ impl State {
 
     fn apply(&mut self, message: Msg) -> Vec<Effect> {
         match message {
+            _ if self.must_wait(&message) => return self.wait(message),
+            Msg::LibraryFetched(file) => return self.take_library(file),
+            Msg::Resume(text) => self.resume(text),
             Msg::Navigate(route) => return self.navigate(route),
             Msg::Lesson(message) => return self.in_lesson(message),
-            Msg::OpenGuide(anchor) => return self.open_guide(anchor),
             Msg::OpenScenario(entry) => return self.open_afresh(entry.text, true),
             Msg::NewCluster(text) => return self.open_afresh(&text, false),
             Msg::Type(text) => return self.type_text(text),
@@ -205,7 +216,7 @@ impl State {
                     None,
                 );
             }
-            // A link within the guide has put its own fragment in the address bar.
+            // The guide has put its own fragment in the address bar.
             Msg::Close if self.overlay.take() == Some(Overlay::Guide) => return vec![Effect::Save],
             Msg::Close => {}
             Msg::DismissBanner => self.banner = None,

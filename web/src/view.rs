@@ -19,7 +19,7 @@ pub(crate) use layout::PHONE_WIDTH;
 use crate::draft::Draft;
 use crate::state::State;
 use layout::Layout;
-use markup::{class_list, div, fragment};
+use markup::{Attributes, class_list, div, fragment};
 use suggestion::Suggestion;
 
 /// The state, and what several parts of the page derive from it.
@@ -35,7 +35,11 @@ struct View<'a> {
 
 pub(crate) fn page(state: &State, send: &Dispatch) -> Html {
     let chips = chips(state.run.now());
-    let stalls = if chips.is_empty() { stalls(state.run.history()) } else { Vec::new() };
+    let stalls = if chips.is_empty() && !state.awaits_guess() {
+        stalls(state.run.history())
+    } else {
+        Vec::new()
+    };
     let (layout, draft) = (Layout::new(state), state.current_draft());
     let mut view =
         View { state, send, layout, draft, chips, stalls, suggestion: Suggestion::Nothing };
@@ -45,7 +49,8 @@ pub(crate) fn page(state: &State, send: &Dispatch) -> Html {
         div(
             &class_list("app", &[(true, panel), (true, view.panel_class())]),
             &[view.top_bar(), view.panel(), view.stage()],
-        ),
+        )
+        .attr("aria-busy", if state.waiting.is_empty() { "" } else { "true" }),
         view.overlay(),
     ])
 }

@@ -3,7 +3,7 @@
 
 use offerlab_explain::story::why;
 use offerlab_scenario::Run;
-use offerlab_web::gallery::GALLERY;
+use offerlab_web::library::{BUILT, Library};
 
 #[cfg(target_arch = "wasm32")]
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
@@ -28,7 +28,12 @@ fn summary() -> String {
         }
         format!("{name} {steps} {hash:016x}\n")
     };
-    GALLERY.iter().map(|entry| line(entry.name, Run::open(entry.text).unwrap())).collect()
+    Library::read(BUILT)
+        .unwrap()
+        .gallery
+        .iter()
+        .map(|entry| line(entry.name, Run::open(entry.text).unwrap()))
+        .collect()
 }
 
 #[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]

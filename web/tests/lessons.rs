@@ -4,7 +4,12 @@
 
 use offerlab_explain::story::Topic;
 use offerlab_scenario::{Run, parse_condition};
-use offerlab_web::learn::{GUIDE, LESSONS, Lesson, Study};
+use offerlab_web::learn::{Lesson, Study};
+use offerlab_web::library::{BUILT, Library};
+
+fn library() -> Library {
+    Library::read(BUILT).unwrap()
+}
 
 fn study(lesson: &'static Lesson) -> Study {
     Study::new(lesson).unwrap_or_else(|errors| panic!("{}: {}", lesson.name, errors[0]))
@@ -35,9 +40,9 @@ fn every_folder_is_a_lesson_with_a_prediction_and_hints() {
     let folders = std::fs::read_dir("lessons")
         .unwrap()
         .filter(|entry| entry.as_ref().unwrap().path().is_dir());
-    assert_eq!(folders.count(), LESSONS.len());
-    assert!(LESSONS.len() >= 12);
-    for lesson in LESSONS {
+    assert_eq!(folders.count(), library().lessons.len());
+    assert!(library().lessons.len() >= 12);
+    for lesson in library().lessons {
         assert!(lesson.choices.len() >= 2 && !lesson.goals.is_empty(), "{}", lesson.name);
         assert_eq!(
             lesson.choices.iter().filter(|choice| choice.is_right).count(),
@@ -51,7 +56,7 @@ fn every_folder_is_a_lesson_with_a_prediction_and_hints() {
 
 #[test]
 fn no_start_meets_a_goal_and_every_solution_meets_them_all() {
-    for lesson in LESSONS {
+    for lesson in library().lessons {
         let (study, solution) = (study(lesson), solution(lesson));
         let start = study.assess(study.start.history());
         assert!(
@@ -82,7 +87,7 @@ fn no_start_meets_a_goal_and_every_solution_meets_them_all() {
 
 #[test]
 fn only_the_right_answer_holds_once_the_goals_are_met() {
-    for lesson in LESSONS {
+    for lesson in library().lessons {
         let study = study(lesson);
         let mut shown = study.start.clone();
         assert!(follow_suggestions(&study, &mut shown), "{}", lesson.name);
@@ -100,7 +105,7 @@ fn only_the_right_answer_holds_once_the_goals_are_met() {
 
 #[test]
 fn after_any_wrong_turn_the_reader_finishes_or_is_shown_a_way_back_that_works() {
-    for lesson in LESSONS {
+    for lesson in library().lessons {
         let (study, mut run) = (study(lesson), solution(lesson));
         for step in study.start.position()..run.branch().len() {
             run.go_to(0, step);
@@ -127,6 +132,10 @@ fn after_any_wrong_turn_the_reader_finishes_or_is_shown_a_way_back_that_works() 
 #[test]
 fn every_why_has_a_section_of_the_guide() {
     for topic in Topic::ALL {
-        assert!(GUIDE.contains(&format!("id=\"guide-{}\"", topic.anchor())), "{}", topic.anchor());
+        assert!(
+            library().guide.contains(&format!("id=\"guide-{}\"", topic.anchor())),
+            "{}",
+            topic.anchor()
+        );
     }
 }

@@ -3,7 +3,7 @@
 use offerlab_explain::story::preview;
 use offerlab_model::{Action, Call, OperationType, OperatorCall};
 use offerlab_resources::{DiskType, Name, Resource, Resources, Scalar, Value};
-use offerlab_scenario::{Moment, Run, Step};
+use offerlab_scenario::{CallSpec, Moment, Run, Step};
 
 use super::spec::DEFAULT_REFUSE;
 use super::{Column, Draft, DraftOperation, Part, Setting, Source, Standing, unused};
@@ -26,13 +26,19 @@ impl Draft {
             .moments()
             .get(run.position() + 1)
             .and_then(|next| Self::sent_in(next, &all, true));
-        let planned = || Self::sent_in(&Moment::after(run.history(), planned?).ok()?, &all, false);
-        recorded.or_else(planned).unwrap_or_else(|| {
+        let as_planned =
+            || Self::sent_in(&Moment::after(run.history(), planned?).ok()?, &all, false);
+        recorded.or_else(as_planned).unwrap_or_else(|| {
             let held = all.into_iter().filter(|source| source.standing == Standing::Held);
             let best = held.min_by_key(|source| {
                 (source.framework() != Some(framework), source.agent != agent)
             });
-            Self::starting_from(best, run)
+            match planned {
+                Some(Step::Call { call: CallSpec::Decline { .. }, .. }) => {
+                    Self::empty(best.into_iter().collect())
+                }
+                _ => Self::starting_from(best, run),
+            }
         })
     }
 

@@ -60,11 +60,12 @@ impl Progress {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::learn::LESSONS;
+    use crate::library::{BUILT, Library};
 
     #[test]
     fn stored_progress_opens_whole_and_keeps_what_it_does_not_know() {
-        let (first, second) = (&LESSONS[0], &LESSONS[1]);
+        let lessons = Library::read(BUILT).unwrap().lessons;
+        let (first, second) = (&lessons[0], &lessons[1]);
         let stored = format!(
             "offerlab-progress 1\ndone {}\nguess {} 1\ndone retired",
             first.name, second.name

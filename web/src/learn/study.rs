@@ -1,6 +1,6 @@
 //! Judging a reader's run against a lesson's goals.
 
-use offerlab_scenario::{Condition, Diagnostic, History, Run, Step, parse_condition};
+use offerlab_scenario::{Condition, Diagnostic, History, Run, Step, Verb, parse_condition};
 
 use super::route::Move;
 use super::{Claim, Lesson};
@@ -13,6 +13,8 @@ pub struct Study {
     pub lesson: &'static Lesson,
     /// The run that the reader is given.
     pub start: Run,
+    /// What the builder holds at the start, for the reader to correct.
+    pub(crate) draft: Option<Step>,
     /// Each goal, and the ways to miss it.
     goals: Vec<(Condition, Vec<Condition>)>,
     pub(super) solution: Vec<Move>,
@@ -31,6 +33,8 @@ pub struct Assessment {
 pub struct DeadEnd {
     /// The lesson's own words for it, if it has any.
     pub reason: Option<&'static str>,
+    /// The message whose loss closed the way, if that is what did.
+    pub dropped: Option<String>,
     /// The latest step from which the goals can be reached.
     pub way_back: usize,
 }
@@ -44,7 +48,11 @@ impl Assessment {
 
 impl Study {
     pub fn new(lesson: &'static Lesson) -> Result<Self, Vec<Diagnostic>> {
-        let (start, solution) = (Run::open(lesson.start)?, Run::open(lesson.solution)?);
+        let (given, draft) = match lesson.start.split_once("\ncursor\n") {
+            Some((given, _)) => (given, Run::open(lesson.start)?.next_step()),
+            None => (lesson.start, None),
+        };
+        let (start, solution) = (Run::open(given)?, Run::open(lesson.solution)?);
         let read = |claim: &Claim| {
             parse_condition(claim.condition, start.cluster()).map_err(|error| vec![error])
         };
@@ -57,7 +65,7 @@ impl Study {
         }
         let solution =
             Move::all(solution.branch().moments().get(start.position()..).unwrap_or_default());
-        Ok(Self { lesson, start, goals, solution })
+        Ok(Self { lesson, start, draft, goals, solution })
     }
 
     pub fn assess(&self, history: &History) -> Assessment {
@@ -65,8 +73,17 @@ impl Study {
         let reason = self.miss(history, &met);
         // While messages are in flight, the reader may know an order that the search does not.
         let is_quiet = history.last().is_some_and(|now| now.next_delivery().is_none());
-        let is_lost = route.is_none() && (reason.is_some() || is_quiet);
-        let dead_end = is_lost.then(|| DeadEnd { reason, way_back: self.way_back(history) });
+        let dead_end = route.is_none().then(|| {
+            let way_back = self.way_back(history);
+            let dropped = match history.get(way_back + 1).and_then(|moment| moment.step.as_ref()) {
+                Some(Step::Message { verb: Verb::Drop, message }) => Some(
+                    message.words.iter().map(|word| word.as_str()).collect::<Vec<_>>().join(" "),
+                ),
+                _ => None,
+            };
+            DeadEnd { reason, dropped, way_back }
+        });
+        let dead_end = dead_end.filter(|end| reason.is_some() || end.dropped.is_some() || is_quiet);
         Assessment { met, next: route.and_then(|route| route.into_iter().next()), dead_end }
     }
 

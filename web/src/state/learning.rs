@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use offerlab_scenario::{Moment, Run};
+use offerlab_scenario::{Moment, Run, Step};
 
 use super::{Effect, Overlay, Panel, State};
-use crate::learn::{Assessment, LESSONS, Lesson, Study};
+use crate::learn::{Assessment, Lesson, Study};
 use crate::view::PHONE_WIDTH;
 
 pub(crate) struct Attempt {
@@ -46,10 +46,26 @@ impl State {
         (self.panel, self.panel_open) = (Panel::Lesson, Some(true));
     }
 
+    /// The flawed ACCEPT that a lesson starts with, while the reader is at its start.
+    pub(crate) fn draft_to_correct(&self) -> Option<&Step> {
+        let study = &self.attempt.as_ref()?.study;
+        study.draft.as_ref().filter(|_| self.run.position() == study.start.position())
+    }
+
+    /// Whether the reader has yet to guess or move, so that the stage must not give the answer away.
+    pub(crate) fn awaits_guess(&self) -> bool {
+        self.attempt.as_ref().is_some_and(|Attempt { study, .. }| {
+            self.progress.guess(study.lesson).is_none()
+                && self.run.position() == study.start.position()
+        })
+    }
+
     /// The first lesson that is not done, or the list of them all for a reader who has finished.
     pub(super) fn enter_tutorial(&mut self) {
-        let next = LESSONS.iter().find(|lesson| !self.progress.is_done(lesson));
-        next.or(LESSONS.first()).into_iter().for_each(|lesson| self.enter_lesson(lesson, None));
+        let next = self.library.lessons.iter().find(|lesson| !self.progress.is_done(lesson));
+        next.or(self.library.lessons.first())
+            .into_iter()
+            .for_each(|lesson| self.enter_lesson(lesson, None));
         if next.is_none() {
             self.open_overlay(Overlay::Lessons, None);
         }

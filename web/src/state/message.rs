@@ -10,6 +10,9 @@ use crate::{calls_form, cluster_form, draft, gallery};
 pub(crate) enum Msg {
     // Opening and editing the scenario.
     Navigate(Route),
+    /// After a reload, with the text that the editor could not read.
+    Resume(Option<String>),
+    LibraryFetched(Option<String>),
     OpenScenario(&'static gallery::Entry),
     /// The text of a scenario with no steps.
     NewCluster(String),
@@ -56,8 +59,6 @@ pub(crate) enum Msg {
     ToggleAllMessages,
     Open(Overlay),
     OpenAt(Overlay, Anchor),
-    /// At the heading with this anchor.
-    OpenGuide(&'static str),
     FaultsOfLastActor,
     Close,
     DismissBanner,
@@ -75,6 +76,7 @@ pub(crate) enum Effect {
     /// The same, as a new entry of the browser's history.
     SaveAsNew,
     Copy(String),
+    FetchLibrary,
     StoreTheme,
     StoreProgress,
     ScrollTo(&'static str),

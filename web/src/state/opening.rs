@@ -5,8 +5,6 @@ use offerlab_scenario::link::LinkError;
 
 use super::{Attempt, Banner, Effect, Framing, LessonMsg, Msg, Panel, State, Typed, Words};
 use crate::calls_form::CallsForm;
-use crate::gallery::GALLERY;
-use crate::learn::LESSONS;
 use crate::route::Route;
 
 /// What a first visit lands on: an offer in hand, and the builder ready.
@@ -21,15 +19,20 @@ pub(super) fn welcome() -> Run {
 impl State {
     pub(super) fn navigate(&mut self, route: Route) -> Vec<Effect> {
         self.overlay = None;
+        self.waiting.clear();
         match route {
             Route::Guide(anchor) => return self.open_guide(&anchor),
             Route::Welcome => self.replace_run(welcome(), None),
             Route::Link(Ok(text)) => self.open(&text, false),
             Route::Link(Err(error)) => self.refuse_link(&error.to_string()),
-            Route::Scenario(name) => match GALLERY.iter().find(|entry| entry.name == name) {
-                Some(entry) => self.open(entry.text, true),
-                None => self.refuse_link("This link names a scenario that is not in the gallery."),
-            },
+            Route::Scenario(name) => {
+                match self.library.gallery.iter().find(|entry| entry.name == name) {
+                    Some(entry) => self.open(entry.text, true),
+                    None => {
+                        self.refuse_link("This link names a scenario that is not in the gallery.")
+                    }
+                }
+            }
             Route::Tutorial => {
                 self.enter_tutorial();
                 return vec![Effect::Save];
@@ -40,7 +43,7 @@ impl State {
     }
 
     fn open_lesson(&mut self, name: &str, link: Option<Result<String, LinkError>>) {
-        let Some(lesson) = LESSONS.iter().find(|lesson| lesson.name == name) else {
+        let Some(lesson) = self.library.lessons.iter().find(|lesson| lesson.name == name) else {
             return self.refuse_link("This link names a lesson that the tutorial does not have.");
         };
         self.enter_lesson(
@@ -127,7 +130,7 @@ impl State {
     }
 
     /// Picks up where this tab was before it was reloaded.
-    pub(crate) fn resume(&mut self, unreadable_text: Option<String>) {
+    pub(super) fn resume(&mut self, unreadable_text: Option<String>) {
         self.banner.take_if(|banner| matches!(banner, Banner::Introduction { .. }));
         if let Some(text) = unreadable_text.filter(|text| Run::open(text).is_err()) {
             self.type_text(text);

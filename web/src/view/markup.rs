@@ -8,7 +8,7 @@ use yew::virtual_dom::{VList, VTag};
 
 use super::icon::Icon;
 use crate::learn::GLOSSARY;
-use crate::terms::pieces;
+use offerlab_content::terms::pieces;
 
 pub(super) fn text(text: &str) -> Html {
     text.to_owned().into()
@@ -75,13 +75,13 @@ pub(super) fn code(words: &str) -> Html {
     tag("code", "", &[text(words)])
 }
 
-/// Sets what stands between backticks as code.
+/// Sets what stands between backticks as code, and explains the rest.
 pub(super) fn quoted(words: &str) -> Html {
     list(
         words
             .split('`')
             .enumerate()
-            .map(|(at, part)| if at % 2 == 1 { code(part) } else { text(part) }),
+            .map(|(at, part)| if at % 2 == 1 { code(part) } else { explained(part) }),
     )
 }
 
@@ -95,7 +95,7 @@ pub(super) fn explained(words: &str) -> Html {
     }))
 }
 
-/// HTML that the build script made from the repository's own Markdown, and so never a user's text.
+/// HTML that the build made from the repository's own Markdown, and so never a user's text.
 pub(super) fn prose(html: &'static str) -> Html {
     div("prose", &[Html::from_html_unchecked(html.into())])
 }
@@ -118,25 +118,17 @@ pub(super) fn div(class: &str, children: &[Html]) -> Html {
 
 /// A titled part of a panel or dialog.
 pub(super) fn section(title: &str, aside: &str, content: Html) -> Html {
-    tag("section", "", &[div("head", &[heading(title), span("muted small", aside)]), content])
+    tag(
+        "section",
+        "",
+        &[div("head", &[tag("h3", "", &[explained(title)]), span("muted small", aside)]), content],
+    )
 }
 
 pub(super) fn notice(headline: &str, words: &str, action: Html) -> Html {
     div(
         "notice",
-        &[
-            Icon::WARN.html(),
-            tag(
-                "p",
-                "",
-                &[
-                    bold(headline),
-                    text(" "),
-                    if words.contains('`') { quoted(words) } else { explained(words) },
-                    action,
-                ],
-            ),
-        ],
+        &[Icon::WARN.html(), tag("p", "", &[bold(headline), text(" "), quoted(words), action])],
     )
 }
 

@@ -56,7 +56,7 @@ impl View<'_> {
         match overlay {
             Overlay::Gallery => titled("Gallery", self.gallery()),
             Overlay::Lessons => titled("Lessons", self.lesson_list()),
-            Overlay::Guide => titled("Guide", div("guide", &[prose(crate::learn::GUIDE)])),
+            Overlay::Guide => titled("Guide", div("guide", &[prose(self.state.library.guide)])),
             Overlay::Share => titled("Share this run", self.share()),
             Overlay::Keys => titled("Keys", about::keys()),
             Overlay::About => titled("What Offerlab models", self.about()),

@@ -66,16 +66,13 @@ impl View<'_> {
             (_, Some(Step::Call { call: CallSpec::Accept { .. }, .. }))
                 if self.state.panel == Panel::Builder =>
             {
-                let is_planned = self.state.run.next_step() == attempt.assessment.next;
-                if self.draft.is_recorded && !is_planned {
+                if self.state.draft_to_correct().is_some() && !self.draft.is_edited {
                     Suggestion::Nothing
                 } else {
                     Suggestion::Send
                 }
             }
-            (_, next) => next
-                .or_else(|| self.state.run.now().next_delivery())
-                .map_or(Suggestion::Nothing, Suggestion::Take),
+            (_, next) => next.map_or(Suggestion::Nothing, Suggestion::Take),
         }
     }
 

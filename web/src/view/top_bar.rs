@@ -13,7 +13,7 @@ impl View<'_> {
             false => link(label, self.state.other_mode.as_deref().unwrap_or(start)),
         };
         let learning = self.state.attempt.is_some();
-        let guide = self.send.button("", "Guide", Msg::OpenGuide(""));
+        let guide = link("Guide", "#guide");
         tag(
             "nav",
             "modes",

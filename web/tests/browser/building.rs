@@ -1,7 +1,6 @@
 //! The builder, and the first gallery scenarios built from nothing by clicking.
 
 use offerlab_scenario::Run;
-use offerlab_web::gallery::GALLERY;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::page::{Page, assert_says};
@@ -11,7 +10,7 @@ const SECOND: &str = ".op:nth-child(2)";
 
 /// The clicks so far meet what the gallery's file of this name expects at its end.
 async fn assert_ends_like(page: Page, name: &str) {
-    let text = GALLERY.iter().find(|entry| entry.name == name).unwrap().text;
+    let text = crate::page::library().gallery.iter().find(|entry| entry.name == name).unwrap().text;
     let expectations: Vec<_> =
         text.lines().rev().take_while(|line| line.starts_with("expect")).collect();
     let run = Run::open(&(page.scenario().await + &expectations.join("\n"))).unwrap();

@@ -99,7 +99,7 @@ async fn unreadable_text_survives_a_reload() {
 
 #[wasm_bindgen_test]
 async fn no_step_of_the_gallery_has_two_filled_buttons() {
-    for entry in offerlab_web::gallery::GALLERY {
+    for entry in crate::page::library().gallery {
         let page = Page::open(&format!("#scenario/{}", entry.name)).await;
         while page.text(".position").contains(" of ") {
             page.click("Step").await;

@@ -2,7 +2,6 @@
 
 use gloo::utils::window;
 use js_sys::{Function, Object, Reflect};
-use offerlab_web::learn::LESSONS;
 use wasm_bindgen_test::wasm_bindgen_test;
 
 use crate::page::{Page, assert_says};
@@ -28,8 +27,9 @@ async fn follow_filled_buttons(page: &Page) {
 async fn the_first_chapter_is_finished_by_clicking_and_stays_finished() {
     let page = as_newcomer("").await;
     page.follow("Learn").await;
+    let lessons = crate::page::library().lessons;
     let chapter: Vec<_> =
-        LESSONS.iter().filter(|lesson| lesson.chapter == LESSONS[0].chapter).collect();
+        lessons.iter().filter(|lesson| lesson.chapter == lessons[0].chapter).collect();
     for lesson in &chapter {
         assert_eq!(page.text(".lesson h2"), lesson.title);
         let right = lesson.choices.iter().find(|choice| choice.is_right).unwrap();
@@ -51,7 +51,7 @@ async fn the_first_chapter_is_finished_by_clicking_and_stays_finished() {
     drop(page);
     let page = Page::open("#learn").await;
     assert_eq!(page.all(".pips .done").len(), chapter.len());
-    assert_eq!(page.text(".lesson h2"), LESSONS[chapter.len()].title);
+    assert_eq!(page.text(".lesson h2"), lessons[chapter.len()].title);
 }
 
 #[wasm_bindgen_test]
@@ -107,7 +107,8 @@ async fn a_term_explains_itself_and_the_why_leads_to_the_guide_and_on_to_a_scena
     let page = Page::open("").await;
     page.all(".why .term")[0].focus().unwrap();
     assert!(page.text("[role=tooltip]").ends_with('.'));
-    page.click("In the guide").await;
+    page.click_in("a", "In the guide").await;
+    page.until(|| !page.all(".guide").is_empty()).await;
     assert_eq!(page.text("dialog :focus"), "Offers");
     let address = page.all("dialog td a[href^='#scenario/']")[0].text_content().unwrap();
     page.follow(&address).await;
@@ -124,4 +125,27 @@ async fn the_gallery_is_searched_by_what_a_run_expects() {
     page.click("The launch outruns the failure").await;
     page.click("Run to end").await;
     assert_says(&page.text(".fates"), "TASK_FAILED");
+}
+
+#[wasm_bindgen_test]
+async fn a_library_that_cannot_be_fetched_or_a_lesson_that_it_lacks_is_reported() {
+    let page = Page::open_served("#learn", "<html>Not found</html>").await;
+    assert_says(&page.text(".banner"), "could not be fetched");
+    drop(page);
+    assert_says(&Page::open("#learn/nope").await.text(".banner"), "does not have");
+}
+
+#[wasm_bindgen_test]
+async fn a_flawed_accept_waits_in_the_builder_and_is_no_step_of_the_run() {
+    let page = as_newcomer("#learn/operations-in-order").await;
+    assert_eq!(page.text(".position"), "Step 1");
+}
+
+#[wasm_bindgen_test]
+async fn a_drop_that_closes_the_way_is_named_at_once() {
+    let page = as_newcomer("#learn/first-task").await;
+    page.click_in(".choice input", "").await;
+    page.clicks(&["Deliver OFFER", "Open the builder", "Send ACCEPT", "Drop ACCEPT"]).await;
+    assert_says(&page.text(".lesson-help"), "ACCEPT");
+    assert_says(&page.text(".btn.next"), "Go back to step");
 }

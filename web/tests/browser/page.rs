@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use gloo::utils::{body, document, window};
 use offerlab_web::App;
+use offerlab_web::library::{BUILT, Library};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     Element, Event, EventInit, HtmlElement, HtmlInputElement, HtmlSelectElement,
@@ -18,6 +19,10 @@ pub(crate) struct Page {
     app: Option<AppHandle<App>>,
 }
 
+pub(crate) fn library() -> Library {
+    Library::read(BUILT).unwrap()
+}
+
 /// A control's accessible name.
 fn name(element: &Element) -> String {
     let label = || element.closest("label").unwrap().and_then(|label| label.text_content());
@@ -27,6 +32,19 @@ fn name(element: &Element) -> String {
 impl Page {
     /// Mounts the app afresh at an address with this fragment.
     pub(crate) async fn open(fragment: &str) -> Self {
+        Self::open_served(fragment, BUILT).await
+    }
+
+    /// The same, where every fetch is answered with `file`.
+    pub(crate) async fn open_served(fragment: &str, file: &str) -> Self {
+        let fetch =
+            js_sys::Function::new_with_args("file", "return Promise.resolve(new Response(file))");
+        js_sys::Reflect::set(
+            &window(),
+            &"fetch".into(),
+            &fetch.bind1(&JsValue::NULL, &file.into()),
+        )
+        .unwrap();
         let address = window().location().pathname().unwrap() + fragment;
         window()
             .history()
@@ -37,8 +55,14 @@ impl Page {
         let root = document().create_element("div").unwrap();
         body().append_child(&root).unwrap();
         let app = Some(yew::Renderer::<App>::with_root(root.clone()).render());
+        let page = Self { root, app };
+        page.settle().await;
+        page
+    }
+
+    async fn settle(&self) {
         flush().await;
-        Self { root, app }
+        self.until(|| self.all("[aria-busy]").is_empty()).await;
     }
 
     pub(crate) fn all(&self, selector: &str) -> Vec<HtmlElement> {
@@ -67,7 +91,7 @@ impl Page {
 
     pub(crate) async fn click_in(&self, selector: &str, start: &str) {
         self.find(&format!("{selector}:not(:disabled)"), start).click();
-        flush().await;
+        self.settle().await;
     }
 
     pub(crate) async fn click(&self, start: &str) {
@@ -88,7 +112,7 @@ impl Page {
     }
 
     pub(crate) async fn until(&self, condition: impl Fn() -> bool) {
-        for _ in 0..3000 {
+        for _ in 0..1500 {
             if condition() {
                 return flush().await;
             }

@@ -68,7 +68,7 @@ async fn the_address_bar_follows_the_run() {
 
 #[wasm_bindgen_test]
 async fn a_bad_link_says_what_is_wrong_with_it() {
-    let good = link::encode(offerlab_web::gallery::GALLERY[0].text);
+    let good = link::encode(crate::page::library().gallery[0].text);
     let damaged = format!("{}AAAA", &good[..good.len() - 4]);
     for (fragment, cause) in [
         (&good[..60], "cut short"),

@@ -1,16 +1,16 @@
 use yew::prelude::*;
 
-use crate::gallery::GALLERY;
 use crate::state::{Msg, Panel};
 use crate::view::View;
 use crate::view::controls::{Input, on_text};
 use crate::view::icon::Icon;
-use crate::view::markup::{div, fragment, group, heading, paragraph, tag};
+use crate::view::markup::{div, explained, fragment, group, heading, paragraph, tag};
 
 impl View<'_> {
     pub(super) fn gallery(&self) -> Html {
         let query = &self.state.search;
-        let found: Vec<_> = GALLERY.iter().filter(|entry| entry.matches(query)).collect();
+        let found: Vec<_> =
+            self.state.library.gallery.iter().filter(|entry| entry.matches(query)).collect();
         let groups = found.chunk_by(|a, b| a.group == b.group).map(|entries| {
             let items = entries
                 .iter()
@@ -33,6 +33,13 @@ impl View<'_> {
         );
         fragment(&[
             div("row", &[self.send.input(search, on_text(Msg::Search)), start]),
+            tag(
+                "p",
+                "muted small",
+                &[explained(
+                    "Each is a run of a scheduler, a master, an agent and often a provider. Most show a speculation, and some its rollback.",
+                )],
+            ),
             group("items gallery", groups.chain(nothing)),
         ])
     }

@@ -3,7 +3,7 @@
 use offerlab_scenario::{CallSpec, Step};
 use yew::prelude::*;
 
-use crate::learn::{DeadEnd, LESSONS, Lesson};
+use crate::learn::{DeadEnd, Lesson};
 use crate::state::{Attempt, LessonMsg, Msg, Overlay, Panel};
 use crate::view::icon::Icon;
 use crate::view::markup::{
@@ -38,10 +38,15 @@ impl View<'_> {
     }
 
     fn whereabouts(&self, lesson: &Lesson) -> Html {
-        let place = span("muted", &format!("Lesson {} of {}", lesson.index() + 1, LESSONS.len()));
-        let pips = LESSONS.iter().map(|other| match self.state.progress.is_done(other) {
-            _ if other.name == lesson.name => tag("i", "here", &[]),
-            done => tag("i", if done { "done" } else { "" }, &[]),
+        let place = span(
+            "muted",
+            &format!("Lesson {} of {}", lesson.index + 1, self.state.library.lessons.len()),
+        );
+        let pips = self.state.library.lessons.iter().map(|other| {
+            match self.state.progress.is_done(other) {
+                _ if other.name == lesson.name => tag("i", "here", &[]),
+                done => tag("i", if done { "done" } else { "" }, &[]),
+            }
         });
         let all = self.send.button("link push", "All lessons", Msg::Open(Overlay::Lessons));
         fragment(&[
@@ -55,6 +60,7 @@ impl View<'_> {
             let (checked, onclick) = (guess == Some(index), self.send.click(Msg::Lesson(LessonMsg::Guess(index))));
             let radio = html! { <input type="radio" name="guess" {checked} disabled={reveals} {onclick} /> };
             let mark = (reveals && choice.is_right).then(|| tag("span", "push", &[Icon::CHECK.html(), span("unseen", "The right answer")]));
+            let mark = mark.or_else(|| (reveals && checked).then(|| span("push yours", "Your guess")));
             let class = if reveals && choice.is_right { "choice right" } else { "choice" };
             tag("label", class, &[radio, tag("span", "", &[quoted(choice.claim.text)]), list(mark)])
         });
@@ -125,11 +131,12 @@ impl View<'_> {
     fn dead_end(&self, attempt: &Attempt, dead_end: &DeadEnd) -> Html {
         let goal =
             attempt.assessment.current().and_then(|index| attempt.study.lesson.goals.get(index));
-        let vague = || {
-            format!(
-                "The lesson knows no way from here to “{}”.",
-                goal.map_or("", |goal| goal.claim.text)
-            )
+        let goal = goal.map_or("", |goal| goal.claim.text);
+        let vague = || match &dead_end.dropped {
+            Some(message) => {
+                format!("You dropped {message}, and the goals cannot be met without it.")
+            }
+            None => format!("The lesson knows no way from here to “{goal}”."),
         };
         let reason = dead_end.reason.map_or_else(vague, str::to_owned);
         fragment(&[
@@ -141,8 +148,11 @@ impl View<'_> {
     fn verdict(&self, lesson: &Lesson, guess: Option<usize>) -> Html {
         let was_right =
             guess.and_then(|index| lesson.choices.get(index)).is_some_and(|choice| choice.is_right);
-        let headline = bold(if was_right { "You predicted it." } else { "It went another way." });
-        div("verdict", &[tag("p", "row", &[Icon::DONE.html(), headline]), prose(lesson.afterwards)])
+        let (class, icon, headline) = match was_right {
+            true => ("verdict right", Icon::DONE, "You predicted it."),
+            false => ("verdict", Icon::INFO, "It went another way."),
+        };
+        div(class, &[tag("p", "row", &[icon.html(), bold(headline)]), prose(lesson.afterwards)])
     }
 
     fn lesson_foot(&self, lesson: &Lesson, reveals: bool) -> Html {
@@ -151,7 +161,7 @@ impl View<'_> {
         let onward = |class: &str, label: &str, address: &str| {
             tag("a", class, &[text(label), Icon::RIGHT.small()]).attr("href", address)
         };
-        let main = match (&self.suggestion, LESSONS.get(lesson.index() + 1)) {
+        let main = match (&self.suggestion, self.state.library.lessons.get(lesson.index + 1)) {
             (_, Some(next)) if reveals => onward("btn next grow", "Next lesson", &next.address()),
             (_, None) if reveals => onward(
                 "btn next grow",
@@ -183,9 +193,12 @@ impl View<'_> {
     }
 
     fn skip(&self, lesson: &Lesson) -> Html {
-        let skip = LESSONS
-            .get(lesson.index() + 1)
-            .map(|next| link(&format!("Skip to lesson {}", next.index() + 1), &next.address()));
+        let skip = self
+            .state
+            .library
+            .lessons
+            .get(lesson.index + 1)
+            .map(|next| link(&format!("Skip to lesson {}", next.index + 1), &next.address()));
         let watch = self.send.button("btn action narrow-only", "To the run", Msg::FoldPanel);
         fragment(&[div("push skip", &[list(skip)]), watch])
     }

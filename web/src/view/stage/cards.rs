@@ -121,7 +121,7 @@ impl View<'_> {
             faults,
             Overlay::Faults(*actor),
         );
-        let lead = status.unwrap_or_else(|| span("wide-only", &card.lead));
+        let lead = status.unwrap_or_else(|| tag("span", "wide-only", &[explained(&card.lead)]));
         let parts = [
             tag("header", "", &[tag("h3", "", &[inspect]), faults]),
             div(
@@ -194,7 +194,7 @@ fn bar(bar: &Bar) -> Html {
         [tag("span", "wide-only", &[caption(&bar.caption)]), span("narrow-only", &bar.brief)];
     let amount = tag("span", if bar.is_wrong { "amount warn" } else { "amount" }, &amount)
         .attr("title", &bar.caption);
-    let owner = span("wide-only", if bar.is_owner { "· owner" } else { "" });
+    let owner = tag("span", "wide-only", &[explained(if bar.is_owner { "· owner" } else { "" })]);
     let picture = tag("span", "bar", &[list(segments), list(tasks)])
         .attr("role", "img")
         .attr("aria-label", &format!("{}: {}{users}", bar.name, bar.caption));

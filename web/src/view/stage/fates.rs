@@ -6,7 +6,7 @@ use yew::prelude::*;
 use crate::state::{Msg, Overlay, Panel};
 use crate::view::icon::Icon;
 use crate::view::markup::{
-    Attributes, code, div, fragment, group, list, paragraph, span, tag, text,
+    Attributes, code, div, explained, fragment, group, list, paragraph, span, tag, text,
 };
 use crate::view::{Suggestion, View};
 
@@ -74,7 +74,7 @@ impl View<'_> {
         let head = tag(
             "thead",
             "",
-            &[tag("tr", "", &headings.map(|words| tag("th", "", &[text(words)])))],
+            &[tag("tr", "", &headings.map(|words| tag("th", "", &[explained(words)])))],
         );
         tag(
             "table",

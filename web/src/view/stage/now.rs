@@ -3,9 +3,8 @@
 use offerlab_explain::story::{Shape, Why, row};
 use yew::prelude::*;
 
-use crate::state::Msg;
 use crate::view::markup::{
-    Attributes, bold, div, explained, external_link, group, heading, list, span, tag, text,
+    Attributes, bold, div, explained, external_link, group, heading, link, list, span, tag, text,
 };
 use crate::view::{Suggestion, View};
 
@@ -22,7 +21,7 @@ impl View<'_> {
         let words = div("words", &[tag("p", "", &[step, explained(&why.text)]), list(notes)])
             .attr("aria-live", "polite")
             .attr("aria-atomic", "true");
-        let guide = self.send.button("link", "In the guide", Msg::OpenGuide(why.topic.anchor()));
+        let guide = link("In the guide", &["#guide/", why.topic.anchor()].concat());
         let notch =
             tag("i", "notch", &[]).attr("style", &format!("--x:{}", self.layout.x(why.actor)));
         div(

@@ -1,13 +1,13 @@
-//! Finding the glossary's terms in a text. The build script uses this too.
+//! Finding the glossary's terms in a text. The page uses this too.
 
 #[derive(Debug)]
-pub(crate) struct Term {
-    pub(crate) forms: &'static [&'static str],
-    pub(crate) definition: &'static str,
+pub struct Term {
+    pub forms: &'static [&'static str],
+    pub definition: &'static str,
 }
 
 /// Cuts a text up so that the first use of each term not yet `used` is a piece, with its index.
-pub(crate) fn pieces<'a>(
+pub fn pieces<'a>(
     text: &'a str,
     glossary: &[Term],
     used: &mut Vec<usize>,
