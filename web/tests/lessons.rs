@@ -129,6 +129,80 @@ fn after_any_wrong_turn_the_reader_finishes_or_is_shown_a_way_back_that_works() 
     }
 }
 
+/// A lesson, steps from its start that its verdict would misdescribe, and words of the reason given.
+const WRONG_RUNS: &[(&str, &str, &str)] = &[
+    (
+        "reserve-and-launch",
+        "shop accept o1\nreserve r1 cpus:2;mem:4096\nlaunch web cpus:1;mem:2048\nsettle\nshop kill web",
+        "no reserved cpu",
+    ),
+    (
+        "operations-in-order",
+        "shop accept o1\nreserve r1 disk:40960\nlaunch db cpus:1;mem:2048\n\
+         create c1 disk:40960 from r1 volume data",
+        "does not use the volume",
+    ),
+    ("one-invalid-operation", "shop accept o1\nlaunch web cpus(shop,ops):3", "no valid RESERVE"),
+    (
+        "one-invalid-operation",
+        "shop accept o1\nreserve r1 cpus:2\nlaunch web cpus:3 from r1\n\
+         deliver shop -> master\ndrop master -> a1 RESERVE",
+        "RESERVE is lost",
+    ),
+    (
+        "before-the-agent-knows",
+        "deliver shop -> master\ndrop master -> a1 RESERVE\nsettle\nshop accept o2\nlaunch web cpus:1",
+        "RESERVE is lost",
+    ),
+    ("provider-fails", "drop master -> a1 RESERVE", "RESERVE is lost"),
+    ("provider-fails", "drop master -> a1 LAUNCH", "LAUNCH is lost"),
+    (
+        "provider-fails",
+        "p1 fail next operation\ndeliver master -> a1\ndeliver a1 -> p1\ndrop p1 -> a1 UPDATE_STATE",
+        "UPDATE_STATE is lost",
+    ),
+    (
+        "provider-fails",
+        "p1 fail next operation silently\ndeliver master -> a1\ndeliver a1 -> p1",
+        "silent failure",
+    ),
+    ("launch-outruns-failure", "drop master -> a1 RESERVE", "RESERVE is lost"),
+    ("launch-outruns-failure", "deliver master -> a1\ndrop a1 -> p1 RESERVE", "RESERVE is lost"),
+    (
+        "suppress-and-revive",
+        "shop decline o1\nshop suppress\nsettle\nwait 5s\nshop revive",
+        "clock has moved",
+    ),
+];
+
+/// A lesson, and its start followed by `steps` and by every delivery that is left.
+fn played(name: &str, steps: &str) -> (Study, Run) {
+    let lesson = library().lessons.iter().find(|lesson| lesson.name == name).unwrap();
+    let start = lesson.start.split("cursor").next().unwrap();
+    let run = Run::open(&format!("{start}{steps}\nsettle\n")).unwrap();
+    assert!(run.problems().next().is_none(), "{name}: {steps}");
+    (study(lesson), run)
+}
+
+#[test]
+fn a_run_that_contradicts_the_verdict_does_not_finish_and_is_told_why() {
+    for (name, steps, words) in WRONG_RUNS {
+        let (study, run) = played(name, steps);
+        let assessment = study.assess(run.history());
+        assert!(assessment.current().is_some(), "{name}: {steps}");
+        let reason = assessment.dead_end.and_then(|dead_end| dead_end.reason);
+        assert!(reason.is_some_and(|text| text.contains(words)), "{name}: {steps}: {reason:?}");
+    }
+}
+
+#[test]
+fn asking_twice_before_the_wait_is_not_asking_after_it() {
+    let ask = "shop reconcile operations r1\nsettle\n";
+    let (study, mut run) = played("reconciliation", &format!("{ask}{ask}wait 1h"));
+    assert_eq!(study.assess(run.history()).current(), Some(1));
+    assert!(follow_suggestions(&study, &mut run));
+}
+
 #[test]
 fn every_why_has_a_section_of_the_guide() {
     for topic in Topic::ALL {
