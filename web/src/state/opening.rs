@@ -86,6 +86,7 @@ impl State {
         (self.overlay, self.panel) = (None, Panel::Builder);
         self.open(text, from_start);
         self.banner.take_if(|_| !from_start);
+        self.framing = Framing::default();
         vec![Effect::SaveAsNew, Effect::KeepFocus]
     }
 
