@@ -22,6 +22,8 @@ const PROGRESS_KEY: &str = "offerlab.progress";
 /// For a reload: the fragment that this tab was at, and the text that its editor could not read.
 const FRAGMENT_KEY: &str = "offerlab.fragment";
 const TEXT_KEY: &str = "offerlab.text";
+/// And the address of the run, which the guide's own fragment hides.
+const RUN_KEY: &str = "offerlab.run";
 const THEME_KEY: &str = "offerlab.theme";
 
 /// The whole page.
@@ -84,8 +86,13 @@ impl Component for App {
             _listeners: listeners,
         };
         let (fragment, text) = (browser::recall(FRAGMENT_KEY), browser::recall(TEXT_KEY));
-        app.reduce(context, Msg::Navigate(Route::parse(&app.fragment)));
-        if fragment.as_ref() == Some(&app.fragment) {
+        let (route, is_reload) =
+            (Route::parse(&app.fragment), fragment.as_ref() == Some(&app.fragment));
+        if let (Route::Guide(_), true, Some(run)) = (&route, is_reload, browser::recall(RUN_KEY)) {
+            app.reduce(context, Msg::Navigate(Route::parse(&run)));
+        }
+        app.reduce(context, Msg::Navigate(route));
+        if is_reload {
             app.reduce(context, Msg::Resume(text.filter(|text| !text.is_empty())));
         }
         app
@@ -100,6 +107,7 @@ impl Component for App {
             }
             Input::Leave => {
                 browser::note(FRAGMENT_KEY, &self.fragment);
+                browser::note(RUN_KEY, &self.state.fragment(&self.state.run.text()));
                 browser::note(TEXT_KEY, self.state.unreadable_text().unwrap_or_default());
                 return false;
             }

@@ -149,3 +149,17 @@ async fn a_drop_that_closes_the_way_is_named_at_once() {
     assert_says(&page.text(".lesson-help"), "ACCEPT");
     assert_says(&page.text(".btn.next"), "Go back to step");
 }
+
+#[wasm_bindgen_test]
+async fn a_reload_with_the_guide_open_keeps_the_run_behind_it() {
+    let page = Page::open("").await;
+    page.clicks(&["Send ACCEPT", "Step"]).await;
+    page.click_in("a", "Guide").await;
+    page.until(|| !page.all(".guide").is_empty()).await;
+    window().dispatch_event(&web_sys::Event::new("pagehide").unwrap()).unwrap();
+    page.until(|| true).await;
+    drop(page);
+    let page = Page::open("#guide").await;
+    assert_eq!((page.text(".position"), page.all(".guide").len()), ("Step 3".to_owned(), 1));
+    window().session_storage().unwrap().unwrap().clear().unwrap();
+}
