@@ -134,7 +134,7 @@ impl View<'_> {
         let goal = goal.map_or("", |goal| goal.claim.text);
         let vague = || match &dead_end.dropped {
             Some(message) => {
-                format!("You dropped {message}, and the goals cannot be met without it.")
+                format!("You dropped {message}, which this lesson needs.")
             }
             None => format!("The lesson knows no way from here to “{goal}”."),
         };
