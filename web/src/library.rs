@@ -1,6 +1,6 @@
 //! The guide, the gallery and the lessons. A first visit needs none, so they are fetched on demand.
 
-use std::str::SplitTerminator;
+use std::str::Split;
 
 use offerlab_content::END_OF_FIELD;
 
@@ -20,8 +20,7 @@ pub struct Library {
 impl Library {
     /// Reads what `offerlab_content::library` wrote. The result lives as long as the page.
     pub fn read(file: &'static str) -> Option<Self> {
-        let mut fields =
-            Fields(file.strip_suffix(END_OF_FIELD).map(|_| file)?.split_terminator(END_OF_FIELD));
+        let mut fields = Fields(file.strip_suffix(END_OF_FIELD)?.split(END_OF_FIELD));
         Some(Self {
             guide: fields.text()?,
             gallery: fields.list(|fields, _| {
@@ -32,7 +31,7 @@ impl Library {
     }
 }
 
-struct Fields(SplitTerminator<'static, char>);
+struct Fields(Split<'static, char>);
 
 impl Fields {
     fn text(&mut self) -> Option<&'static str> {

@@ -183,20 +183,6 @@ pub enum ProviderFault {
     FailCheckpoint,
 }
 
-impl ProviderFault {
-    /// Whether Mesos's own storage provider would never do this to a speculative operation.
-    pub fn is_unlike_storage_provider(self) -> bool {
-        matches!(
-            self,
-            Self::FailNext { silently: true }
-                | Self::Fail { silently: true, .. }
-                | Self::HoldNext
-                | Self::Forget(_)
-                | Self::PublishBlindly(true)
-        )
-    }
-}
-
 /// Why an action cannot be taken. The world is left as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Impossible {

@@ -83,18 +83,3 @@ pub enum Refusal {
     /// Two members claim the same port or set item.
     Overlap,
 }
-
-impl Refusal {
-    /// Whether the offers are at fault, so that nothing in the call was looked at.
-    pub fn is_about_offers(&self) -> bool {
-        matches!(
-            self,
-            Self::NoOffers
-                | Self::OfferListedTwice(_)
-                | Self::OfferNotOutstanding(_)
-                | Self::OfferOfAnotherFramework(_)
-                | Self::OffersOfSeveralRoles
-                | Self::OffersOfSeveralAgents
-        )
-    }
-}

@@ -46,13 +46,12 @@ impl State {
         let Some(lesson) = self.library.lessons.iter().find(|lesson| lesson.name == name) else {
             return self.refuse_link("This link names a lesson that the tutorial does not have.");
         };
-        self.enter_lesson(
-            lesson,
-            link.as_ref().and_then(|link| Run::open(link.as_ref().ok()?).ok()),
-        );
+        let run = link.as_ref().and_then(|link| Run::open(link.as_ref().ok()?).ok());
+        let is_readable = run.is_some();
+        self.enter_lesson(lesson, run);
         match link {
             Some(Err(error)) => self.refuse_link(&error.to_string()),
-            Some(Ok(text)) if Run::open(&text).is_err() => self.open(&text, false),
+            Some(Ok(text)) if !is_readable => self.open(&text, false),
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use offerlab_resources::Name;
 use super::line::{Line, plain, quiet, wrong};
 use super::scene::Scene;
 use super::source::*;
-use super::{belief, ignored, launch};
+use super::{belief, ignored, launch, provider};
 
 pub(super) fn receives(s: &mut Scene, agent: Name, from: Actor, message: &Message) -> Line {
     s.slots.set("sender", &from);
@@ -211,15 +211,8 @@ fn overwrites(s: &mut Scene, report: &ProviderReport) -> Line {
 }
 
 fn reconciles(s: &mut Scene) -> Line {
-    let disowned = collect!(s.own, Fact::Disowned(uuid) => s.names.of(*uuid));
-    if !disowned.is_empty() {
-        s.slots.list("name", &disowned);
-        return wrong(
-            AGENT_RECONCILE,
-            "does not know {name}",
-            "{Who} has no record of {name}, so it answers OPERATION_DROPPED. It sends that answer \
-             only once, and does not remember it.",
-        );
+    if let Some(line) = provider::disowns(s, AGENT_RECONCILE) {
+        return line;
     }
     match find!(s.sent, answer @ Message::OperationUpdate(_) => answer) {
         Some(answer) => {

@@ -11,17 +11,9 @@ use super::{belief, ignored};
 use crate::amount;
 
 pub(super) fn receives(s: &mut Scene, message: &Message) -> Line {
-    let disowned = collect!(s.own, Fact::Disowned(uuid) => s.names.of(*uuid));
-    if !disowned.is_empty() {
-        s.slots.list("name", &disowned);
-        return wrong(
-            PROVIDER_RECONCILE,
-            "does not know {name}",
-            "{Who} has no record of {name}, so it answers OPERATION_DROPPED. It sends that answer \
-             only once, and does not remember it.",
-        );
-    }
-    if let Some(line) = verdict(s).or_else(|| ignored::tell(s)) {
+    if let Some(line) =
+        disowns(s, PROVIDER_RECONCILE).or_else(|| verdict(s)).or_else(|| ignored::tell(s))
+    {
         return line;
     }
     match message {
@@ -158,6 +150,21 @@ pub(super) fn failed(slots: &mut Slots, cause: &FailCause) {
         }
     };
     slots.phrase("cause", clause);
+}
+
+/// A provider, or an agent, is asked about operations that it does not know.
+pub(super) fn disowns(s: &mut Scene, site: &'static Site) -> Option<Line> {
+    let disowned = collect!(s.own, Fact::Disowned(uuid) => s.names.of(*uuid));
+    if disowned.is_empty() {
+        return None;
+    }
+    s.slots.list("name", &disowned);
+    Some(wrong(
+        site,
+        "does not know {name}",
+        "{Who} has no record of {name}, so it answers OPERATION_DROPPED. It sends that answer only \
+         once, and does not remember it.",
+    ))
 }
 
 /// `60 GB disk reserved for shop`.
