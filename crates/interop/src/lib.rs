@@ -1,0 +1,7 @@
+//! Mesos's own formats in and out: v1 JSON, protobuf text, curl commands and logs.
+//!
+//! This crate is internal to Offerlab. Its API may change in any release.
+
+pub mod import;
+
+pub mod v1;

@@ -1,0 +1,3 @@
+//! Between Mesos's v1 JSON and the model's values.
+
+pub mod read;
