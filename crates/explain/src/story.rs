@@ -34,7 +34,7 @@ use offerlab_model::{Actor, Link};
 use offerlab_scenario::History;
 
 pub use preview::{Notice, OperationPreview, Preview, preview};
-pub use refusal::refusal;
+pub use refusal::{differences, refusal};
 pub use source::{SourceLink, Topic};
 
 use crate::Tone;

@@ -1,17 +1,180 @@
 //! From whatever was pasted to a scenario.
+//!
+//! `scan` finds the payloads and hands each to a front end. These all end in v1 JSON, which
+//! `v1::read` takes to the model's terms. `plan` works out who is there and what they do, `stage`
+//! plays that, and `verdict` reports on each operation.
 
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($source:expr) => {{
+        #[expect(clippy::expect_used, reason = "the source is a literal, which the tests compile")]
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("a valid pattern"));
+        &*PATTERN
+    }};
+}
+
+mod classify;
+mod front;
+mod item;
+mod limits;
+mod normalise;
+mod notes;
+mod plan;
 mod report;
+mod resource;
+mod scan;
+mod schema;
+mod source;
+mod stage;
+mod tree;
+mod verdict;
 
+use offerlab_explain::count;
+use offerlab_resources::is_valid_role;
+use offerlab_scenario::Run;
+
+pub use limits::PASTE_BYTES;
 pub use report::{Import, ImportError, Options, Outcome, Remark, Understood, Verdict};
 
-/// The longest paste, in bytes.
-pub const PASTE_BYTES: usize = 16_000_000;
+use notes::{Flaw, excerpt};
+use plan::{Plan, Setting};
+use scan::Found;
+use source::Source;
+use stage::{Mishap, MishapKind, Staged};
+
+/// How many ACCEPTs that depart from their log are searched for a fault that would explain it.
+const MOST_MISHAPS: usize = 5;
 
 /// A file's text: UTF-8, or what its byte order mark says.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
-pub fn import(_text: &str, _options: &Options) -> Result<Import, ImportError> {
-    Err(ImportError { line: 1, column: 1, message: "no form of paste is known yet.".to_owned() })
+pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
+    let refuse = |message: String| Err(ImportError { line: 1, column: 1, message });
+    if paste.len() > PASTE_BYTES {
+        return refuse(format!("a paste is limited to {PASTE_BYTES} bytes. Cut it to the part that matters."));
+    } else if let Some(role) = options.role.as_deref().filter(|role| !is_valid_role(role)) {
+        return refuse(format!("`{}`, given as the scheduler's role, is not a valid role.", excerpt(role)));
+    }
+    let (source, mut found) = read(paste)?;
+    let mut plan = Plan::of(&found.items, &mut found.notes);
+    let setting = plan::setting(&mut plan, options);
+    let first = found.items.first().map_or(0, |item| item.at);
+    let (staged, verdicts, faults) = play(&plan, &setting).map_err(|cause| {
+        source.error(Flaw::new(first, format!("it was read, but makes no scenario: {cause}.")))
+    })?;
+    let understood = found.items.into_iter().map(|item| Understood {
+        line: source.line(item.at),
+        summary: item.summary(),
+        kind: item.kind.name(),
+        json: item.json,
+    });
+    Ok(Import {
+        forms: found.notes.forms.into_iter().map(str::to_owned).collect(),
+        understood: understood.collect(),
+        repairs: found.notes.repairs.finish(&source),
+        skips: found.notes.skips.finish(&source),
+        objections: found.notes.objections.finish(&source),
+        assumptions: setting.assumptions.into_iter().chain(faults).collect(),
+        verdicts,
+        scenario: staged.run.text(),
+    })
+}
+
+/// Reads the paste as it is and as if it had been hard-wrapped, and keeps the better reading.
+fn read(paste: &str) -> Result<(Source, Found), ImportError> {
+    let mut source = Source::new(paste);
+    let mut found = scan::scan(&source).map_err(|flaw| source.error(flaw))?;
+    if let Some(joined) = Source::unwrapped(paste)
+        && let Ok(mut better) = scan::scan(&joined)
+        && worth(&better) > worth(&found)
+    {
+        let at = better.items.first().map_or(0, |item| item.at);
+        better.notes.repairs.add(at, "Lines that were cut at a fixed width were joined.");
+        (source, found) = (joined, better);
+    }
+    if found.items.is_empty() {
+        return Err(source.error(found.flaws.into_iter().next().unwrap_or_else(|| nothing(&source))));
+    }
+    for Flaw { at, cause, .. } in std::mem::take(&mut found.flaws) {
+        let column = source.place(at).1;
+        found.notes.skips.add(at, &format!("A message that could not be read. At column {column}, {cause}"));
+    }
+    note_other_text(&source, &mut found);
+    Ok((source, found))
+}
+
+fn worth(found: &Found) -> usize {
+    found.items.iter().map(|item| item.json.to_string().len()).sum()
+}
+
+fn nothing(source: &Source) -> Flaw {
+    let text = source.text.trim_start();
+    let cause = if text.is_empty() {
+        "there is nothing to read."
+    } else if text.starts_with("offerlab ") {
+        "this is a scenario already, and needs no import."
+    } else if text.contains('\0') {
+        "this is binary, or UTF-16 with no byte order mark. Paste text, or save it as UTF-8."
+    } else {
+        "nothing here is a Mesos call, event, offer, list of resources or line of a master's log."
+    };
+    Flaw::new(source.text.len() - text.len(), cause)
+}
+
+/// Counts the lines that hold words and no part of a payload.
+fn note_other_text(source: &Source, found: &mut Found) {
+    found.spans.sort_unstable();
+    let (mut spans, mut start, mut skipped) = (found.spans.iter().peekable(), 0, Vec::new());
+    for line in source.text.split_inclusive('\n') {
+        while spans.next_if(|&&(_, end)| end <= start).is_some() {}
+        let is_read = spans.peek().is_some_and(|&&(from, _)| from < start + line.len());
+        if !is_read && line.contains(char::is_alphanumeric) {
+            skipped.push(start);
+        }
+        start += line.len();
+    }
+    if let Some(&first) = skipped.first() {
+        let text = format!("{} of other text, from here on.", count(skipped.len(), "line"));
+        found.notes.skips.add(first, &text);
+    }
+}
+
+/// Stages the plan. Where the paste records other statuses, it looks for a fault that gives them.
+fn play(plan: &Plan, setting: &Setting) -> Result<(Staged, Vec<Verdict>, Vec<String>), String> {
+    let attempt = |mishaps: &[Mishap]| {
+        let staged = stage::stage(plan, setting, "Imported from a paste", mishaps)?;
+        Ok::<_, String>((verdict::verdicts(plan, &staged), staged))
+    };
+    let departs = |(.., verdict): &&(usize, _, Verdict)| verdict.agrees == Some(false);
+    let (unharmed, mut staged) = attempt(&[])?;
+    let (mut verdicts, mut mishaps, mut next) = (unharmed.clone(), Vec::new(), 0);
+    for _ in 0..MOST_MISHAPS {
+        let Some(&(act, subject, _)) = verdicts.iter().filter(departs).find(|it| it.0 >= next) else { break };
+        let mut best = None;
+        for kind in MishapKind::ALL {
+            let mishap = Mishap { act, subject, kind };
+            let (other, restaged) = attempt(&[&mishaps[..], &[mishap]].concat())?;
+            if other.iter().filter(departs).count() < verdicts.iter().filter(departs).count() {
+                (verdicts, staged, best) = (other, restaged, Some(mishap));
+            }
+        }
+        mishaps.extend(best);
+        next = act + 1;
+    }
+    if let Some(problem) = Run::open(&staged.run.text()).map_or_else(|all| all.into_iter().next(), |run| run.problems().next().cloned()) {
+        return Err(problem.message);
+    }
+    let verdicts = verdicts.into_iter().zip(unharmed).map(|((.., mut verdict), (.., plain))| {
+        if (plain.outcome, &plain.told) != (verdict.outcome, &verdict.told) {
+            verdict.why += &format!(" That takes the added fault. Is the scheduler told without it? {}", plain.told);
+        }
+        verdict
+    });
+    let credit = |&mishap: &Mishap| {
+        format!("The recorded statuses need a fault, so the run has one that gives them: {}. Others might give the same.", verdict::credit(mishap))
+    };
+    Ok((staged, verdicts.collect(), mishaps.iter().map(credit).collect()))
 }

@@ -161,27 +161,48 @@ fn malformed(
     }
 }
 
+/// What [`fields`] describes, in its order.
+const FIELD_NAMES: [&str; 8] = [
+    "owner",
+    "disk source",
+    "role",
+    "static or dynamic",
+    "principal",
+    "labels",
+    "volume",
+    "allocation role",
+];
+
+/// Each field in which the nearest thing that is left differs: its name, as wanted, and as left.
+pub fn differences(wanted: &Resource, left: &Resources) -> Vec<(&'static str, String, String)> {
+    let pairs = nearest(wanted, left).map(|other| differing(wanted, other)).unwrap_or_default();
+    pairs.into_iter().map(|(at, own, other)| (FIELD_NAMES[at], own, other)).collect()
+}
+
+fn differing(wanted: &Resource, other: &Resource) -> Vec<(usize, String, String)> {
+    let pairs = fields(wanted).into_iter().zip(fields(other)).enumerate();
+    pairs.filter(|(_, (own, other))| own != other).map(|(at, (a, b))| (at, a, b)).collect()
+}
+
+fn nearest<'a>(wanted: &Resource, left: &'a Resources) -> Option<&'a Resource> {
+    left.iter().filter(|other| other.name == wanted.name).min_by_key(|other| {
+        let is_foreign = (other.provider != wanted.provider, other.role() != wanted.role());
+        (is_foreign, differing(wanted, other).len(), other.quantity() < wanted.quantity())
+    })
+}
+
 /// Compares what was wanted with the nearest thing that is left, and names the field that differs.
 fn shortfall(wanted: &Resource, left: &Resources) -> String {
-    let own = fields(wanted);
-    let differences = |other: &Resource| -> Vec<(usize, String)> {
-        fields(other).into_iter().enumerate().filter(|(at, field)| own[*at] != *field).collect()
-    };
-    let candidates = left.iter().filter(|other| other.name == wanted.name);
-    let nearest = candidates.min_by_key(|other| {
-        let is_foreign = (other.provider != wanted.provider, other.role() != wanted.role());
-        (is_foreign, differences(other).len(), other.quantity() < wanted.quantity())
-    });
     let mut slots = Slots::default();
     slots.set("want", &amount::one(wanted));
     slots.set("whole", &described(wanted));
-    let Some(nearest) = nearest else {
+    let Some(nearest) = nearest(wanted, left) else {
         return slots.fill("it needs {want}, and none is left");
     };
     slots.set("have", &amount::one(nearest));
-    let text = match differences(nearest).first() {
-        Some((at, theirs)) => {
-            slots.set("a", &own[*at]);
+    let text = match differing(wanted, nearest).first() {
+        Some((_, own, theirs)) => {
+            slots.set("a", own);
             slots.set("b", theirs);
             "it needs {want} {a}, but what is left is {b}"
         }

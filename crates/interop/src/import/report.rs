@@ -67,7 +67,10 @@ pub struct Verdict {
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     Applied,
+    /// By the master.
     Refused,
+    /// The master took it, and the agent or the provider did not.
+    Failed,
     /// The paste holds too little to predict it.
     Unknown,
 }

@@ -1,0 +1,9 @@
+//! The front ends. Each reads one way of writing things down, and knows nothing of scenarios.
+
+pub(super) mod master_log;
+pub(super) mod object;
+pub(super) mod printed;
+mod quoted;
+pub(super) mod request;
+mod shell;
+pub(super) mod state;

@@ -1,0 +1,165 @@
+//! The v1 messages that a paste holds, in order.
+
+use offerlab_explain::{amount, count};
+use offerlab_resources::Resources;
+use serde_json::{Value as Json, json};
+
+use crate::v1::read;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Call,
+    Event,
+    OperatorCall,
+    Offer,
+    Agent,
+    Framework,
+    Resources,
+    /// What the master had left for a task that did not fit.
+    Available,
+}
+
+pub(super) struct Item {
+    pub(super) at: usize,
+    pub(super) kind: Kind,
+    pub(super) json: Json,
+    /// Mesos would not take it as it was pasted.
+    pub(super) is_repaired: bool,
+    /// It is an ACCEPT that is being pieced together, and may take more operations.
+    pub(super) is_open: bool,
+    /// It counts only if the paste holds nothing better.
+    pub(super) is_loose: bool,
+    pub(super) logged: Logged,
+}
+
+/// What a master's log says of an ACCEPT, beyond the call itself.
+#[derive(Default)]
+pub(super) struct Logged {
+    pub(super) agent: Option<String>,
+    /// The framework's name, and its principal.
+    pub(super) framework: Option<String>,
+    pub(super) principal: Option<String>,
+    /// By the position of the operation.
+    pub(super) outcomes: Vec<(usize, LoggedOutcome)>,
+    /// Why the offers were invalid.
+    pub(super) refusal: Option<String>,
+}
+
+pub(super) enum LoggedOutcome {
+    Applied,
+    Dropped(String),
+    /// The status of an operation that has no id.
+    Reached(String),
+    /// A task that the master refused. The log has no more of its LAUNCH.
+    Task(String),
+}
+
+impl Kind {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Call => "scheduler.Call",
+            Self::Event => "scheduler.Event",
+            Self::OperatorCall => "master.Call",
+            Self::Offer => "Offer",
+            Self::Agent => "master.Response.GetAgents.Agent",
+            Self::Framework => "FrameworkInfo",
+            Self::Resources => "Resource[]",
+            Self::Available => "available",
+        }
+    }
+}
+
+/// An id's text, or a plain string.
+pub(super) fn text(json: &Json) -> Option<&str> {
+    json.as_str().or(json["value"].as_str())
+}
+
+pub(super) fn members(json: &Json) -> &[Json] {
+    json.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn resources(list: &Json) -> Resources {
+    members(list).iter().filter_map(|json| read::resource(json).ok()).collect()
+}
+
+/// The field that a call's, an event's or an operation's `type` selects.
+pub(super) fn body(json: &Json) -> &Json {
+    &json[json["type"].as_str().unwrap_or_default().to_ascii_lowercase()]
+}
+
+pub(super) fn tasks(operation: &Json) -> &[Json] {
+    match operation["launch"].is_null() {
+        true => members(&operation["launch_group"]["task_group"]["tasks"]),
+        false => members(&operation["launch"]["task_infos"]),
+    }
+}
+
+impl Item {
+    pub(super) fn new(at: usize, kind: Kind, json: Json) -> Self {
+        let (is_repaired, is_open, is_loose, logged) = Default::default();
+        Self { at, kind, json, is_repaired, is_open, is_loose, logged }
+    }
+
+    /// An ACCEPT whose operations are still to come.
+    pub(super) fn open_accept(at: usize) -> Self {
+        let call = json!({"type": "ACCEPT", "accept": {"offer_ids": [], "operations": []}});
+        Self { is_open: true, ..Self::new(at, Kind::Call, call) }
+    }
+
+    pub(super) fn operations(&self) -> &[Json] {
+        members(&self.json["accept"]["operations"])
+    }
+
+    /// Returns its position.
+    pub(super) fn add_operation(&mut self, operation: Json) -> usize {
+        self.json["accept"]["operations"].as_array_mut().into_iter().for_each(|all| all.push(operation.clone()));
+        self.operations().len().saturating_sub(1)
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let (json, body) = (&self.json, body(&self.json));
+        let name = |json| text(json).unwrap_or("with no id");
+        let sum = |list| amount::summary(&resources(list));
+        let kind = json["type"].as_str().unwrap_or_default();
+        match (self.kind, kind) {
+            (Kind::Offer, _) => format!("Offer {}: {}", name(&json["id"]), sum(&json["resources"])),
+            (Kind::Agent, _) => {
+                let id = name(&json["agent_info"]["id"]);
+                format!("Agent {id}: {}", sum(&json["total_resources"]))
+            }
+            (Kind::Framework, _) => format!("Framework {}", name(&json["name"])),
+            (Kind::Resources, _) => format!("Resources: {}", sum(json)),
+            (Kind::Available, _) => {
+                format!("Available to task {}: {}", name(&json["task_id"]), sum(&json["resources"]))
+            }
+            (Kind::OperatorCall, _) => {
+                let list = if body["volumes"].is_null() { "resources" } else { "volumes" };
+                format!("An operator's {kind}: {}", sum(&body[list]))
+            }
+            (_, "ACCEPT") => {
+                let shown: Vec<_> = self.operations().iter().take(8).map(operation).collect();
+                let more = if self.operations().len() > shown.len() { ", …" } else { "" };
+                let colon = if shown.is_empty() { "" } else { ": " };
+                let operations = count(self.operations().len(), "operation");
+                format!("ACCEPT with {operations}{colon}{}{more}", shown.join(", "))
+            }
+            (_, "OFFERS") => match members(&body["offers"]) {
+                [offer] => format!("OFFERS: {}", sum(&offer["resources"])),
+                offers => format!("OFFERS: {}", count(offers.len(), "offer")),
+            },
+            (_, "UPDATE" | "UPDATE_OPERATION_STATUS") => {
+                let status = &body["status"];
+                let subject = text(&status["task_id"]).unwrap_or(name(&status["operation_id"]));
+                format!("{} for {subject}", name(&status["state"]))
+            }
+            (_, "RESCIND") => format!("RESCIND {}", name(&body["offer_id"])),
+            (_, "KILL") => format!("KILL {}", name(&body["task_id"])),
+            _ => kind.to_owned(),
+        }
+    }
+}
+
+fn operation(json: &Json) -> String {
+    let name = text(&json["id"]).or_else(|| text(&tasks(json).first()?["task_id"]));
+    [json["type"].as_str(), name].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}

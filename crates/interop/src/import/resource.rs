@@ -1,0 +1,72 @@
+//! One resource in v1 JSON: from either reservation format to the `reservations` stack.
+
+use offerlab_resources::{Scalar, Value};
+use serde_json::{Value as Json, json};
+
+use super::notes::{Flaw, Notes, Reading};
+use crate::v1::read;
+
+/// As `Resources::validate` and then `upgradeResource` do.
+pub(super) fn upgrade(json: &mut Json, at: usize, path: &str, notes: &mut Notes) -> Reading<()> {
+    let place = if path.is_empty() { "this resource".to_owned() } else { format!("`{path}`") };
+    if json["type"].is_null()
+        && let Some(kind) = ["scalar", "ranges", "set"].iter().find(|k| !json[**k].is_null())
+    {
+        notes.repairs.add(at, "A resource's missing `type` was taken from its amount.");
+        json["type"] = kind.to_ascii_uppercase().into();
+    }
+    let mut take = |key| json.as_object_mut().and_then(|fields| fields.shift_remove(key));
+    let (role, legacy) = (take("role"), take("reservation"));
+    let has_stack = json["reservations"].as_array().is_some_and(|stack| !stack.is_empty());
+    let mut refuse = |fault: &str| {
+        let text = format!("{fault} Mesos would refuse the resource, and so reserve or launch nothing with it. See {{}}.");
+        notes.objections.example(at, &text, place.trim_matches('`'));
+    };
+    if has_stack {
+        let top = json["reservations"].as_array().and_then(|stack| stack.last());
+        let top = top.cloned().unwrap_or_default();
+        if role.as_ref().is_some_and(|role| *role != top["role"]) {
+            refuse("`role` differs from the role in `reservations`.");
+        } else if top["type"] == "DYNAMIC" && role.is_some() != legacy.is_some() {
+            refuse("Beside `reservations`, `role` and `reservation` must both be set, or neither.");
+        }
+        for entry in json["reservations"].as_array_mut().into_iter().flatten() {
+            if entry["type"].is_null() {
+                refuse("Each entry of `reservations` needs a `type`.");
+                entry["type"] = "DYNAMIC".into();
+                notes.repairs.add(at, "A reservation with no `type` was read as DYNAMIC.");
+            }
+        }
+    } else if let Some(mut entry) = legacy {
+        if !entry["type"].is_null() || !entry["role"].is_null() {
+            refuse(
+                "The two reservation formats are mixed: the singular `reservation` may not carry \
+                 `type` or `role`. Write `reservations: [...]`, or put `role` on the resource.",
+            );
+            notes.repairs.add(at, "A `reservation` with a `type` or `role` was read as `reservations`.");
+        } else {
+            notes.repairs.add(at, LEGACY);
+        }
+        let mut stacked = json!({"type": "DYNAMIC", "role": role.unwrap_or("*".into())});
+        stacked.as_object_mut().into_iter().zip(entry.as_object_mut()).for_each(|(a, b)| a.append(b));
+        json["reservations"] = json!([stacked]);
+    } else if let Some(role) = role.filter(|role| *role != "*") {
+        notes.repairs.add(at, LEGACY);
+        json["reservations"] = json!([{"type": "STATIC", "role": role}]);
+    }
+    check_amount(json).map_err(|cause| Flaw::new(at, format!("in {place}, {cause}.")))
+}
+
+const LEGACY: &str = "The old `role` and `reservation` fields were read as a `reservations` \
+     stack, as Mesos does. A role with no `reservation` is static.";
+
+/// A scenario cannot hold an amount that Mesos would refuse.
+pub(super) fn check_amount(json: &Json) -> Result<(), String> {
+    if let Some(amount) = json["scalar"]["value"].as_f64() {
+        Scalar::from_f64(amount).map_err(|error| error.to_string())?;
+    }
+    match read::resource(json).map_err(|error| error.to_string())?.value {
+        Value::Invalid(_) => Err("ranges must run from low to high, and must not overlap".into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,331 @@
+//! Finds the payloads in a paste, and hands each to its front end.
+
+use serde_json::json;
+
+use super::classify;
+use super::front::master_log::MasterLog;
+use super::front::object::{JSON, Parser, TEXT_FORMAT};
+use super::front::printed;
+use super::front::request::{self, Request};
+use super::item::{self, Item, Kind};
+use super::limits::{MEMBERS, MESSAGES};
+use super::normalise::Normaliser;
+use super::notes::{Flaw, Notes, Reading};
+use super::schema::{self, Field};
+use super::source::Source;
+use super::tree::{Node, v1_name};
+
+const STANDARD_RESOURCES: [&str; 5] = ["cpus", "mem", "disk", "ports", "gpus"];
+/// After so many broken payloads, no more time goes into finding where each ends.
+const PATIENCE: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) items: Vec<Item>,
+    pub(super) notes: Notes,
+    /// Payloads that looked like Mesos's, and could not be read.
+    pub(super) flaws: Vec<Flaw>,
+    /// The stretches of the text that were read, in order.
+    pub(super) spans: Vec<(usize, usize)>,
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    found: Found,
+    log: MasterLog,
+    /// A raw HTTP request whose body is still to come.
+    request: Option<Request>,
+    /// Why a list of resources amid other text could not be read.
+    loose_flaw: Option<Flaw>,
+}
+
+pub(super) fn scan(source: &Source) -> Reading<Found> {
+    let (found, log) = Default::default();
+    let mut scanner = Scanner { text: &source.text, found, log, request: None, loose_flaw: None };
+    let (text, mut at, mut line_end) = (&source.text, 0, 0);
+    while at < text.len() && scanner.found.items.len() < MESSAGES {
+        let starts_line = at >= line_end;
+        if starts_line {
+            line_end = text[at..].find('\n').map_or(text.len(), |end| at + end + 1);
+        }
+        let read = match starts_line {
+            true => scanner.log_line(at, line_end).transpose(),
+            false => None,
+        };
+        let end = match read.unwrap_or_else(|| scanner.payload(at)) {
+            Ok(end) => end,
+            Err(flaw) if flaw.is_fatal => return Err(flaw),
+            Err(flaw) => scanner.give_up(at, flaw),
+        };
+        at = text.ceil_char_boundary(end.max(at + 1));
+    }
+    let Scanner { mut found, loose_flaw, .. } = scanner;
+    if at < text.len() {
+        found.notes.skips.add(at, &format!("All from here on: a paste is read up to {MESSAGES} messages."));
+        found.spans.push((at, text.len()));
+    }
+    if found.items.iter().any(|item| !item.is_loose) {
+        found.items.retain(|item| !item.is_loose);
+    } else {
+        found.flaws.extend(loose_flaw);
+    }
+    Ok(found)
+}
+
+impl Scanner<'_> {
+    fn log_line(&mut self, at: usize, end: usize) -> Reading<Option<usize>> {
+        let Found { items, notes, spans, flaws } = &mut self.found;
+        match self.log.read(&self.text[at..end], at, items, notes) {
+            Ok(false) => return Ok(None),
+            Ok(true) => {}
+            Err(flaw) if flaw.is_fatal => return Err(flaw),
+            Err(flaw) => flaws.push(flaw),
+        }
+        spans.push((at, end));
+        Ok(Some(end))
+    }
+
+    /// Reads whatever starts here, and returns where to go on.
+    fn payload(&mut self, at: usize) -> Reading<usize> {
+        let rest = &self.text[at..];
+        if rest.starts_with(['{', '[']) {
+            return self.document(at);
+        }
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        if word == 0 {
+            Ok(at)
+        } else if let Some(request) = request::read(rest, at) {
+            self.request(at, request)
+        } else if starts_text_format(&rest[..word], &rest[word..]) {
+            let mut parser = Parser::new(rest, at);
+            let node = parser.bare_message(belongs)?;
+            parser.notes.form(TEXT_FORMAT);
+            let end = at + parser.at;
+            self.take(&node, parser.notes, (at, end)).map(|()| end)
+        } else {
+            Ok(self.resources(at)?.unwrap_or(at + word))
+        }
+    }
+
+    fn document(&mut self, at: usize) -> Reading<usize> {
+        let mut parser = Parser::new(&self.text[at..], at);
+        let node = match parser.document() {
+            Ok(node) => node,
+            Err(flaw) if flaw.is_fatal || has_mesos_key(&self.text[at..at + parser.at]) => {
+                // Java prints a list of messages as `[id {…}, id {…}]`.
+                let is_java_list = parser.form.is_none() && !flaw.is_fatal;
+                return if is_java_list { Ok(at) } else { Err(flaw) };
+            }
+            Err(_) => return Ok(at),
+        };
+        let (end, mut notes) = (at + parser.at, parser.notes);
+        let mut forms = Notes::default();
+        self.record_length(at, end, &mut forms);
+        if let Some(mut request) = self.request.take() {
+            request.check_headers(&node);
+            forms.absorb(request.notes, true);
+        }
+        notes.form(parser.form.unwrap_or(JSON));
+        forms.absorb(notes, true);
+        match self.take(&node, forms, (at, end)) {
+            Err(flaw) if !flaw.is_fatal => {
+                self.found.flaws.push(flaw);
+                self.found.spans.push((at, end));
+            }
+            other => other?,
+        }
+        Ok(end)
+    }
+
+    /// RecordIO puts a record's length in bytes on the line before it.
+    fn record_length(&mut self, at: usize, end: usize, notes: &mut Notes) {
+        let Some(before) = self.text[..at].strip_suffix('\n') else { return };
+        let lead = before.trim_end_matches(|c: char| c.is_ascii_digit());
+        let Ok(length) = before[lead.len()..].parse::<usize>() else { return };
+        if lead.is_empty() || lead.ends_with(['\n', '}']) {
+            notes.form("RecordIO stream");
+            self.found.spans.push((lead.len(), at));
+            if length.abs_diff(end - at) > 1 {
+                notes.repairs.add(at, "A RecordIO length does not match its record, and was ignored.");
+            }
+        }
+    }
+
+    fn request(&mut self, at: usize, mut request: Request) -> Reading<usize> {
+        let end = at + request.length;
+        if !request.has_body() {
+            self.found.spans.push((at, end));
+            self.request = Some(request).filter(|_| self.text[at..].starts_with("POST"));
+            return Ok(end);
+        }
+        match request.message().and_then(|node| self.take(&node, request.notes, (at, end))) {
+            Err(flaw) if !flaw.is_fatal => {
+                self.found.flaws.push(flaw);
+                self.found.spans.push((at, end));
+                Ok(end)
+            }
+            other => other.map(|()| end),
+        }
+    }
+
+    /// Keeps the messages in a tree, with the notes made in parsing it.
+    fn take(&mut self, node: &Node, mut notes: Notes, span: (usize, usize)) -> Reading<()> {
+        let (is_text_format, mut items) = (notes.forms.contains(&TEXT_FORMAT), Vec::new());
+        classify::collect(node, &mut Normaliser { notes: &mut notes, is_text_format }, &mut items)?;
+        if items.is_empty() {
+            return Ok(());
+        }
+        let is_call = |item: &Item| matches!(item.kind, Kind::Call | Kind::OperatorCall);
+        let is_sent = !is_text_format && items.iter().any(is_call);
+        let (is_repaired, is_loose) = (is_sent && !notes.objections.is_empty(), !self.stands_out(span.0));
+        self.found.notes.absorb(notes, is_sent);
+        for item in items {
+            let is_loose = is_loose && item.kind == Kind::Resources;
+            self.log.read_status(&item, &mut self.found.items, &mut self.found.notes)?;
+            self.keep(Item { is_repaired, is_loose, ..item }, span.0);
+        }
+        self.found.spans.push(span);
+        Ok(())
+    }
+
+    /// Operations that follow each other make one ACCEPT, and resources one list.
+    fn keep(&mut self, mut item: Item, start: usize) {
+        let since = self.found.spans.last().map_or(0, |&(_, end)| end.min(start));
+        let between = &self.text[since..start];
+        let starts_call = || pattern!(r"(?i)accept|(?:perform|send)ing \d+").is_match(between);
+        let agent = |call: &Item| {
+            let mut tasks = call.operations().iter().flat_map(item::tasks);
+            tasks.find_map(|task| item::text(&task["agent_id"])).map(str::to_owned)
+        };
+        match self.found.items.last_mut().filter(|last| {
+            last.is_open && item.is_open && last.kind == item.kind && last.logged.outcomes.is_empty()
+        }) {
+            Some(last) if last.kind == Kind::Resources && item::members(&last.json).len() < MEMBERS => {
+                last.json.as_array_mut().into_iter().zip(item.json.as_array_mut()).for_each(|(a, b)| a.append(b));
+            }
+            Some(last)
+                if last.kind == Kind::Call
+                    && last.operations().len() < MEMBERS
+                    && !starts_call()
+                    && agent(last).zip(agent(&item)).is_none_or(|(a, b)| a == b) =>
+            {
+                item.operations().iter().for_each(|operation| _ = last.add_operation(operation.clone()));
+                last.is_repaired |= item.is_repaired;
+            }
+            _ => self.found.items.push(item),
+        }
+    }
+
+    /// Whether what starts here has its line to itself, or is the value of `--resources`.
+    fn stands_out(&self, at: usize) -> bool {
+        self.follows_flag(at) || at == 0 || self.text[..at].trim_end_matches(['"', '\'']).ends_with('\n')
+    }
+
+    fn follows_flag(&self, at: usize) -> bool {
+        let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(40))..at];
+        let before = before.trim_end_matches(['=', ' ', '"', '\'', '“', '‘', ':', '\\', '\n']);
+        before.ends_with("--resources") || before.ends_with("MESOS_RESOURCES")
+    }
+
+    fn resources(&mut self, at: usize) -> Reading<Option<usize>> {
+        let (rest, is_flag) = (&self.text[at..], self.follows_flag(at));
+        if is_flag && rest.starts_with("file:") {
+            return Err(Flaw::new(at, "`--resources` names a file. Paste what is in it."));
+        } else if !is_flag && !printed::starts(rest) {
+            return Ok(None);
+        }
+        let is_standard = |name: &str| STANDARD_RESOURCES.contains(&name);
+        let (mut resources, length) = match printed::list(rest, at) {
+            Ok(read) => read,
+            Err(flaw) if is_flag || flaw.is_fatal => return Err(flaw),
+            Err(flaw) => {
+                let end = flaw.at;
+                if rest.split(['(', ':', ' ', '[']).next().is_some_and(is_standard) {
+                    self.loose_flaw.get_or_insert(flaw);
+                }
+                return Ok(Some(end));
+            }
+        };
+        let is_mesos = |it: &serde_json::Value| {
+            it["name"].as_str().is_some_and(is_standard) || !it["allocation_info"].is_null()
+        };
+        if !is_flag && !resources.iter().any(is_mesos) {
+            return Ok(Some(at + length));
+        }
+        let next = rest[length..].trim_start_matches([';', ' ']);
+        if (is_flag || self.stands_out(at)) && rest[length..].starts_with([';', ',']) && next.starts_with(|c: char| c.is_alphanumeric() || c == ',') {
+            let cause = "a resource is written `name:amount`, and `;` comes between two.";
+            return Err(Flaw::new(self.text.len() - next.len(), cause));
+        }
+        if is_flag {
+            self.apply_default_role(&mut resources, &rest[..length]);
+        }
+        self.found.notes.form(if is_flag { "--resources string" } else { "printed resources" });
+        let is_loose = !self.stands_out(at);
+        self.found.items.push(Item { is_loose, ..Item::new(at, Kind::Resources, resources.into()) });
+        self.found.spans.push((at, at + length));
+        Ok(Some(at + length))
+    }
+
+    /// An agent's `--default_role` statically reserves each resource that names no role.
+    fn apply_default_role(&self, resources: &mut [serde_json::Value], written: &str) {
+        let flag = pattern!(r#"^--default_role[= ]["']?([^\s"'*]+)"#);
+        let found = self.text.find("--default_role").and_then(|at| flag.captures(&self.text[at..]));
+        let Some(found) = found else { return };
+        for (resource, text) in resources.iter_mut().zip(written.split(';')) {
+            if !text.contains('(') {
+                resource["reservations"] = json!([{"type": "STATIC", "role": &found[1]}]);
+            }
+        }
+    }
+
+    /// Returns where to go on, past the rest of the broken payload: its parts would mislead.
+    fn give_up(&mut self, at: usize, flaw: Flaw) -> usize {
+        let place = self.text.floor_char_boundary(flaw.at.max(at));
+        let next_line = self.text[place..].find('\n').map_or(self.text.len(), |end| place + end);
+        let is_one_line = !self.text[at..next_line].contains('\n');
+        let mut depth = 0;
+        let mut closes = |(offset, byte): (usize, u8)| {
+            depth += i32::from(b"{[".contains(&byte)) - i32::from(b"}]".contains(&byte));
+            (depth <= 0 && at + offset >= next_line).then_some(at + offset)
+        };
+        let end = match is_one_line || self.found.flaws.len() > PATIENCE {
+            true => next_line,
+            false => self.text[at..].bytes().enumerate().find_map(&mut closes).unwrap_or(self.text.len()),
+        };
+        self.found.flaws.push(flaw);
+        self.found.spans.push((at, end));
+        end
+    }
+}
+
+fn has_mesos_key(text: &str) -> bool {
+    ["type", "resources", "_id", "Id", "scalar", "slaves", "offer"].iter().any(|key| text.contains(key))
+}
+
+/// Whether `word` is the first field of a message with no outer braces.
+fn starts_text_format(word: &str, after: &str) -> bool {
+    if !after.starts_with([' ', ':', '{']) {
+        return false;
+    }
+    let (is_known, start) = (|| belongs(word, &[]), after.trim_start_matches([' ', ':']));
+    match word {
+        "type" => after.starts_with(':') && pattern!(r"^[A-Z_]{3,}\s").is_match(start),
+        "name" | "user" => after.starts_with(':') && start.starts_with('"'),
+        _ => start.starts_with(['{', '<']) && is_known() && pattern!(r"^.\s*[a-z_]+ ?[:{<]").is_match(start),
+    }
+}
+
+/// Whether some message has this field beside the earlier ones. A repeat starts the next message.
+fn belongs(key: &str, earlier: &[(String, Node)]) -> bool {
+    let name = v1_name(key);
+    let mut distinct: Vec<_> = earlier.iter().map(|(key, _)| key.as_str()).collect();
+    distinct.dedup();
+    earlier.len() <= MEMBERS && schema::OUTERMOST.iter().any(|message| {
+        let repeats = matches!(message.field(&name), Some((_, Field::Many(_) | Field::Ids | Field::Texts)))
+            || matches!(name.as_str(), "attributes" | "executor_ids" | "limits");
+        message.knows(&name)
+            && (repeats || !distinct.contains(&key))
+            && distinct.iter().all(|other| message.knows(&v1_name(other)))
+    })
+}

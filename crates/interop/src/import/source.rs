@@ -1,0 +1,119 @@
+//! The paste with its log prefixes blanked out, so that every line and column keeps its number.
+
+use std::borrow::Cow;
+
+use super::ImportError;
+use super::notes::Flaw;
+
+/// Lines shorter than this were not wrapped by a terminal or a mail program.
+const NARROWEST_WRAP: usize = 40;
+
+pub(super) struct Source {
+    pub(super) text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    pub(super) fn new(paste: &str) -> Self {
+        Self::of(&lines(paste))
+    }
+
+    /// With the longest lines joined to the next, as if a terminal had cut them at its edge.
+    pub(super) fn unwrapped(paste: &str) -> Option<Self> {
+        let mut lines = lines(paste);
+        let widths: Vec<_> = lines.iter().map(|line| line.chars().count()).collect();
+        let width = widths.iter().copied().max().filter(|&width| width >= NARROWEST_WRAP)?;
+        let (mut head, mut is_changed) = (0, false);
+        for at in 1..lines.len() {
+            if widths[at - 1] == width && widths[at] > 0 && prefix_length(&lines[at]) == 0 {
+                let rest = std::mem::take(&mut lines[at]);
+                lines[head].to_mut().push_str(&rest);
+                is_changed = true;
+            } else {
+                head = at;
+            }
+        }
+        is_changed.then(|| Self::of(&lines))
+    }
+
+    fn of(lines: &[Cow<str>]) -> Self {
+        let mut source = Self { text: String::new(), line_starts: Vec::new() };
+        for line in lines {
+            let (prefix, rest) = line.split_at(prefix_length(line));
+            source.line_starts.push(source.text.len());
+            source.text.extend(prefix.chars().map(|_| ' '));
+            source.text.extend([rest, "\n"]);
+        }
+        source
+    }
+
+    /// The line and column of an offset, from 1.
+    pub(super) fn place(&self, at: usize) -> (usize, usize) {
+        let at = self.text.floor_char_boundary(at.min(self.text.trim_end().len()));
+        let line = self.line_starts.partition_point(|&start| start <= at).max(1);
+        let start = self.line_starts.get(line - 1).copied().unwrap_or(0);
+        (line, self.text[start..at].chars().count() + 1)
+    }
+
+    pub(super) fn line(&self, at: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= at).max(1)
+    }
+
+    pub(super) fn error(&self, flaw: Flaw) -> ImportError {
+        let (line, column) = self.place(flaw.at);
+        ImportError { line, column, message: flaw.cause }
+    }
+}
+
+fn lines(paste: &str) -> Vec<Cow<'_, str>> {
+    let lines = paste.trim_start_matches('\u{feff}').lines();
+    lines.flat_map(|line| line.trim_end_matches('\r').split('\r')).map(plain).collect()
+}
+
+/// Without a terminal's colours, a web page's spaces, or the JSON that a log shipper wraps it in.
+fn plain(line: &str) -> Cow<'_, str> {
+    if line.starts_with("{\"")
+        && let Some(key) = ["log", "MESSAGE"].iter().find(|key| line.contains(&format!("\"{key}\":")))
+        && let Ok(record) = serde_json::from_str::<serde_json::Value>(line)
+        && let Some(inner) = record[key].as_str()
+    {
+        return inner.trim_end().replace(['\n', '\r'], " ").into();
+    }
+    match line.contains(['\u{1b}', '\u{a0}']) {
+        true => pattern!(r"\x1b\[[0-9;]*[mK]").replace_all(line, "").replace('\u{a0}', " ").into(),
+        false => line.into(),
+    }
+}
+
+/// Mail quoting, syslog, glog, Docker and the usual Java layouts, in any combination.
+fn prefix_length(line: &str) -> usize {
+    let stamp = pattern!(concat!(
+        r"^(?:(?:> ?)+ |[\w.-]+ +\| ",
+        r"|[IWEF]\d{4,8} \d\d:\d\d:\d\d\.\d+ +\d+ [\w.-]+:\d+\] ?",
+        r"|[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d(?:\.\d+)? \S+ [^\s:]+: ?",
+        r"|\[?(?:\d{2,4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?\]?:? +",
+        r"|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL) *\]?:? +)",
+    ));
+    let origin = pattern!(concat!(
+        r"^(?:\[[\w .:#@/-]+\]:? +|- |std(?:out|err) [FP] |(?:\S+ )?[\w.-]+\[\d+\]: ",
+        r"|[\w$]+(?:\.[\w$]+)+(?::\w+)?(?:\(\d+\))?:? +|[A-Z]\w*[a-z][A-Z]\w*(?::| -) )",
+    ));
+    // Most lines of a payload start with a space, a quote or a bracket, and need no search.
+    if line.starts_with([' ', '\t', '"', '{', '}']) {
+        return 0;
+    }
+    let mut length = 0;
+    for _ in 0..8 {
+        let rest = &line[length..line.floor_char_boundary(length + 200)];
+        let Some(found) = stamp.find(rest).or_else(|| origin.find(rest).filter(|_| length > 0))
+        else {
+            break;
+        };
+        length += found.end();
+        // What follows glog's prefix is Mesos's own text.
+        if found.as_str().starts_with(['I', 'W', 'E', 'F']) && found.as_str().contains("pp:") {
+            break;
+        }
+    }
+    length
+}

@@ -1,0 +1,227 @@
+//! Plays a plan as a run, adding the steps that put each offer where its ACCEPT needs it.
+
+use std::ops::Range;
+
+use offerlab_model::{
+    Action, Actor, AgentFault, Fault, Link, Message, Millis, Operation, OperationKind, ProviderFault,
+};
+use offerlab_resources::{Mode, Name, NameSet, Resource, Resources};
+use offerlab_scenario::{CallSpec, Run, Step, Subject, new_scenario};
+
+use super::plan::{Act, Plan, Sending, Setting};
+use crate::v1::read::spec;
+
+/// Long enough to keep an offer away from a framework that the paste does not give it to.
+const STAY_AWAY: Millis = Millis::seconds(3600);
+const MOST_DELIVERIES: usize = 10_000;
+
+/// A fault that may explain why a log departs from the run with none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Mishap {
+    /// The ACCEPT, among the plan's acts, and the operation or task that it strikes before.
+    pub(super) act: usize,
+    pub(super) subject: Name,
+    pub(super) kind: MishapKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum MishapKind {
+    /// With `is_launch_late`, the failure reaches the agent ahead of the launch.
+    ProviderFails { is_launch_late: bool },
+    AgentRestarts,
+    LinkBreaks,
+}
+
+impl MishapKind {
+    pub(super) const ALL: [Self; 4] = [
+        Self::ProviderFails { is_launch_late: false },
+        Self::ProviderFails { is_launch_late: true },
+        Self::AgentRestarts,
+        Self::LinkBreaks,
+    ];
+}
+
+pub(super) struct Staged {
+    pub(super) run: Run,
+    /// For each act, the moments from its call until nothing was in flight. Empty if it was not played.
+    pub(super) spans: Vec<Range<usize>>,
+}
+
+pub(super) fn stage(plan: &Plan, setting: &Setting, title: &str, mishaps: &[Mishap]) -> Result<Staged, String> {
+    let run = Run::open(&new_scenario(title, &setting.cluster));
+    let first = |problems: Vec<offerlab_scenario::Diagnostic>| problems.into_iter().next().map(|it| it.message);
+    let mut staged = Staged { run: run.map_err(|problems| first(problems).unwrap_or_default())?, spans: Vec::new() };
+    staged.prepare(setting);
+    for (at, act) in plan.acts.iter().enumerate() {
+        let framework = |at: usize| plan.cast.frameworks[at].name;
+        let span = match act {
+            Act::Send(sending) => staged.send(plan, sending, mishaps.iter().find(|it| it.act == at)),
+            Act::Call { framework: by, call } => {
+                let holds = staged.run.now().world.scheduler(framework(*by)).is_some_and(|it| !it.offers.is_empty());
+                if holds || !matches!(call, CallSpec::Decline { .. }) {
+                    staged.call(framework(*by), call.clone());
+                }
+                0..0
+            }
+            Act::End { agent, framework: by, task, verb } => {
+                let framework = Some(framework(*by)).filter(|_| setting.cluster.frameworks.len() > 1);
+                let task = Subject { name: *task, framework };
+                staged.play(&Step::Task { agent: plan.cast.agents[*agent].name, verb: *verb, task });
+                0..0
+            }
+        };
+        staged.spans.push(span);
+    }
+    Ok(staged)
+}
+
+impl Staged {
+    /// A step that is not possible is left out: the verdicts then say what could not be played.
+    fn play(&mut self, step: &Step) -> bool {
+        self.run.act(step).is_ok() && self.run.run_to_end().is_ok()
+    }
+
+    fn call(&mut self, framework: Name, call: CallSpec) -> bool {
+        self.play(&Step::Call { framework, call })
+    }
+
+    fn prepare(&mut self, setting: &Setting) {
+        let mut count = 0;
+        for (agent, converted) in &setting.converted {
+            for kind in rebuilding(converted) {
+                count += 1;
+                let operation = Operation { name: Name::new(&format!("before{count}")), has_id: true, kind };
+                self.play(&Step::Operator { agent: *agent, operation: spec(&operation) });
+            }
+        }
+        for framework in setting.cluster.frameworks.iter().filter(|framework| framework.offline) {
+            self.call(framework.info.name, CallSpec::Subscribe { suppressed: NameSet::default() });
+        }
+        self.run.run_to_end().ok();
+    }
+
+    fn send(&mut self, plan: &Plan, sending: &Sending, mishap: Option<&Mishap>) -> Range<usize> {
+        let agent = plan.cast.agents[sending.agent].name;
+        let operations: Vec<_> = sending.operations().map(spec).collect();
+        let step = match (sending.framework, operations.first()) {
+            (None, None) => return 0..0,
+            (None, Some(operation)) => {
+                let mut operation = operation.clone();
+                operation.has_id = true;
+                if !matches!(sending.entries[0].kind.as_str(), "RESERVE" | "UNRESERVE" | "CREATE" | "DESTROY") {
+                    return 0..0;
+                }
+                Step::Operator { agent, operation }
+            }
+            (Some(by), _) => {
+                let framework = plan.cast.frameworks[by].name;
+                let offers = self.gather(framework, sending.role, agent);
+                if offers.is_empty() {
+                    return 0..0;
+                } else if sending.is_stale {
+                    self.call(framework, CallSpec::Decline { offers: offers.clone(), refuse: None });
+                }
+                Step::Call { framework, call: CallSpec::Accept { offers, refuse: sending.refuse, operations } }
+            }
+        };
+        let start = self.run.position() + 1;
+        if self.run.act(&step).is_ok() {
+            mishap.into_iter().for_each(|mishap| self.strike(*mishap));
+            self.run.run_to_end().ok();
+        }
+        start..self.run.position() + 1
+    }
+
+    /// Gets the framework all that it can be offered on the agent. Returns those offers.
+    fn gather(&mut self, framework: Name, role: Option<Name>, agent: Name) -> Vec<Name> {
+        let roles = self.run.now().world.scheduler(framework).map(|it| it.info.roles.clone()).unwrap_or_default();
+        let Some(role) = role.filter(|role| roles.contains(role)).or(roles.first().copied()) else {
+            return Vec::new();
+        };
+        let (mut has_revived, mut rounds) = (false, self.run.cluster().frameworks.iter().map(|it| it.info.roles.len()).sum::<usize>() + 2);
+        loop {
+            let now = self.run.now().clone();
+            let Some(books) = &now.world.master().books else { return Vec::new() };
+            let offers = books.offers.values().filter(|offer| offer.agent.name == agent);
+            let (own, others): (Vec<_>, Vec<_>) = offers.partition(|it| (it.framework, it.role) == (framework, role));
+            let wanted = |all: &Resources| all.filter(|it| it.is_allocatable_to(role));
+            let rival = others.iter().find(|offer| !wanted(&offer.resources).is_empty());
+            let offered = own.iter().fold(Resources::new(), |sum, offer| &sum + &offer.resources);
+            let is_short = books.agents.get(&agent).is_some_and(|it| !offered.contains(&wanted(&it.available()).distinct()));
+            rounds -= 1;
+            match rival {
+                Some(offer) if rounds > 0 => {
+                    let offers = vec![now.names.of(offer.id)];
+                    self.call(offer.framework, CallSpec::Decline { offers, refuse: Some(STAY_AWAY) });
+                }
+                None if rounds > 0 && is_short && !has_revived => {
+                    has_revived = true;
+                    // Leftovers that are too small to offer alone come back with the rest.
+                    if !own.is_empty() {
+                        let offers = own.iter().map(|offer| now.names.of(offer.id)).collect();
+                        self.call(framework, CallSpec::Decline { offers, refuse: None });
+                    }
+                    self.call(framework, CallSpec::Revive([role].into_iter().collect()));
+                }
+                _ => return own.iter().map(|offer| now.names.of(offer.id)).collect(),
+            }
+        }
+    }
+
+    /// Delivers up to the subject's message, injects the fault, and holds launches back if it says so.
+    fn strike(&mut self, Mishap { subject, kind, .. }: Mishap) {
+        let mut has_struck = false;
+        for _ in 0..MOST_DELIVERIES {
+            let now = self.run.now().clone();
+            let links = now.world.busy_links();
+            let head = |link: Link| now.world.queue(link).first().map(|message| &**message);
+            let is_late = |link| kind == MishapKind::ProviderFails { is_launch_late: true } && matches!(head(link), Some(Message::Launch(_)));
+            let Some(link) = links.into_iter().find(|&link| !is_late(link)) else { return };
+            let is_subject = match head(link) {
+                Some(Message::ApplyOperation { submission, .. }) => submission.operation.name == subject,
+                Some(Message::Launch(launch)) => launch.tasks.iter().any(|task| task.key.id == subject),
+                _ => false,
+            };
+            let fault = match (kind, link.to) {
+                (MishapKind::ProviderFails { .. }, Actor::Provider(name)) => Some(Fault::Provider(name, ProviderFault::FailNext { silently: false })),
+                (MishapKind::AgentRestarts, Actor::Agent(name)) => Some(Fault::Agent(name, AgentFault::Restart { new_id: false })),
+                (MishapKind::LinkBreaks, Actor::Agent(name)) => Some(Fault::Agent(name, AgentFault::BreakLink)),
+                _ => None,
+            };
+            let step = match fault.filter(|_| is_subject && !has_struck) {
+                Some(fault) => Some(Step::Fault { fault, operation: None }),
+                None => now.describe(&Action::Deliver { link, position: 0 }),
+            };
+            has_struck |= matches!(step, Some(Step::Fault { .. }));
+            let is_done = has_struck && kind != MishapKind::ProviderFails { is_launch_late: true };
+            if step.is_none_or(|step| self.run.act(&step).is_err()) || is_done {
+                return;
+            }
+        }
+    }
+}
+
+/// The operations that make these reservations and volumes: one layer and one owner at a time.
+fn rebuilding(converted: &Resources) -> Vec<OperationKind> {
+    let by_owner = |resources: Resources| {
+        let mut owners: Vec<_> = resources.iter().map(|resource| resource.provider).collect();
+        owners.sort_unstable();
+        owners.dedup();
+        let own = |owner| resources.filter(|it| it.provider == owner).as_slice().to_vec();
+        owners.into_iter().map(own).collect::<Vec<_>>()
+    };
+    let mut operations = Vec::new();
+    for depth in 1..=converted.iter().map(|it| it.reservations.len()).max().unwrap_or(0) {
+        let layer = converted.iter().filter_map(|resource| {
+            let reservations = resource.reservations.get(..depth)?.to_vec();
+            Some(Resource { reservations, ..resource.bare() }).filter(Resource::is_dynamically_reserved)
+        });
+        operations.extend(by_owner(layer.collect()).into_iter().map(OperationKind::Reserve));
+    }
+    let volumes = converted.iter().filter_map(|resource| {
+        let volume = offerlab_resources::Volume { mode: Mode::ReadWrite, ..resource.volume? };
+        Some(Resource { volume: Some(volume), ..resource.clone() })
+    });
+    operations.extend(by_owner(volumes.collect()).into_iter().map(OperationKind::Create));
+    operations
+}

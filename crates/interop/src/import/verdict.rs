@@ -1,0 +1,173 @@
+//! What becomes of each operation in the staged run, beside what the paste records of it.
+
+mod course;
+mod mismatch;
+
+use offerlab_explain::amount;
+use offerlab_model::{Operation, OperationKind, TaskState};
+use offerlab_resources::{Name, Resource};
+
+use super::notes::excerpt;
+use super::plan::{Act, Entry, Plan, Sending, Subject};
+use super::stage::{Mishap, MishapKind, Staged};
+use super::{Outcome, Verdict};
+use course::Course;
+
+/// States that the model passes over.
+const PASSING: [&str; 4] = ["TASK_STAGING", "TASK_STARTING", "TASK_KILLING", "OPERATION_PENDING"];
+
+/// Each with the act and the subject that it is about.
+pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdict)> {
+    let mut verdicts = Vec::new();
+    for (at, act) in plan.acts.iter().enumerate() {
+        let Act::Send(sending) = act else { continue };
+        let courses = course::of_sending(plan, staged, at, sending);
+        let entries = sending.entries.iter().enumerate();
+        let subjects = entries.flat_map(|(index, entry)| entry.subjects.iter().map(move |it| (index, entry, it)));
+        let mut kept: Vec<String> = Vec::new();
+        let has_refused_task = courses.iter().flatten().any(|it| it.is_task && !it.has_run);
+        for ((index, entry, subject), course) in subjects.zip(&courses) {
+            let case = Case { sending, index, entry, subject, agent: plan.cast.agents[sending.agent].name };
+            let mut verdict = match (course, &entry.operation) {
+                (Some(course), Some(operation)) => case.predicted(operation, course, &kept, has_refused_task),
+                _ => case.unplayed(),
+            };
+            if verdict.outcome == Outcome::Applied && !subject.is_task {
+                kept.push(verdict.operation.clone());
+            }
+            if sending.is_repaired {
+                verdict.why = format!("As pasted, Mesos would not take it. Once repaired: {}", verdict.why);
+            }
+            verdicts.push((at, subject.name, verdict));
+        }
+    }
+    verdicts
+}
+
+/// For a verdict that agrees with the log only thanks to a fault.
+pub(super) fn credit(mishap: Mishap) -> String {
+    let subject = mishap.subject;
+    match mishap.kind {
+        MishapKind::ProviderFails { is_launch_late: false } => format!("the provider fails {subject}"),
+        MishapKind::ProviderFails { is_launch_late: true } => {
+            format!("the provider fails {subject}, and the agent hears of it before the launch arrives")
+        }
+        MishapKind::AgentRestarts => format!("the agent goes down before it has stored {subject}"),
+        MishapKind::LinkBreaks => format!("the agent's connection breaks with {subject} in flight"),
+    }
+}
+
+struct Case<'a> {
+    sending: &'a Sending,
+    /// The operation's place in its call.
+    index: usize,
+    entry: &'a Entry,
+    subject: &'a Subject,
+    agent: Name,
+}
+
+impl Case<'_> {
+    fn verdict(&self, outcome: Outcome, why: String, stays: String, told: String) -> Verdict {
+        let operation = format!("{} {}", self.entry.kind, excerpt(&self.subject.name));
+        Verdict { operation, outcome, why, stays, told, recorded: self.recorded(), agrees: None }
+    }
+
+    fn recorded(&self) -> Option<String> {
+        let Subject { is_applied, refusal, states, .. } = self.subject;
+        let states = states.join(", ");
+        match refusal {
+            Some(why) if states.is_empty() => Some(format!("Dropped: {why}")),
+            Some(why) => Some(format!("{states}: {why}")),
+            None if !states.is_empty() => Some(states),
+            None => is_applied.then(|| "Applied by the master. No status follows.".to_owned()),
+        }
+    }
+
+    fn unplayed(&self) -> Verdict {
+        let is_refused = self.subject.refusal.is_some() || self.subject.is_task && self.entry.operation.is_none();
+        if !is_refused {
+            let why = match (&self.entry.operation, self.sending.framework) {
+                (None, _) => "The paste does not hold its resources.",
+                (_, None) => "The model's operator only reserves, unreserves, creates and destroys.",
+                _ => "In the run, its framework gets no offer from this agent.",
+            };
+            return self.verdict(Outcome::Unknown, why.to_owned(), "Unknown.".to_owned(), "Unknown.".to_owned());
+        }
+        let why = "The log says that the master refused it. It does not hold the resources, so the model cannot check.";
+        let told = match self.subject.is_task {
+            true => "Yes, by one status update that is never resent.",
+            false => "Only if the operation had an id, which the log does not say. Without one, never.",
+        };
+        self.verdict(Outcome::Refused, why.to_owned(), "Nothing of its own. Earlier operations are not undone.".to_owned(), told.to_owned())
+    }
+
+    fn predicted(&self, operation: &Operation, course: &Course, kept: &[String], has_refused_task: bool) -> Verdict {
+        let agent = self.agent;
+        let nothing = match kept {
+            [] => "Nothing.".to_owned(),
+            [only] => format!("Nothing of its own. {only} is not undone."),
+            _ => format!("Nothing of its own. The {} operations before it are not undone.", kept.len()),
+        };
+        let (outcome, why, stays) = if let Some((refusal, names)) = &course.refusal {
+            let path = self.sending.framework.map(|_| format!("operations[{}]", self.index));
+            (Outcome::Refused, mismatch::explain(refusal, names, operation, self.subject.name, path), nothing)
+        } else if self.subject.is_task && course.has_run {
+            let has_ended = course.states.last().is_some_and(|state| *state != TaskState::Running.as_str());
+            let stays = if has_ended { "Nothing: the task has ended." } else { "The task, which holds its resources until it ends." };
+            (Outcome::Applied, format!("The task starts on {agent}."), stays.to_owned())
+        } else if self.subject.is_task {
+            (Outcome::Failed, format!("The master sends it on, and it never starts on {agent}."), nothing)
+        } else if course.has_run {
+            let why = match operation.is_speculative() {
+                true => "The master applies it at once, and its owner then stores it.",
+                false => "The master sets the disk aside, and the provider converts it.",
+            };
+            let although = if has_refused_task && !removes(operation) { ", although a task of this call does not start" } else { "" };
+            (Outcome::Applied, why.to_owned(), format!("{}{although}.", remains(operation, agent)))
+        } else {
+            let why = "The master takes it, but its owner never stores it.";
+            (Outcome::Failed, why.to_owned(), format!("{nothing} The master's books are overwritten when the owner next reports."))
+        };
+        let Subject { is_applied, refusal, states, .. } = self.subject;
+        let mut predicted = course.states.iter();
+        let mut recorded = states.iter().filter(|state| !PASSING.contains(&state.as_str()));
+        let is_refused = outcome == Outcome::Refused;
+        let agrees = recorded.all(|state| predicted.any(|own| own == state))
+            && !(*is_applied && is_refused)
+            && (refusal.is_none() || is_refused);
+        let verdict = self.verdict(outcome, why, stays, self.told(operation, course));
+        Verdict { agrees: verdict.recorded.as_ref().map(|_| agrees), ..verdict }
+    }
+
+    fn told(&self, operation: &Operation, course: &Course) -> String {
+        match course.http_status {
+            Some(202) => "No scheduler is told. The operator gets HTTP 202, before the agent has stored anything.".to_owned(),
+            Some(status) => format!("No scheduler is told. The operator gets HTTP {status}."),
+            None if !course.heard.is_empty() => format!("Yes: {}.", course.heard.join(", then ")),
+            None if !self.subject.is_task && !operation.has_id => "Never: the operation has no id. Only later offers show what happened.".to_owned(),
+            None => "Not unless it reconciles.".to_owned(),
+        }
+    }
+}
+
+fn removes(operation: &Operation) -> bool {
+    use OperationKind::*;
+    matches!(operation.kind, Unreserve(_) | Destroy(_) | DestroyDisk { .. })
+}
+
+fn remains(operation: &Operation, agent: Name) -> String {
+    let (made, used) = (operation.converted(), operation.consumed());
+    let role = made.iter().find_map(Resource::role).map_or(String::new(), |role| format!(" for role {role}"));
+    let ids = made.iter().filter_map(|resource| Some(resource.volume?.id.as_str()));
+    let (made, volumes) = (amount::summary(&made), ids.collect::<Vec<_>>().join(", "));
+    match &operation.kind {
+        OperationKind::Reserve(_) => format!("{made} on {agent}, reserved{role} until an UNRESERVE"),
+        OperationKind::Create(_) => format!("Volume {volumes} ({made}) on {agent}, until a DESTROY"),
+        OperationKind::Unreserve(_) if role.is_empty() => format!("{made} on {agent}, now unreserved"),
+        OperationKind::Unreserve(_) => format!("{made} on {agent}, still reserved{role}"),
+        OperationKind::Destroy(_) => format!("The reservation of its {made}{role}. The data is gone"),
+        OperationKind::CreateDisk { target, .. } => format!("A {} disk on {agent}, until a DESTROY_DISK", target.as_str()),
+        OperationKind::DestroyDisk { .. } => format!("The space of {}, back with its provider", amount::summary(&used)),
+        _ => format!("Volume {volumes} on {agent}, at its new size"),
+    }
+}

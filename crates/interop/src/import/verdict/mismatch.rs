@@ -1,0 +1,68 @@
+//! Why the master refuses an operation, down to the fields of the call.
+
+use offerlab_explain::story;
+use offerlab_model::{Operation, OperationKind, Refusal};
+use offerlab_resources::{Name, Resource, Resources};
+use offerlab_scenario::Names;
+
+/// `path` is where the operation stands in an ACCEPT.
+pub(super) fn explain(refusal: &Refusal, names: &Names, operation: &Operation, subject: Name, path: Option<String>) -> String {
+    let mut sentences = vec![story::refusal(refusal, names)];
+    let field = match refusal {
+        Refusal::NotOffered { wanted, left } => {
+            let differences = story::differences(wanted, left);
+            if let Some(overhead) = executor_overhead(operation, subject, wanted, left) {
+                sentences.push(overhead);
+            } else if !differences.is_empty() {
+                let each = differences.iter().map(|(field, own, other)| format!("{field} (asked for {own}; offered {other})"));
+                sentences.push(format!("The {} must match in every field of the reservation and disk. They differ in {}.", wanted.name, each.collect::<Vec<_>>().join(", and in ")));
+            }
+            locate(operation, subject, &|resource| resource.same_kind(wanted) || resource.bare().same_kind(wanted) || resource.popped().same_kind(wanted))
+        }
+        Refusal::WrongVolumePrincipal { given, .. } => {
+            let is_it = |resource: &Resource| resource.volume.is_some_and(|it| it.principal == *given);
+            locate(operation, subject, &is_it).map(|path| path + ".disk.persistence.principal")
+        }
+        Refusal::WrongReservationPrincipal { given, .. } => {
+            let is_it = |resource: &Resource| resource.reservations.last().is_some_and(|it| it.principal() == *given);
+            locate(operation, subject, &is_it).map(|path| path + ".reservations")
+        }
+        _ => None,
+    };
+    if let Some((path, field)) = path.zip(field) {
+        let body = operation.operation_type().as_str().to_ascii_lowercase();
+        sentences.push(format!("See `accept.{path}.{body}.{field}`."));
+    }
+    sentences.join(" ")
+}
+
+/// Says so if the tasks alone would have fitted.
+fn executor_overhead(operation: &Operation, subject: Name, wanted: &Resource, left: &Resources) -> Option<String> {
+    let (executor, tasks) = match &operation.kind {
+        OperationKind::LaunchGroup { executor, tasks } => (executor, &tasks[..]),
+        _ => {
+            let task = operation.tasks().iter().find(|task| task.id == subject)?;
+            (task.executor.as_ref()?, std::slice::from_ref(task))
+        }
+    };
+    let own: Resources = executor.resources.iter().filter(|it| it.same_kind(wanted)).collect();
+    let alone: Resources = tasks.iter().flat_map(|task| &task.resources).collect();
+    (!own.is_empty() && left.contains(&alone)).then(|| {
+        let overhead = offerlab_explain::amount::summary(&own);
+        format!("The executor's overhead does not fit: {} needs {overhead} on top of its tasks, which would fit alone.", executor.id)
+    })
+}
+
+/// The path of the first such resource, from the operation's body.
+fn locate(operation: &Operation, subject: Name, is_it: &dyn Fn(&Resource) -> bool) -> Option<String> {
+    use OperationKind::*;
+    let among = |field: &str, all: &[Resource]| Some(format!("{field}[{}]", all.iter().position(is_it)?));
+    let task = operation.tasks().iter().enumerate().find(|(_, task)| task.id == subject);
+    match &operation.kind {
+        Reserve(all) | Unreserve(all) => among("resources", all),
+        Create(all) | Destroy(all) => among("volumes", all),
+        Launch(_) => task.and_then(|(at, task)| among(&format!("task_infos[{at}].resources"), &task.resources)),
+        LaunchGroup { .. } => task.and_then(|(at, task)| among(&format!("task_group.tasks[{at}].resources"), &task.resources)),
+        _ => None,
+    }
+}
