@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Offerlab. Its API may change in any release.
 
+pub mod export;
 pub mod import;
 
 pub mod v1;

@@ -1,3 +1,5 @@
 //! Between Mesos's v1 JSON and the model's values.
 
+pub mod events;
 pub mod read;
+pub mod write;
