@@ -31,7 +31,7 @@ pub use names::Names;
 pub use offerlab_model::spec::{
     Addition, OperationBody, OperationSpec, Principal, Selection, TaskSpec,
 };
-pub use parse::{parse_condition, parse_design, parse_duration};
+pub use parse::{parse_condition, parse_design, parse_duration, parse_plan};
 pub use print::{Duration, Settings, Written, new_scenario};
 pub use resolve::Obstacle;
 pub use run::{Branch, Check, Redesigned, Run};

@@ -66,6 +66,25 @@ pub(crate) fn parse(text: &str) -> Result<Script, Vec<Diagnostic>> {
     if errors.is_empty() { Ok(Script { cluster, plan, sections, tail: lead }) } else { Err(errors) }
 }
 
+/// Reads further lines for a cluster that is already declared: their entries, and their `check` lines.
+pub(crate) fn sequel(text: &str, cluster: &Cluster) -> Parsed<(Vec<Entry>, Plan)> {
+    let sections = vec![(TRUNK.into(), Vec::new())];
+    let mut parser = Parser { cluster: cluster.clone(), sections, ..Parser::default() };
+    text.lines().enumerate().try_for_each(|(index, line)| parser.line(index + 1, line))?;
+    Ok((parser.sections.into_iter().flat_map(|(_, entries)| entries).collect(), parser.plan))
+}
+
+/// Reads `check` lines.
+pub fn parse_plan(text: &str, cluster: &Cluster) -> Result<Plan, Diagnostic> {
+    let (entries, plan) = sequel(text, cluster)?;
+    match entries.iter().find(|entry| !matches!(entry.statement, Statement::Check)) {
+        Some(entry) => {
+            Err(Diagnostic::at_line(entry.line, "this is no `check` line", "Remove it."))
+        }
+        None => Ok(plan),
+    }
+}
+
 /// Reads a condition, as it would follow `expect`.
 pub fn parse_condition(text: &str, cluster: &Cluster) -> Result<Condition, Diagnostic> {
     let mut words = Words::new(1, text, cluster);

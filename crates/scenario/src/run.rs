@@ -154,6 +154,27 @@ impl Run {
         Ok(())
     }
 
+    /// Takes the steps and `settle` lines of this text at the cursor: all of them, or none.
+    pub fn play(&mut self, text: &str) -> Result<(), Diagnostic> {
+        let mut trial = self.branch().fork(self.branch().name, self.branch, self.position, true);
+        let budget = self.step_budget() + self.position;
+        for entry in parse::sequel(text, &self.cluster)?.0 {
+            if !matches!(entry.statement, Statement::Step(_) | Statement::Settle(_)) {
+                let help = "Put it in the scenario's own text.";
+                return Err(Diagnostic::at_line(entry.line, "this is not a step", help));
+            }
+            trial.replay(entry, budget);
+        }
+        if let Some(problem) = trial.problem {
+            return Err(problem);
+        } else if trial.len() > self.position {
+            let branch = self.writable_branch();
+            branch.map_err(|why| Diagnostic::at_line(1, why.message, why.help))?.extend(trial);
+            self.position = self.branch().len();
+        }
+        Ok(())
+    }
+
     /// Goes to the end of the branch, or from its end delivers until nothing is in flight.
     pub fn run_to_end(&mut self) -> Result<(), Obstacle> {
         if self.position == self.branch().len() && self.now().next_delivery().is_some() {

@@ -121,6 +121,12 @@ impl Branch {
         self.moments.push(Rc::new(next));
     }
 
+    /// Takes over the lines of a fork from its own end.
+    pub(super) fn extend(&mut self, fork: Self) {
+        self.lines.extend(fork.lines);
+        self.moments = fork.moments;
+    }
+
     /// Adds an entry and carries it out, so long as the branch stays within `budget` steps.
     pub(super) fn replay(&mut self, entry: Entry, budget: usize) {
         let before = self.len();
