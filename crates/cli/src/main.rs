@@ -2,6 +2,7 @@
 
 mod check;
 mod comparison;
+mod export;
 mod input;
 mod report;
 mod terminal;
@@ -62,6 +63,8 @@ enum Command {
         #[arg(long, value_name = "URL")]
         base: Option<String>,
     },
+    /// Print a scenario's ACCEPT, events or diagram for other tools, up to its cursor
+    Export(export::Arguments),
 }
 
 fn long_help() -> String {
@@ -81,6 +84,7 @@ fn main() -> ExitCode {
         Command::Link { scenario, base } => {
             input::read(&scenario).and_then(|input| print_link(&input, page(base.as_deref())))
         }
+        Command::Export(arguments) => export::export(arguments),
     };
     outcome.unwrap_or_else(|complaint| {
         terminal::complain(&complaint);

@@ -1,6 +1,6 @@
 //! All output. A scenario may come from a stranger's link, so its text is never trusted here.
 
-use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use offerlab_scenario::Diagnostic;
@@ -26,6 +26,14 @@ pub(crate) struct Out(BufWriter<StdoutLock<'static>>);
 impl Out {
     pub(crate) fn line(&mut self, text: &str) -> io::Result<()> {
         writeln!(self.0, "{}", printable(text).trim_end())
+    }
+
+    /// A file's content: exact for a file or a pipe, and made safe for a terminal.
+    pub(crate) fn document(&mut self, text: &str) -> io::Result<()> {
+        match self.0.get_ref().is_terminal() {
+            true => text.lines().try_for_each(|line| self.line(line)),
+            false => self.0.write_all(text.as_bytes()),
+        }
     }
 
     /// Prose, indented and broken at spaces.
