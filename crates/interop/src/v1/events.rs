@@ -28,6 +28,8 @@ pub struct Transcriber {
     /// The model reuses its tokens, so each status gets a serial number as it is made.
     statuses: BTreeMap<Uuid, (u64, Millis)>,
     statuses_made: u64,
+    /// The task or operation of each status that a framework has received, by its uuid in base64.
+    received: BTreeMap<(Name, String), Name>,
     executor_of_task: BTreeMap<TaskKey, Name>,
     executors_of_offer: BTreeMap<OfferId, Vec<Name>>,
     submissions: BTreeMap<Uuid, Arc<Submission>>,
@@ -50,6 +52,13 @@ impl Transcriber {
                 && let Fact::Received { message, .. } | Fact::MadeUp(message) = &event.fact
                 && let Some(scheduler) = moment.world.scheduler(name)
             {
+                let subject = match &**message {
+                    Message::TaskUpdate(update) => Some(update.task.id),
+                    Message::OperationUpdate(update) => update.id,
+                    _ => None,
+                };
+                let uuid = message.status_uuid().and_then(|uuid| self.uuid(uuid));
+                self.received.extend(uuid.map(|uuid| (name, uuid)).zip(subject));
                 let json = self.event(message, &scheduler.info, names, moment.clock.now);
                 events.extend(json.map(|json| (name, json)));
             }
@@ -61,6 +70,11 @@ impl Transcriber {
     pub fn uuid(&self, status: Uuid) -> Option<String> {
         let (serial, _) = self.statuses.get(&status)?;
         Some(BASE64_STANDARD.encode((UUID_BITS | u128::from(*serial)).to_be_bytes()))
+    }
+
+    /// The task or operation whose status reached the framework with this uuid.
+    pub fn subject(&self, framework: Name, uuid: &str) -> Option<Name> {
+        self.received.get(&(framework, uuid.to_owned())).copied()
     }
 
     fn note(&mut self, fact: &Fact, moment: &Moment) {

@@ -1,0 +1,73 @@
+//! What the reader would pass over in silence, and the old format of reservations.
+
+use serde_json::{Value as Json, json};
+
+use crate::v1::read::{Read, Unreadable};
+use crate::v1::write::message;
+
+const LISTS: &str = "capabilities item offer_ids operations range reservations resources roles \
+    suppressed_roles task_infos tasks volumes";
+const IDS: &str = "agent_id executor_id framework_id operation_id provider_id \
+    resource_provider_id task_id";
+const MESSAGES: &str = "allocation_info disk filters persistence reservation revive suppress";
+const STRINGS: &str = "principal role type";
+
+/// Checks the type of each field that the model reads, and gives every resource a stack.
+pub(super) fn settle(json: &mut Json, path: &str) -> Read<()> {
+    match json {
+        Json::Array(items) => {
+            let mut items = items.iter_mut().enumerate();
+            items.try_for_each(|(at, item)| settle(item, &format!("{path}[{at}]")))
+        }
+        Json::Object(fields) => {
+            fields.retain(|_, value| !value.is_null());
+            for (key, value) in fields.iter_mut() {
+                let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
+                if let Some(cause) = flaw(key, value) {
+                    return Err(Unreadable::new(&path, cause));
+                }
+                settle(value, &path)?;
+            }
+            upgrade(json, path)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn flaw(key: &str, value: &Json) -> Option<&'static str> {
+    let is_in = |keys: &str| keys.split_whitespace().any(|known| known == key);
+    let is_id = value["value"].is_string();
+    Some(match key {
+        _ if key.contains(|c: char| c.is_ascii_uppercase()) => "write its name in snake_case",
+        _ if is_in(LISTS) && !value.is_array() => "it must be a list",
+        _ if is_in(IDS) && !is_id => r#"it must be like {"value": "text"}"#,
+        _ if is_in(MESSAGES) && !value.is_object() => "it must be an object",
+        _ if is_in(STRINGS) && !value.is_string() => "it must be a string",
+        "id" if !is_id && !value.is_string() => r#"it must be like {"value": "text"}"#,
+        "refuse_seconds" if !value.is_number() => "it must be a number",
+        "slave_id" => "the v1 API calls it `agent_id`",
+        _ => return None,
+    })
+}
+
+/// `upgradeResources`: `role` and `reservation` count only where there is no stack.
+fn upgrade(resource: &mut Json, path: &str) -> Read<()> {
+    let is_resource = matches!(resource["type"].as_str(), Some("SCALAR" | "RANGES" | "SET"));
+    if !is_resource || !resource["reservations"][0].is_null() {
+        return Ok(());
+    }
+    let who = &resource["reservation"];
+    let entry = match (resource["role"].as_str().unwrap_or("*"), who.is_null()) {
+        ("*", true) => return Ok(()),
+        ("*", false) => return Err(Unreadable::new(path, "a `reservation` needs a `role`")),
+        (role, true) => json!({ "type": "STATIC", "role": role }),
+        (role, false) => message(json!({
+            "type": "DYNAMIC",
+            "role": role,
+            "principal": who["principal"],
+            "labels": who["labels"],
+        })),
+    };
+    resource["reservations"] = json!([entry]);
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! The npm package's side of the module. `npm/index.js` wraps it, and `npm/index.d.ts` is the promise.
+//!
+//! Arguments arrive as JSON text, so that no getter or cycle of the caller's can throw through
+//! a borrowed object. Results leave as plain objects.
+
+mod run;
+mod search;
+mod state;
+
+use offerlab_interop::import;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use wasm_bindgen::prelude::*;
+
+pub use run::ApiRun;
+pub use search::ApiSearch;
+
+type Outcome<T> = Result<T, JsError>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ImportOptions {
+    role: Option<String>,
+    principal: Option<String>,
+}
+
+#[wasm_bindgen(js_name = apiImport)]
+pub fn api_import(text: &str, options: &str) -> Outcome<JsValue> {
+    let ImportOptions { role, principal } = read_options(options)?;
+    plain(serde_json::to_value(import::import(text, &import::Options { role, principal })?)?)
+}
+
+#[wasm_bindgen(js_name = apiImportBytes)]
+pub fn api_import_bytes(bytes: &[u8], options: &str) -> Outcome<JsValue> {
+    api_import(&import::decode(bytes), options)
+}
+
+fn read_options<T: DeserializeOwned>(text: &str) -> Outcome<T> {
+    // By way of a value, so that the error has no place in a text that the caller never saw.
+    let options = serde_json::from_value(serde_json::from_str(text)?);
+    options.map_err(|error| JsError::new(&format!("in the options, {error}")))
+}
+
+fn plain(mut json: Json) -> Outcome<JsValue> {
+    round(&mut json);
+    Ok(json.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// Rounds integers as `JSON.parse` does. The serializer would refuse those beyond 2^53.
+fn round(json: &mut Json) {
+    match json {
+        Json::Number(number) => *json = number.as_f64().into(),
+        Json::Array(items) => items.iter_mut().for_each(round),
+        Json::Object(fields) => fields.values_mut().for_each(round),
+        _ => {}
+    }
+}

@@ -1,0 +1,91 @@
+//! A search in slices, and its report in the shape that the package promises.
+
+use offerlab_check::{Checker, Finding, Options, Verdict, Witness};
+use offerlab_scenario::{Run, parse_plan};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+use wasm_bindgen::prelude::*;
+
+use super::run::placeless;
+use super::{Outcome, plain, read_options};
+
+const STATES_PER_SLICE: usize = 2_000;
+const DEFAULT_MEGABYTES: usize = 1_000;
+/// A wasm module has 4 GB at most, and the search's own figure is an estimate.
+const MOST_MEGABYTES: usize = 2_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct SearchOptions {
+    check: Option<Vec<String>>,
+    max_states: Option<u64>,
+    max_megabytes: Option<usize>,
+}
+
+#[wasm_bindgen]
+pub struct ApiSearch {
+    checker: Checker,
+    slice: usize,
+}
+
+impl ApiSearch {
+    pub(super) fn new(mut run: Run, options: &str) -> Outcome<Self> {
+        let SearchOptions { check, max_states, max_megabytes } = read_options(options)?;
+        if let Some(lines) = check {
+            let text: String = lines.iter().map(|line| format!("check {line}\n")).collect();
+            run.set_plan(parse_plan(&text, run.cluster()).map_err(|problem| placeless(&problem))?);
+        }
+        let options = Options {
+            most_bytes: max_megabytes.unwrap_or(DEFAULT_MEGABYTES).min(MOST_MEGABYTES) * 1_000_000,
+            most_states: max_states.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX),
+            ..Options::default()
+        };
+        let checker = Checker::new(run, options).map_err(|why| JsError::new(&format!("{why}.")))?;
+        Ok(Self { checker, slice: options.most_states.clamp(1, STATES_PER_SLICE) })
+    }
+}
+
+#[wasm_bindgen]
+impl ApiSearch {
+    /// Does a little work. Returns whether there is more.
+    pub fn advance(&mut self) -> bool {
+        self.checker.advance(self.slice)
+    }
+
+    pub fn report(&self) -> Outcome<JsValue> {
+        let report = self.checker.report();
+        let endings = report.endings.iter().map(|ending| {
+            json!({ "lines": ending.lines, "example": ending.witness.as_ref().map(example) })
+        });
+        plain(json!({
+            "verdict": verdict(report.verdict()),
+            "findings": report.findings.iter().map(finding).collect::<Json>(),
+            "endings": endings.collect::<Json>(),
+            "bounds": report.bounds,
+            "states": report.states,
+        }))
+    }
+}
+
+fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Holds => "holds",
+        Verdict::Unfinished => "unfinished",
+        Verdict::Violated => "violated",
+    }
+}
+
+fn finding(finding: &Finding) -> Json {
+    json!({
+        "name": finding.name,
+        "title": finding.title,
+        "counts": finding.counts,
+        "verdict": verdict(finding.verdict),
+        "summary": finding.summary,
+        "example": finding.witness.as_ref().map(example),
+    })
+}
+
+fn example(witness: &Witness) -> Json {
+    json!({ "scenario": witness.text, "step": witness.step, "why": witness.why })
+}
