@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use offerlab_model::{Accept, Action, Actor, AgentId, Call, Fact, Message, Offer};
+use offerlab_model::{Accept, Action, Actor, Call, Fact, Message, Offer};
 use offerlab_resources::Name;
 use offerlab_scenario::{Run, Turn};
 use serde_json::Value as Json;
 
 use super::{DEFAULT_MASTER, ExportError, Options};
-use crate::v1::write::{Sender, Spelling};
+use crate::v1::write::{Sender, Spelling, any_agent};
 
 const ENDPOINT: &str = "/api/v1/scheduler";
 const OPERATIONS_IN_LABEL: usize = 4;
@@ -41,11 +41,9 @@ impl Sent<'_> {
 
     fn json(&self, run: &Run) -> Option<Json> {
         let info = &run.now().world.scheduler(self.framework)?.info;
-        // A task must name an agent, even on an offer that nobody knows.
-        let any_agent = run.cluster().agents.first().map_or("unknown".into(), |agent| agent.name);
         let sender = Sender {
             framework: self.framework,
-            agent: self.offer.map_or(AgentId::first(any_agent), |offer| offer.agent),
+            agent: self.offer.map_or(any_agent(&run.now().world), |offer| offer.agent),
             spelling: Spelling::of(info, self.offer.map(|offer| offer.role)),
         };
         Some(sender.accept(&self.offer_names, &self.accept.operations, self.accept.refuse))

@@ -160,10 +160,14 @@ fn shape(row: &Row, y: i32, x_of: &dyn Fn(Actor) -> i32) -> String {
     }
 }
 
-/// Colour never stands alone.
+/// It stands apart from its arrow, so it says who. The mark is there for those who see no colour.
 fn effect(row: &Row) -> String {
-    let mark = if row.tone == Tone::Wrong && !row.effect.is_empty() { "✕ " } else { "" };
-    [mark, &row.effect].concat()
+    let mark = if row.tone == Tone::Wrong { "✕ " } else { "" };
+    match row.shape {
+        _ if row.effect.is_empty() => String::new(),
+        Shape::Arrow { link, lost: false, .. } => format!("{mark}{}: {}", link.to, row.effect),
+        _ => format!("{mark}{}", row.effect),
+    }
 }
 
 /// For lines and text, and for the band behind them.

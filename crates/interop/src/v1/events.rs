@@ -7,8 +7,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use offerlab_model::scheduler::Connection;
 use offerlab_model::{
-    Actor, Fact, FrameworkInfo, Message, Millis, OfferId, OperationState, OperationUpdate, Purpose,
-    Reason, SchedulerError, Source, Submission, TaskKey, TaskState, TaskUpdate, Uuid,
+    Accept, Actor, AgentId, Call, Event, Fact, FrameworkInfo, Message, Millis, OperationState,
+    OperationUpdate, Purpose, Reason, SchedulerError, Source, Submission, TaskKey, TaskState,
+    TaskUpdate, Uuid,
 };
 use offerlab_resources::Name;
 use offerlab_scenario::{Moment, Names};
@@ -31,7 +32,10 @@ pub struct Transcriber {
     /// The task or operation of each status that a framework has received, by its uuid in base64.
     received: BTreeMap<(Name, String), Name>,
     executor_of_task: BTreeMap<TaskKey, Name>,
-    executors_of_offer: BTreeMap<OfferId, Vec<Name>>,
+    /// The agent that each task's `TaskInfo` named, which the master repeats when it refuses one.
+    agent_of_task: BTreeMap<TaskKey, AgentId>,
+    /// By each offer's name, its agent and the framework's executors there.
+    offers: BTreeMap<Name, (AgentId, Vec<Name>)>,
     submissions: BTreeMap<Uuid, Arc<Submission>>,
     /// By framework and operation id, for statuses that name no uuid of the master's.
     latest_submissions: BTreeMap<(Name, Name), Arc<Submission>>,
@@ -47,7 +51,7 @@ impl Transcriber {
             events.extend(subscribed_already.map(|one| (one.info.name, subscribed(&one.info))));
         }
         for (event, names) in moment.events() {
-            self.note(&event.fact, moment);
+            self.note(event, names, moment);
             if let Actor::Scheduler(name) = event.actor
                 && let Fact::Received { message, .. } | Fact::MadeUp(message) = &event.fact
                 && let Some(scheduler) = moment.world.scheduler(name)
@@ -77,8 +81,8 @@ impl Transcriber {
         self.received.get(&(framework, uuid.to_owned())).copied()
     }
 
-    fn note(&mut self, fact: &Fact, moment: &Moment) {
-        match fact {
+    fn note(&mut self, event: &Event, names: &Names, moment: &Moment) {
+        match &event.fact {
             Fact::Drew { token, purpose: Purpose::Status } => {
                 self.statuses_made += 1;
                 self.statuses.insert(*token, (self.statuses_made, moment.clock.now));
@@ -88,9 +92,14 @@ impl Transcriber {
                 let agent = books.and_then(|books| books.agents.get(&offer.agent.name));
                 let all = agent.into_iter().flat_map(|agent| agent.executors.keys());
                 let own = all.filter(|key| key.framework == offer.framework).map(|key| key.id);
-                self.executors_of_offer.insert(offer.id, own.collect());
+                self.offers.insert(names.of(offer.id), (offer.agent, own.collect()));
             }
             Fact::Sent { message, .. } => match &**message {
+                Message::Call(Call::Accept(accept)) => {
+                    if let Actor::Scheduler(framework) = event.actor {
+                        self.note_tasks(framework, accept, names, moment);
+                    }
+                }
                 Message::Launch(launch) => {
                     for task in &launch.tasks {
                         let executor = launch.executor.as_ref().map_or(task.key, |own| own.key);
@@ -109,6 +118,15 @@ impl Transcriber {
         }
     }
 
+    fn note_tasks(&mut self, framework: Name, accept: &Accept, names: &Names, moment: &Moment) {
+        let offer = accept.offers.iter().find_map(|&id| self.offers.get(&names.of(id)));
+        let offered = offer.map_or(write::any_agent(&moment.world), |(agent, _)| *agent);
+        for task in accept.operations.iter().flat_map(|operation| operation.tasks()) {
+            let key = TaskKey { framework, id: task.id };
+            self.agent_of_task.insert(key, task.agent.unwrap_or(offered));
+        }
+    }
+
     fn event(
         &self,
         received: &Message,
@@ -119,8 +137,9 @@ impl Transcriber {
         Some(match received {
             Message::Subscribed => subscribed(framework),
             Message::Offer(offer) => {
-                let executors = self.executors_of_offer.get(&offer.id).map_or(&[][..], |all| all);
-                let offer = write::offer(offer, names.of(offer.id), framework, executors);
+                let name = names.of(offer.id);
+                let executors = self.offers.get(&name).map_or(&[][..], |(_, all)| all);
+                let offer = write::offer(offer, name, framework, executors);
                 tagged("OFFERS", json!({ "offers": [offer] }))
             }
             Message::Rescind(offer) => {
@@ -153,6 +172,11 @@ impl Transcriber {
         let names_executor =
             update.source != Source::Master && update.reason != Some(Reason::Reconciliation);
         let executor = self.executor_of_task.get(&update.task).filter(|_| names_executor);
+        let is_refusal = matches!(
+            update.reason,
+            Some(Reason::InvalidOffers | Reason::TaskInvalid | Reason::TaskGroupInvalid)
+        );
+        let named = self.agent_of_task.get(&update.task).copied().filter(|_| is_refusal);
         let unreachable_time = (update.state == TaskState::Unreachable)
             .then(|| json!({ "nanoseconds": time.0.saturating_mul(1_000_000) }));
         message(json!({
@@ -160,7 +184,7 @@ impl Transcriber {
             "state": update.state.as_str(),
             "source": update.source.as_str(),
             "reason": update.reason.map(Reason::as_str),
-            "agent_id": update.agent.map(id),
+            "agent_id": update.agent.or(named).map(id),
             "executor_id": executor.map(id),
             "timestamp": seconds(time),
             "uuid": update.uuid.and_then(|uuid| self.uuid(uuid)),

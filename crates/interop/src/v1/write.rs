@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use offerlab_model::scheduler::Api;
 use offerlab_model::{AgentId, ExecutorInfo, FrameworkInfo, Millis, Operation, OperationKind};
-use offerlab_model::{Offer, TaskInfo};
+use offerlab_model::{Offer, TaskInfo, World};
 use offerlab_resources::{
     DiskSource, DiskType, Flaw, Mode, Name, Reservation, Resource, Scalar, Value, Volume,
 };
@@ -175,6 +175,11 @@ pub fn offer(offer: &Offer, name: Name, framework: &FrameworkInfo, executors: &[
         "executor_ids": executors,
         "allocation_info": allocation(spelling.allocation),
     }))
+}
+
+/// A task must name an agent, even on an offer that nobody knows.
+pub fn any_agent(world: &World) -> AgentId {
+    AgentId::first(world.agents().next().map_or("unknown".into(), |agent| agent.config.name))
 }
 
 /// What a call repeats of its sender and its offers, which the model leaves implicit.

@@ -10,7 +10,10 @@ const DISK_MB = 61440;
 /** It knows only Mesos's v1 API: events come in, and calls go out. */
 class Scheduler {
   attempts = 0;
-  isLaunching = false;
+  /** @type {"idle" | "launching" | "running"} */
+  phase = "idle";
+  /** @type {Set<string>} The ids of the offers that it sits on until a launch is decided. */
+  held = new Set();
   frameworkId = { value: "" };
 
   /** @param {(call: import("offerlab").Call) => void} send */
@@ -37,16 +40,17 @@ class Scheduler {
         break;
       case "RESCIND":
         console.log(`offer ${event.rescind.offer_id.value} is rescinded`);
+        this.held.delete(event.rescind.offer_id.value);
         break;
       case "UPDATE": {
         const { task_id, agent_id, state, reason, uuid } = event.update.status;
         console.log(`task ${task_id.value}: ${state}${reason ? ` (${reason})` : ""}`);
         if (uuid) this.call("ACKNOWLEDGE", { agent_id, task_id, uuid });
-        if (state !== "TASK_RUNNING") {
-          // Try again, with the filters that were set meanwhile out of the way.
-          this.isLaunching = false;
-          this.call("REVIVE", {});
-        }
+        this.phase = state === "TASK_RUNNING" ? "running" : "idle";
+        // With no filter, so that what it held comes back in one offer.
+        const offer_ids = [...this.held].map((value) => ({ value }));
+        this.call("DECLINE", { offer_ids, filters: { refuse_seconds: 0 } });
+        this.held.clear();
         break;
       }
       case "UPDATE_OPERATION_STATUS": {
@@ -67,12 +71,19 @@ class Scheduler {
       return found && { ...found, scalar: { value } };
     };
     const [cpus, mem, disk] = [take("cpus", 1), take("mem", 2048), take("disk", DISK_MB)];
-    if (this.isLaunching || !cpus || !mem || !disk) {
-      const isReserved = offer.resources.some((resource) => resource.reservations);
-      console.log(`offer ${offer.id.value}${isReserved ? ", with reserved disk" : ""}: decline`);
-      return this.call("DECLINE", { offer_ids: [offer.id] });
+    const isReserved = offer.resources.some((resource) => resource.reservations);
+    const heading = `offer ${offer.id.value}${isReserved ? ", with reserved disk" : ""}`;
+    if (this.phase === "launching") {
+      console.log(`${heading}: hold`);
+      this.held.add(offer.id.value);
+      return;
     }
-    this.isLaunching = true;
+    if (this.phase === "running" || !cpus || !mem || !disk) {
+      console.log(`${heading}: decline`);
+      this.call("DECLINE", { offer_ids: [offer.id] });
+      return;
+    }
+    this.phase = "launching";
     const attempt = ++this.attempts;
     const reserved = { ...disk, reservations: [{ type: "DYNAMIC", role: "shop", principal: "ops" }] };
     const task = {
@@ -82,7 +93,7 @@ class Scheduler {
       resources: [cpus, mem, { ...reserved, scalar: { value: 40960 } }],
       command: { value: "./serve" },
     };
-    console.log(`offer ${offer.id.value}: RESERVE r${attempt} and LAUNCH web${attempt}`);
+    console.log(`${heading}: RESERVE r${attempt} and LAUNCH web${attempt}`);
     this.call("ACCEPT", {
       offer_ids: [offer.id],
       operations: [
@@ -114,5 +125,4 @@ for (;;) {
 
 const hasRecovered = run.holds("task web1 TASK_DROPPED and task web2 runs and agreement");
 console.log(hasRecovered ? "The second attempt runs." : "The scheduler did not recover.");
-console.log(`To see this run, add to the page's address: ${run.link()}`);
 process.exitCode = hasRecovered ? 0 : 1;

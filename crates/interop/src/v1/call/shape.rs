@@ -9,7 +9,8 @@ const LISTS: &str = "capabilities item offer_ids operations range reservations r
     suppressed_roles task_infos tasks volumes";
 const IDS: &str = "agent_id executor_id framework_id operation_id provider_id \
     resource_provider_id task_id";
-const MESSAGES: &str = "allocation_info disk filters persistence reservation revive suppress";
+const MESSAGES: &str = "allocation_info decline disk filters framework_info launch launch_group \
+    persistence reconcile reconcile_operations reservation revive suppress task_group";
 const STRINGS: &str = "principal role type";
 
 /// Checks the type of each field that the model reads, and gives every resource a stack.
@@ -30,8 +31,17 @@ pub(super) fn settle(json: &mut Json, path: &str) -> Read<()> {
             }
             upgrade(json, path)
         }
+        Json::String(text) if text.is_empty() && is_name(path) => {
+            Err(Unreadable::new(path, "a scenario cannot hold an empty name"))
+        }
         _ => Ok(()),
     }
+}
+
+/// Whether this is the path of an id, or of a role in a list.
+fn is_name(path: &str) -> bool {
+    let field = path.trim_end_matches(".value").trim_end_matches(|c| "[0123456789]".contains(c));
+    [".id", "_id", "_ids", "roles"].iter().any(|end| field.ends_with(end))
 }
 
 fn flaw(key: &str, value: &Json) -> Option<&'static str> {
