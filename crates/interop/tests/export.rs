@@ -70,7 +70,7 @@ fn events(run: &Run) -> Vec<Json> {
     text(run, Format::Events).lines().map(|line| line.parse().unwrap()).collect()
 }
 
-/// Without what the model does not keep: commands, display names, mount points and labels' order.
+/// Without what the model does not keep: commands, mount points, order, and a fourth decimal.
 fn modelled(json: &Json) -> Json {
     match json {
         Json::Object(fields) => Json::Object(
@@ -81,12 +81,21 @@ fn modelled(json: &Json) -> Json {
                         labels.sort_by_key(Json::to_string);
                         (key.clone(), labels.into())
                     }
+                    ("range", _) => {
+                        let ends = value.as_array().unwrap().iter();
+                        let ends =
+                            ends.map(|one| ["begin", "end"].map(|end| one[end].as_u64().unwrap()));
+                        let mut members: Vec<_> =
+                            ends.flat_map(|[begin, end]| begin..=end).collect();
+                        members.sort();
+                        (key.clone(), members.into())
+                    }
                     (_, value) => (key.clone(), value),
                 })
                 .collect(),
         ),
         Json::Array(items) => items.iter().map(modelled).collect(),
-        Json::Number(number) => number.as_f64().into(),
+        Json::Number(number) => number.as_f64().map(|n| (n * 1000.0).round()).into(),
         other => other.clone(),
     }
 }

@@ -3,7 +3,7 @@
 mod shape;
 
 use offerlab_model::{AgentId, Call, FrameworkInfo, OperationKind};
-use offerlab_resources::{Name, NameSet};
+use offerlab_resources::{Name, NameSet, Value};
 use offerlab_scenario::{AgentChoice, CallSpec, OperationSpec, Run, Step};
 use serde_json::Value as Json;
 
@@ -149,6 +149,16 @@ impl Reader<'_> {
 
     fn operation(&self, json: &Json) -> Read<OperationSpec> {
         let mut operation = read::operation(json)?;
+        if let Some(bad) =
+            operation.resources().iter().find(|one| matches!(one.value, Value::Invalid(_)))
+        {
+            let cause = format!(
+                "the amount of `{}` is negative, out of range, or has ranges that are inverted or \
+                 overlap. A scenario cannot hold it",
+                bad.name
+            );
+            return Err(Unreadable::new("", cause));
+        }
         if let OperationKind::Launch(tasks) | OperationKind::LaunchGroup { tasks, .. } =
             &mut operation.kind
         {
