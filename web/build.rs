@@ -7,7 +7,8 @@ use offerlab_content::{FILE_NAME, Outcome, glossary, library};
 
 fn main() -> Outcome<()> {
     keep_linker_record();
-    for source in ["lessons", "scenarios", "../docs/guide.md"] {
+    let guide = env!("CARGO_PKG_README");
+    for source in ["lessons", "scenarios", guide] {
         println!("cargo::rerun-if-changed={source}");
     }
     let (web, out) = (Path::new("."), std::env::var("OUT_DIR")?);
@@ -18,7 +19,7 @@ fn main() -> Outcome<()> {
     std::fs::write(Path::new(&out).join("glossary.rs"), constant)?;
 
     // The digest keeps a cached file from reaching a newer page.
-    let (library, mut digest) = (library(web)?, DefaultHasher::new());
+    let (library, mut digest) = (library(web, Path::new(guide))?, DefaultHasher::new());
     library.hash(&mut digest);
     println!("cargo::rustc-env=LIBRARY_ADDRESS={FILE_NAME}?{:x}", digest.finish());
     // For the tests, which have no site to fetch it from.

@@ -18,9 +18,9 @@ pub const FILE_NAME: &str = "library.txt";
 pub const END_OF_FIELD: char = '\x1f';
 
 /// The library file, from the sources under the `web` folder.
-pub fn library(web: &Path) -> Outcome<String> {
+pub fn library(web: &Path, guide: &Path) -> Outcome<String> {
     let glossary = glossary(web)?;
-    let guide = markdown::render(&read(&web.join("../docs/guide.md"))?, &glossary);
+    let guide = markdown::render(&read(guide)?, &glossary);
     let gallery = indexed(&web.join("scenarios"), &|path| {
         Ok(field(&read(&path.with_added_extension("offerlab"))?))
     })?;
