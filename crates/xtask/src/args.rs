@@ -12,13 +12,13 @@ pub(crate) const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [--port N] [--debug]   Build the site and serve it on 127.0.0.1 (port 8080)
-  dist [--debug]               Write the static site to dist/
-  test [--all]                 Run every check; --all adds the long random runs
-  test --only CHECK [-- ARGS]  Run one of lint, native, browser, size
+  dist [--debug]               Write the site to dist/, and its archive and the npm tarball to packages/
+  test [--all]                 Run the checks; --all adds the long random runs and `install`
+  test --only CHECK [-- ARGS]  Run one of lint, native, js, browser, size, install
   bench [--json]               Measure the search, natively and in Chromium (some minutes)
   replay FILE.jsonl            Replay a recording of real Mesos against the model
 
---debug uses the dev profile, which builds faster. ARGS go to `cargo test`.";
+--debug uses the dev profile, which builds faster, and packs nothing. ARGS go to `cargo test`.";
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Task {
@@ -96,8 +96,10 @@ fn check(name: &str) -> Result<Check> {
     Ok(match name {
         "lint" => Check::Lint,
         "native" => Check::Native,
+        "js" => Check::Js,
         "browser" => Check::Browser,
         "size" => Check::Size,
+        "install" => Check::Install,
         _ => bail!("unknown check `{name}`"),
     })
 }

@@ -8,7 +8,7 @@ use crate::process;
 use crate::tools::browser::Browser;
 use crate::tools::programs;
 use crate::tools::rust::{Part, Rust, WASM};
-use crate::{site, size, visit, workspace};
+use crate::{install, javascript, site, size, visit, worker, workspace};
 
 const WEB: [&str; 4] = ["-p", "offerlab-web", "--target", WASM];
 const DENY_WARNINGS: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
@@ -19,8 +19,10 @@ const THOROUGH_CASES: &str = "10000";
 pub(crate) enum Check {
     Lint,
     Native,
+    Js,
     Browser,
     Size,
+    Install,
 }
 
 #[derive(Debug, PartialEq)]
@@ -31,17 +33,20 @@ pub(crate) struct Plan {
 }
 
 pub(crate) fn run(plan: &Plan) -> Result<()> {
-    let every = [Check::Lint, Check::Native, Check::Browser, Check::Size];
+    let mut every = vec![Check::Lint, Check::Native, Check::Js, Check::Browser, Check::Size];
+    every.extend(plan.thorough.then_some(Check::Install));
     for check in plan.only.as_ref().map_or(&every[..], std::slice::from_ref) {
         match check {
             Check::Lint => lint()?,
             Check::Native => native(plan)?,
+            Check::Js => javascript::test()?,
             Check::Browser => browser(plan)?,
             Check::Size => {
                 let (browser, dist) = (Browser::find()?, workspace::dist());
                 site::dist(false)?;
                 size::check(&dist, &visit::check(&dist, &browser)?)?;
             }
+            Check::Install => install::check()?,
         }
     }
     eprintln!("==> passed");
@@ -53,7 +58,8 @@ fn lint() -> Result<()> {
     process::run(rust.cargo()?.args(["fmt", "--all", "--check"]))?;
     process::run(rust.cargo()?.args(["clippy", "--workspace"]).args(DENY_WARNINGS))?;
     let rust = Rust::with(&[Part::Wasm, Part::Clippy])?;
-    process::run(rust.cargo()?.arg("clippy").args(WEB).args(DENY_WARNINGS))
+    process::run(rust.cargo()?.arg("clippy").args(WEB).args(DENY_WARNINGS))?;
+    javascript::lint()
 }
 
 fn native(plan: &Plan) -> Result<()> {
@@ -77,12 +83,8 @@ fn browser(plan: &Plan) -> Result<()> {
     let browser = Browser::find()?;
     let rust = Rust::with(&[Part::Wasm])?;
     let wasm_bindgen = programs::wasm_bindgen()?;
-    eprintln!("==> building the search worker");
     // The test runner serves what is under `web`.
-    let folder = workspace::root().join("web").join(WORKER_FOLDER);
-    std::fs::remove_dir_all(&folder).ok();
-    let mut hook = rust.command("cargo", &[&wasm_bindgen])?;
-    let script = process::read(hook.args(["run", "-q", "-p", "offerlab-worker-hook"]).arg(folder))?;
+    let script = worker::write(&workspace::root().join("web").join(WORKER_FOLDER))?;
     let mut cargo = rust.command("cargo", &[&wasm_bindgen])?;
     cargo.env("OFFERLAB_SEARCH_WORKER", format!("/{WORKER_FOLDER}/{script}"));
     browser.configure(&mut cargo)?;

@@ -6,7 +6,10 @@ mod bench;
 mod checks;
 mod deferred;
 mod host;
+mod install;
+mod javascript;
 mod linked;
+mod packages;
 mod process;
 mod sections;
 mod sheets;
@@ -19,6 +22,7 @@ mod tab;
 mod tools;
 mod visit;
 mod wasm;
+mod worker;
 mod workspace;
 
 use std::path::Path;
@@ -45,7 +49,8 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<ExitCode> {
     match task {
         Task::Help => println!("{}", args::USAGE),
-        Task::Dist { debug } => site::dist(debug)?,
+        Task::Dist { debug: true } => site::dist(true)?,
+        Task::Dist { debug: false } => packages::dist()?,
         Task::Bench { json } => bench::run(json)?,
         Task::Test(plan) => checks::run(&plan)?,
         Task::Serve { port, debug } => return site::serve(port, debug),

@@ -1,6 +1,7 @@
 //! Runs other programs. Progress goes to stderr, so stdout belongs to them.
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +19,13 @@ pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
             command.env_remove(&key);
         }
     }
+    command
+}
+
+/// The same, in another folder.
+pub(crate) fn command_in(folder: &Path, program: impl AsRef<OsStr>) -> Command {
+    let mut command = command(program);
+    command.current_dir(folder);
     command
 }
 

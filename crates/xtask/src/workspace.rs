@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 pub(crate) fn root() -> PathBuf {
     // Cargo's value at run time stays right when a built checkout is moved.
     let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
@@ -11,6 +13,10 @@ pub(crate) fn root() -> PathBuf {
 
 pub(crate) fn dist() -> PathBuf {
     root().join("dist")
+}
+
+pub(crate) fn packages() -> PathBuf {
+    root().join("packages")
 }
 
 pub(crate) fn target() -> PathBuf {

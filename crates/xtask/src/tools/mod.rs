@@ -2,5 +2,6 @@
 
 pub(crate) mod browser;
 mod conda;
+pub(crate) mod node;
 pub(crate) mod programs;
 pub(crate) mod rust;

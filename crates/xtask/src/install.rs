@@ -1,0 +1,140 @@
+//! Installs Offerlab in each documented way, outside the checkout, and runs one scenario in each.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use flate2::read::GzDecoder;
+
+use crate::host::Host;
+use crate::tab::Tab;
+use crate::tools::browser::Browser;
+use crate::tools::node::Node;
+use crate::workspace::{self, VERSION};
+use crate::{packages, process};
+
+const SCENARIO: &str = "provider-fails-reserve";
+const OUTCOME: [&str; 2] = ["OPERATION_FAILED", "TASK_DROPPED"];
+const CONSUMER: &str = include_str!("../js/consumer.mts");
+
+pub(crate) fn check() -> Result<()> {
+    let (browser, node) = (Browser::find()?, Node::find()?);
+    packages::dist()?;
+    let link = in_empty_folder("the site's archive", |folder| site(folder, &browser))?;
+    in_empty_folder("the npm tarball", |folder| npm(folder, &node, &link))?;
+    in_empty_folder("the CLI from git", |folder| cli_from_git(folder, &link))?;
+    in_empty_folder("the CLI from its packages", |folder| cli_from_packages(folder, &link))
+}
+
+fn in_empty_folder<T>(what: &str, attempt: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    eprintln!("==> trying {what}");
+    attempt(tempfile::tempdir()?.path()).with_context(|| format!("with {what}"))
+}
+
+/// Returns the link that Share gives, which is how the scenario reaches someone with no checkout.
+fn site(folder: &Path, browser: &Browser) -> Result<String> {
+    unpack(&packages::site_archive(), folder)?;
+    let site = folder.join(packages::site_name());
+    names_no_local_path(&site)?;
+    let (host, tab) = (Host::start(site)?, Tab::start(browser)?);
+    tab.open(&format!("{}#scenario/{SCENARIO}", host.address()))?;
+    tab.expect(".scenario", "A provider fails a RESERVE")?;
+    tab.click(&["Run to end"])?;
+    OUTCOME.iter().try_for_each(|status| tab.expect(".fates", status))?;
+    tab.click(&["Share"])?;
+    tab.expect("dialog", "Copy link")?;
+    let link = tab.run("return document.querySelector('dialog .url').value", &[])?;
+    Ok(link.as_str().context("Share shows no link")?.to_owned())
+}
+
+fn npm(folder: &Path, node: &Node, link: &str) -> Result<()> {
+    // Without it, npm would install into any project above this folder.
+    fs::write(folder.join("package.json"), "{}")?;
+    process::run(node.npm(folder).arg("install").arg(packages::npm_tarball()))?;
+    names_no_local_path(&folder.join("node_modules/offerlab/wasm"))?;
+
+    fs::write(folder.join("consumer.mts"), CONSUMER)?;
+    node.install_tools()?;
+    process::run(node.tsc(folder).args(["--strict", "--module", "nodenext", "consumer.mts"]))?;
+    let script = "import { statuses } from './consumer.mjs';
+        console.log(await statuses(process.argv[1]));";
+    let mut run = node.node(folder);
+    says(&process::read(run.args(["--input-type=module", "--eval", script, link]))?, &OUTCOME)
+}
+
+/// Git has only what is committed.
+fn cli_from_git(folder: &Path, link: &str) -> Result<()> {
+    let url = format!("file://{}", workspace::root().display());
+    process::run(cargo_install(folder).args(["--git", &url, "offerlab"]))?;
+    run_cli(folder, link)
+}
+
+fn cli_from_packages(folder: &Path, link: &str) -> Result<()> {
+    let packaged = workspace::target().join("package");
+    fs::remove_dir_all(&packaged).ok();
+    process::run(process::command("cargo").args(["package", "--workspace", "--allow-dirty"]))?;
+    let unpack_crate = |name: &str| -> Result<PathBuf> {
+        unpack(&packaged.join(format!("{name}-{VERSION}.crate")), folder)?;
+        Ok(folder.join(format!("{name}-{VERSION}")))
+    };
+
+    let cli = unpack_crate("offerlab")?;
+    let mut patch = "[patch.crates-io]\n".to_owned();
+    for line in fs::read_to_string(cli.join("Cargo.lock"))?.lines() {
+        let name = line.strip_prefix("name = ").unwrap_or_default().trim_matches('"');
+        if name.starts_with("offerlab-") {
+            patch += &format!("{name}.path = {:?}\n", unpack_crate(name)?);
+        }
+    }
+    fs::write(folder.join("patch.toml"), patch)?;
+    process::run(cargo_install(folder).args(["--config", "patch.toml", "--path"]).arg(cli))?;
+    run_cli(folder, link)
+}
+
+/// Unoptimised, and with the dependencies of the last run, which saves minutes.
+fn cargo_install(folder: &Path) -> Command {
+    let mut cargo = process::command_in(folder, "cargo");
+    cargo.args(["install", "--debug", "--root"]).arg(folder);
+    cargo.arg("--target-dir").arg(workspace::target().join("install"));
+    cargo
+}
+
+fn run_cli(folder: &Path, link: &str) -> Result<()> {
+    let file = format!("{SCENARIO}.offerlab");
+    fs::copy(workspace::root().join("web/scenarios").join(&file), folder.join(&file))?;
+    for scenario in [&file, link] {
+        let mut offerlab = process::command_in(folder, folder.join("bin/offerlab"));
+        let story = process::read(offerlab.args(["run", scenario]))?;
+        says(&story, &OUTCOME)?;
+        says(&story, &["rolled back", "expectations hold"])?;
+    }
+    Ok(())
+}
+
+fn says(output: &str, phrases: &[&str]) -> Result<()> {
+    for phrase in phrases {
+        ensure!(output.contains(phrase), "the run does not say `{phrase}`:\n{output}");
+    }
+    Ok(())
+}
+
+fn unpack(archive: &Path, folder: &Path) -> Result<()> {
+    File::open(archive)
+        .and_then(|file| tar::Archive::new(GzDecoder::new(file)).unpack(folder))
+        .with_context(|| format!("could not unpack {}", archive.display()))
+}
+
+fn names_no_local_path(folder: &Path) -> Result<()> {
+    let cargo_home = std::env::home_dir().map(|home| home.join(".cargo"));
+    let cargo_home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or(cargo_home);
+    let local = [workspace::root().join("crates"), workspace::target(), workspace::tools("")];
+    for entry in fs::read_dir(folder)? {
+        let file = entry?.path();
+        let text = String::from_utf8_lossy(&fs::read(&file)?).into_owned();
+        for path in local.iter().chain(&cargo_home).map(|path| path.display().to_string()) {
+            ensure!(!text.contains(&path), "{} names {path}", file.display());
+        }
+    }
+    Ok(())
+}

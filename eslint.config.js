@@ -1,0 +1,19 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+
+const [PAGE, WORKER] = ["web/**", "crates/js/worker.js"];
+
+export default defineConfig([
+  globalIgnores([".tools/", "dist/", "target/", "web/tests/worker/"]),
+  js.configs.recommended,
+  { files: [`${PAGE}/*.js`], languageOptions: { globals: globals.browser } },
+  {
+    files: [WORKER],
+    languageOptions: {
+      sourceType: "script",
+      globals: { ...globals.worker, wasm_bindgen: "readonly", WASM_FILE: "readonly" },
+    },
+  },
+  { ignores: [PAGE, WORKER], languageOptions: { globals: globals.nodeBuiltin } },
+]);
