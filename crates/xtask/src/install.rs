@@ -71,33 +71,51 @@ fn cli_from_git(folder: &Path, link: &str) -> Result<()> {
 }
 
 fn cli_from_packages(folder: &Path, link: &str) -> Result<()> {
-    let packaged = workspace::target().join("package");
-    fs::remove_dir_all(&packaged).ok();
-    process::run(process::command("cargo").args(["package", "--workspace", "--allow-dirty"]))?;
-    let unpack_crate = |name: &str| -> Result<PathBuf> {
-        unpack(&packaged.join(format!("{name}-{VERSION}.crate")), folder)?;
-        Ok(folder.join(format!("{name}-{VERSION}")))
-    };
-
-    let cli = unpack_crate("offerlab")?;
     let mut patch = "[patch.crates-io]\n".to_owned();
-    for line in fs::read_to_string(cli.join("Cargo.lock"))?.lines() {
-        let name = line.strip_prefix("name = ").unwrap_or_default().trim_matches('"');
-        if name.starts_with("offerlab-") {
-            patch += &format!("{name}.path = {:?}\n", unpack_crate(name)?);
-        }
+    for (name, archive) in package_workspace()? {
+        unpack(&archive, folder)?;
+        patch += &format!("{name}.path = '{name}-{VERSION}'\n");
     }
-    fs::write(folder.join("patch.toml"), patch)?;
-    process::run(cargo_install(folder).args(["--config", "patch.toml", "--path"]).arg(cli))?;
-    run_cli(folder, link)
+    fs::write(folder.join("patch.toml"), &patch)?;
+    let cli = format!("offerlab-{VERSION}");
+    process::run(cargo_install(folder).args(["--config", "patch.toml", "--path", &cli]))?;
+    run_cli(folder, link)?;
+
+    // In place of Cargo's verification: no other package may need a file from outside it either.
+    let members = format!("[workspace]\nresolver = '3'\nmembers = ['*-{VERSION}']\n");
+    fs::write(folder.join("Cargo.toml"), members + &patch)?;
+    fs::copy(workspace::root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
+    process::run(cargo(folder, "check").arg("--workspace"))
 }
 
-/// Unoptimised, and with the dependencies of the last run, which saves minutes.
-fn cargo_install(folder: &Path) -> Command {
+/// Each package's name and archive. Cargo's own verification keeps the libraries that it first
+/// unpacked under a version, so it would judge every later commit against those.
+fn package_workspace() -> Result<Vec<(String, PathBuf)>> {
+    let packaged = workspace::target().join("package");
+    fs::remove_dir_all(&packaged).ok();
+    let arguments = ["package", "--quiet", "--workspace", "--allow-dirty", "--no-verify"];
+    process::run(process::command("cargo").args(arguments))?;
+    let mut packages = Vec::new();
+    for entry in fs::read_dir(&packaged)? {
+        let file = entry?.file_name().to_string_lossy().into_owned();
+        if let Some(name) = file.strip_suffix(&format!("-{VERSION}.crate")) {
+            packages.push((name.to_owned(), packaged.join(&file)));
+        }
+    }
+    Ok(packages)
+}
+
+/// With the dependencies of the last run, which saves minutes.
+fn cargo(folder: &Path, verb: &str) -> Command {
     let mut cargo = process::command_in(folder, "cargo");
-    cargo.args(["install", "--debug", "--root"]).arg(folder);
-    cargo.arg("--target-dir").arg(workspace::target().join("install"));
+    cargo.args([verb, "--quiet", "--target-dir"]).arg(workspace::target().join("install"));
     cargo
+}
+
+fn cargo_install(folder: &Path) -> Command {
+    let mut install = cargo(folder, "install");
+    install.args(["--debug", "--root"]).arg(folder);
+    install
 }
 
 fn run_cli(folder: &Path, link: &str) -> Result<()> {
@@ -121,7 +139,12 @@ fn says(output: &str, phrases: &[&str]) -> Result<()> {
 
 fn unpack(archive: &Path, folder: &Path) -> Result<()> {
     File::open(archive)
-        .and_then(|file| tar::Archive::new(GzDecoder::new(file)).unpack(folder))
+        .and_then(|file| {
+            let mut archive = tar::Archive::new(GzDecoder::new(file));
+            // A package's files all have one old date, and Cargo goes by dates to see a change.
+            archive.set_preserve_mtime(false);
+            archive.unpack(folder)
+        })
         .with_context(|| format!("could not unpack {}", archive.display()))
 }
 

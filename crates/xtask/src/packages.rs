@@ -61,7 +61,7 @@ pub(crate) fn stage_npm() -> Result<PathBuf> {
     let (sources, stage) =
         (workspace::root().join("crates/js/npm"), workspace::target().join("npm"));
     let manifest = sources.join("package.json");
-    check_version(&fs::read_to_string(&manifest)?)
+    check_version(&fs::read_to_string(&manifest).context("the npm package has no manifest")?)
         .with_context(|| manifest.display().to_string())?;
     fs::remove_dir_all(&stage).ok();
     copy_folder(&sources, &stage)?;
