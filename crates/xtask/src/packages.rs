@@ -48,8 +48,7 @@ pub(crate) fn dist() -> Result<()> {
 fn archive_site() -> Result<()> {
     let file = GzEncoder::new(File::create(site_archive())?, Compression::best());
     let (mut archive, folder) = (tar::Builder::new(file), PathBuf::from(site_name()));
-    // Without this machine's users and times.
-    archive.mode(tar::HeaderMode::Deterministic);
+    // With a fixed date, a server would take a new `index.html` for the old, so dates are kept.
     archive.append_dir_all(&folder, workspace::dist())?;
     archive.append_path_with_name(workspace::root().join("LICENSE"), folder.join("LICENSE"))?;
     archive.into_inner()?.finish()?;
