@@ -54,6 +54,9 @@ fn npm(folder: &Path, node: &Node, link: &str) -> Result<()> {
     process::run(node.npm(folder).arg("install").arg(packages::npm_tarball()))?;
     names_no_local_path(&folder.join("node_modules/offerlab/wasm"))?;
 
+    let example = process::read(node.node(folder).arg("node_modules/offerlab/examples/run.js"))?;
+    says(&example, &OUTCOME)?;
+
     fs::write(folder.join("consumer.mts"), CONSUMER)?;
     node.install_tools()?;
     process::run(node.tsc(folder).args(["--strict", "--module", "nodenext", "consumer.mts"]))?;
