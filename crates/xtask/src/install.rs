@@ -77,7 +77,7 @@ fn cli_from_packages(folder: &Path, link: &str) -> Result<()> {
     let mut patch = "[patch.crates-io]\n".to_owned();
     for (name, archive) in package_workspace()? {
         unpack(&archive, folder)?;
-        patch += &format!("{name}.path = '{name}-{VERSION}'\n");
+        patch += &format!("{name}.path = {:?}\n", folder.join(format!("{name}-{VERSION}")));
     }
     fs::write(folder.join("patch.toml"), &patch)?;
     let cli = format!("offerlab-{VERSION}");
