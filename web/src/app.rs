@@ -9,10 +9,10 @@ use yew::prelude::*;
 
 use crate::learn::Progress;
 use crate::route::Route;
-use crate::search::Worker;
 use crate::state::{CheckMsg, CompareMsg, Effect, Msg, State};
 use crate::view::{self, Dispatch};
-use crate::{browser, keyboard, library, tooltip};
+use crate::worker::Worker;
+use crate::{browser, keyboard, library, search, tooltip};
 
 const PLAY_INTERVAL_MS: u32 = 1100;
 /// Safari allows 100 changes of the address in 30 seconds.
@@ -35,7 +35,9 @@ pub struct App {
     saved_at: f64,
     pending_save: Option<Timeout>,
     player: Option<Interval>,
-    worker: Option<Worker>,
+    searcher: Option<Worker>,
+    /// For Import and Export, which must not wait for a search.
+    converter: Option<Worker>,
     /// What must wait until the page is drawn.
     after_render: Vec<Effect>,
     _listeners: Vec<EventListener>,
@@ -56,10 +58,12 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let [keys, leaving, address, size] = [(); 4].map(|()| context.link().clone());
+        let is_embedded = browser::is_embedded();
         let may_prevent = EventListenerOptions::enable_prevent_default();
         let mut listeners = vec![
             EventListener::new_with_options(&document(), "keydown", may_prevent, move |event| {
-                if let Some(message) = event.dyn_ref().and_then(keyboard::shortcut) {
+                let message = event.dyn_ref().and_then(keyboard::shortcut);
+                if let Some(message) = message.filter(|it| !is_embedded || it.is_transport()) {
                     event.prevent_default();
                     keys.send_message(Message(Input::User(message)));
                 }
@@ -84,10 +88,16 @@ impl Component for App {
             saved_at: 0.0,
             pending_save: None,
             player: None,
-            worker: None,
+            searcher: None,
+            converter: None,
             after_render: Vec::new(),
             _listeners: listeners,
         };
+        if is_embedded {
+            app.state.is_embedded = true;
+            app.reduce(context, Msg::Embed(app.fragment.clone()));
+            return app;
+        }
         let (fragment, text) = (browser::recall(FRAGMENT_KEY), browser::recall(TEXT_KEY));
         let (route, is_reload) =
             (Route::parse(&app.fragment), fragment.as_ref() == Some(&app.fragment));
@@ -106,8 +116,13 @@ impl Component for App {
             Input::User(message) => self.reduce(context, message),
             Input::AddressChanged => {
                 (self.fragment, self.pending_save) = (browser::fragment(), None);
-                self.reduce(context, Msg::Navigate(Route::parse(&self.fragment)));
+                let message = match self.state.is_embedded {
+                    true => Msg::Embed(self.fragment.clone()),
+                    false => Msg::Navigate(Route::parse(&self.fragment)),
+                };
+                self.reduce(context, message);
             }
+            Input::Leave if self.state.is_embedded => return false,
             Input::Leave => {
                 browser::note(FRAGMENT_KEY, &self.fragment);
                 browser::note(RUN_KEY, &self.state.fragment(&self.state.run.text()));
@@ -146,14 +161,15 @@ impl Component for App {
         view::correct_selects();
         for effect in self.after_render.drain(..) {
             match effect {
+                _ if self.state.is_embedded => view::keep_focus_in_player(),
                 Effect::Focus(selector) => _ = browser::focus(&selector),
                 Effect::ScrollTo(selector) => browser::scroll_to(selector, false),
                 Effect::Reveal(selector) => {
                     browser::scroll_to(&selector, true);
                     browser::focus(&selector);
                 }
-                Effect::SelectText { line, column, length } => {
-                    browser::select_text("#text", line, column, length)
+                Effect::SelectText { area, line, column, length } => {
+                    browser::select_text(area, line, column, length)
                 }
                 Effect::KeepFocus => {
                     browser::scroll_to(".picture .btn.next", false);
@@ -174,8 +190,12 @@ impl App {
         if self.pending_save.is_some() && self.state.puts_run_away(&message) {
             self.save(false);
         }
+        // A worker that has failed is not asked again.
+        self.converter.take_if(|_| matches!(message, Msg::Converted(Err(_))));
         for effect in self.state.reduce(message) {
             match effect {
+                // A player leaves no trace in its host's history.
+                Effect::Save | Effect::SaveAsNew if self.state.is_embedded => {}
                 Effect::Save if self.pending_save.is_none() => {
                     let wait = (self.saved_at + SAVE_INTERVAL_MS - js_sys::Date::now())
                         .clamp(SAVE_DELAY_MS, SAVE_INTERVAL_MS);
@@ -199,7 +219,12 @@ impl App {
                 }),
                 Effect::Search(request) => {
                     let heard = |news| Message(Input::User(Msg::Check(CheckMsg::Heard(news))));
-                    self.worker = Worker::start(request, link.callback(heard));
+                    self.searcher = search::start(request, link.callback(heard));
+                }
+                Effect::Convert(request) => {
+                    let tell = link.callback(|reply| Message(Input::User(Msg::Converted(reply))));
+                    self.converter = self.converter.take().or_else(|| Worker::start(tell));
+                    self.converter.iter().for_each(|worker| worker.ask(&request));
                 }
                 Effect::TryNextDesign => {
                     let (link, next) = (link.clone(), Msg::Compare(CompareMsg::TryNext));
@@ -213,7 +238,8 @@ impl App {
                 later => self.after_render.push(later),
             }
         }
-        self.worker.take_if(|_| !self.state.is_searching());
+        self.searcher.take_if(|_| !self.state.is_searching());
+        self.converter.take_if(|_| self.state.overlay.is_none());
         let link = link.clone();
         let start = || {
             Interval::new(PLAY_INTERVAL_MS, move || {

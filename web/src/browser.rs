@@ -22,6 +22,11 @@ pub(crate) fn address() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
 }
 
+/// Whether the address has `?embed`.
+pub(crate) fn is_embedded() -> bool {
+    address().split(['?', '&']).skip(1).any(|part| part.split('=').next() == Some("embed"))
+}
+
 /// Whether the address means this machine, wherever it is opened.
 pub(crate) fn is_loopback() -> bool {
     let host = window().location().hostname().unwrap_or_default();
@@ -116,7 +121,7 @@ pub(crate) fn select_text(selector: &str, line: usize, column: usize, length: us
         .map(|line| line.chars().count())
         .sum();
     let offset = |count: usize| {
-        text.chars().take(above + column - 1 + count).map(char::len_utf16).sum::<usize>() as u32
+        text.chars().take(above + column.saturating_sub(1) + count).map(char::len_utf16).sum::<usize>() as u32
     };
     area.set_selection_range(offset(0), offset(length)).ok();
     area.focus().ok();

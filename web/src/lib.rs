@@ -17,6 +17,7 @@ mod state;
 mod strategy;
 mod tooltip;
 mod view;
+mod worker;
 
 pub use app::App;
 pub use browser::report_panics;

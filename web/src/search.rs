@@ -1,16 +1,10 @@
-//! The page's end of the search worker. `crates/js/worker.js` is the other.
+//! A search in the worker, and what it reports.
 
 use std::rc::Rc;
 
-use gloo::events::EventListener;
-use js_sys::{Array, Object, Reflect};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::MessageEvent;
 use yew::Callback;
 
-use crate::browser;
-
-const NOT_LOADED: &str = "Its code could not be loaded. Check your connection, and reload.";
+use crate::worker::{Fields, Reply, Worker};
 
 #[derive(Clone)]
 pub(crate) struct Request {
@@ -61,89 +55,33 @@ pub(crate) struct Witness {
     pub(crate) why: String,
 }
 
-/// Dropping it ends the search.
-pub(crate) struct Worker {
-    worker: web_sys::Worker,
-    _listeners: [EventListener; 2],
+/// Dropping the worker ends the search.
+#[inline(never)]
+pub(crate) fn start(request: Request, tell: Callback<News>) -> Option<Worker> {
+    let hear = move |reply: Reply| tell.emit(reply.map(|message| report(&message)));
+    let worker = Worker::start(hear.into())?;
+    worker.ask(&Fields::of(&[
+        ("text", request.text.into()),
+        ("megabytes", request.megabytes.into()),
+        ("runs", request.runs.into()),
+        ("seed", request.seed.into()),
+    ]));
+    Some(worker)
 }
 
-impl Worker {
-    #[inline(never)]
-    pub(crate) fn start(request: Request, tell: Callback<News>) -> Option<Self> {
-        let worker = Self::try_start(request, tell.clone());
-        if worker.is_none() {
-            tell.emit(Err(NOT_LOADED.to_owned()));
-        }
-        worker
-    }
-
-    fn try_start(request: Request, tell: Callback<News>) -> Option<Self> {
-        let script = browser::document_meta("offerlab-search")?;
-        let (worker, fail) = (web_sys::Worker::new(&script).ok()?, tell.clone());
-        let _listeners = [
-            EventListener::new(&worker, "message", move |event| {
-                tell.emit(news(&Fields(event.unchecked_ref::<MessageEvent>().data())))
-            }),
-            EventListener::new(&worker, "error", move |_| fail.emit(Err(NOT_LOADED.to_owned()))),
-        ];
-        let message = Object::new();
-        for (key, value) in [
-            ("text", JsValue::from(request.text)),
-            ("megabytes", request.megabytes.into()),
-            ("runs", request.runs.into()),
-            ("seed", request.seed.into()),
-        ] {
-            Reflect::set(&message, &key.into(), &value).ok()?;
-        }
-        worker.post_message(&message).ok()?;
-        Some(Self { worker, _listeners })
-    }
+fn witness(holder: &Fields) -> Option<Rc<Witness>> {
+    let it = holder.part("witness")?;
+    Some(Rc::new(Witness {
+        text: it.text("text"),
+        step: it.number("step"),
+        steps: it.number("steps"),
+        is_shortest: it.get("isShortest").is_truthy(),
+        why: it.text("why"),
+    }))
 }
 
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.worker.terminate();
-    }
-}
-
-struct Fields(JsValue);
-
-impl Fields {
-    fn get(&self, key: &str) -> JsValue {
-        Reflect::get(&self.0, &key.into()).unwrap_or_default()
-    }
-
-    fn text(&self, key: &str) -> String {
-        self.get(key).as_string().unwrap_or_default()
-    }
-
-    fn number(&self, key: &str) -> usize {
-        self.get(key).as_f64().unwrap_or_default() as usize
-    }
-
-    fn list<T>(&self, key: &str, member: fn(Self) -> T) -> Vec<T> {
-        self.get(key).unchecked_into::<Array>().iter().map(Self).map(member).collect()
-    }
-
-    fn witness(&self) -> Option<Rc<Witness>> {
-        let it = Self(self.get("witness"));
-        it.0.is_truthy().then(|| {
-            Rc::new(Witness {
-                text: it.text("text"),
-                step: it.number("step"),
-                steps: it.number("steps"),
-                is_shortest: it.get("isShortest").is_truthy(),
-                why: it.text("why"),
-            })
-        })
-    }
-}
-
-fn news(message: &Fields) -> News {
-    if let Some(error) = message.get("error").as_string() {
-        return Err(error);
-    }
-    Ok(Rc::new(Report {
+fn report(message: &Fields) -> Rc<Report> {
+    Rc::new(Report {
         findings: message.list("findings", |it| Finding {
             name: it.text("name"),
             title: it.text("title"),
@@ -154,15 +92,15 @@ fn news(message: &Fields) -> News {
                 _ => Verdict::Unfinished,
             },
             summary: it.text("summary"),
-            witness: it.witness(),
+            witness: witness(&it),
         }),
         endings: message.list("endings", |it| {
-            (it.list("lines", |line| line.0.as_string().unwrap_or_default()), it.witness())
+            (it.texts("lines"), witness(&it))
         }),
         has_all_endings: message.get("hasAllEndings").as_bool(),
         bounds: message.text("bounds"),
         states: message.number("states"),
         depth: message.number("depth"),
         is_done: message.get("isDone").is_truthy(),
-    }))
+    })
 }

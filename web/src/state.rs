@@ -4,8 +4,11 @@ mod challenging;
 mod checking;
 mod comparing;
 mod designing;
+mod embedding;
+mod exporting;
 mod fetching;
 mod findings;
+mod importing;
 mod learning;
 mod message;
 mod opening;
@@ -17,6 +20,9 @@ use offerlab_resources::Name;
 use offerlab_scenario::{Diagnostic, Run, link};
 
 pub(crate) use comparing::{CompareMsg, Comparing};
+pub(crate) use embedding::Embedded;
+pub(crate) use exporting::{ExportMsg, Format};
+pub(crate) use importing::{Attachment, ImportMsg};
 pub(crate) use findings::{CheckMsg, Job, Lead, Status};
 pub(crate) use learning::{Attempt, LessonMsg};
 pub(crate) use message::{Anchor, Effect, Msg, Overlay, Panel, Words};
@@ -47,6 +53,14 @@ pub(crate) struct State {
     flipped: Option<designing::Flipped>,
     pub(crate) comparing: Option<Comparing>,
     pub(crate) checking: findings::Checking,
+    pub(crate) importing: importing::Importing,
+    pub(crate) exporting: exporting::Exporting,
+    /// The number of the latest request of either, and whether its reply is still to come.
+    request: u32,
+    pub(crate) is_asking: bool,
+    /// Whether the address has `?embed`, and the player once its code has arrived.
+    pub(crate) is_embedded: bool,
+    pub(crate) embedded: Option<Embedded>,
     pub(crate) playing: bool,
     pub(crate) dark: bool,
     pub(crate) width: u32,
@@ -115,6 +129,12 @@ impl State {
             flipped: None,
             comparing: None,
             checking: findings::Checking::default(),
+            importing: importing::Importing::default(),
+            exporting: exporting::Exporting::default(),
+            request: 0,
+            is_asking: false,
+            is_embedded: false,
+            embedded: None,
             playing: false,
             dark,
             width,
@@ -192,6 +212,7 @@ impl State {
             Msg::LibraryFetched(file) => return self.take_library(file),
             Msg::Resume(text) => self.resume(text),
             Msg::Navigate(route) => return self.navigate(route),
+            Msg::Embed(fragment) => self.embed(fragment),
             Msg::Lesson(message) => return self.in_lesson(message),
             Msg::OpenScenario(entry) => return self.open_afresh(entry.text, true),
             Msg::NewCluster(text) => return self.open_afresh(&text, false),
@@ -201,6 +222,9 @@ impl State {
             Msg::Redesign(design) => return self.redesign(design),
             Msg::Compare(message) => return self.in_comparison(message),
             Msg::Check(message) => return self.in_check(message),
+            Msg::Import(message) => return self.in_import(message),
+            Msg::Export(message) => return self.in_export(message),
+            Msg::Converted(reply) => self.take_reply(reply),
 
             Msg::Act(step) => return self.act(&[step]),
             Msg::Send => return self.send(),
@@ -245,6 +269,9 @@ impl State {
             Msg::Unfold(step) => self.framing.unfolded.push(step),
             Msg::UnfoldFlood(step) => self.framing.unfolded_floods.push(step),
             Msg::ToggleAllMessages => self.framing.all_messages ^= true,
+            Msg::Open(Overlay::Import) => return self.open_import(),
+            Msg::Open(Overlay::Export) => return self.open_export(),
+            Msg::Open(Overlay::DraftJson) => return self.open_draft_json(),
             Msg::Open(overlay) => self.open_overlay(overlay, None),
             Msg::OpenAt(overlay, anchor) => self.open_overlay(overlay, Some(anchor)),
             Msg::FaultsOfLastActor => {

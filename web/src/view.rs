@@ -2,6 +2,7 @@
 
 mod controls;
 mod departure;
+mod embed;
 mod icon;
 mod layout;
 mod markup;
@@ -16,6 +17,7 @@ use offerlab_explain::waits::{Waiter, waiters};
 use yew::prelude::*;
 
 pub(crate) use controls::{Dispatch, correct_selects};
+pub(crate) use embed::keep_focus_in_player;
 pub(crate) use layout::PHONE_WIDTH;
 
 use crate::draft::Draft;
@@ -60,6 +62,13 @@ pub(crate) fn page(state: &State, send: &Dispatch) -> Html {
         stalls,
         suggestion: Suggestion::Nothing,
     };
+    let busy = if state.waiting.is_empty() { "" } else { "true" };
+    if let Some(embedded) = &state.embedded {
+        view.suggestion = Suggestion::Step;
+        return view.player(embedded);
+    } else if state.is_embedded {
+        return div("", &[view.banners()]).attr("aria-busy", busy);
+    }
     view.suggestion = view.suggest();
     let panel = if view.layout.panel_open { "with-panel" } else { "" };
     fragment(&[
@@ -67,7 +76,7 @@ pub(crate) fn page(state: &State, send: &Dispatch) -> Html {
             &class_list("app", &[(true, panel), (true, view.panel_class())]),
             &[view.top_bar(), view.panel(), view.stage()],
         )
-        .attr("aria-busy", if state.waiting.is_empty() { "" } else { "true" }),
+        .attr("aria-busy", busy),
         view.overlay(),
     ])
 }

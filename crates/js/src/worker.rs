@@ -2,10 +2,14 @@
 //!
 //! `worker.js` drives this and gives the types. `web/src/search.rs` is the other end.
 
+mod exchange;
+
 use js_sys::{Array, Object, Reflect};
 use offerlab_check::{Checker, Ending, Finding, Options, Random, Verdict, Witness};
 use offerlab_scenario::Run;
 use wasm_bindgen::prelude::*;
+
+pub use exchange::Exchange;
 
 /// Few enough that a slice takes milliseconds.
 const STATES_PER_SLICE: usize = 2_000;
@@ -18,10 +22,8 @@ impl Search {
     /// From the scenario's cursor. With `runs` above zero, it makes random runs in place of a search.
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str, megabytes: usize, runs: u32, seed: u32) -> Result<Self, JsValue> {
-        // Otherwise JavaScript hears only "unreachable".
-        std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
-        let run = Run::open(text)
-            .map_err(|errors| errors.first().map(ToString::to_string).unwrap_or_default())?;
+        explain_panics();
+        let run = open(text)?;
         let options = Options {
             most_bytes: megabytes.saturating_mul(1_000_000),
             random: (runs > 0).then_some(Random { runs: runs.into(), seed: seed.into() }),
@@ -47,6 +49,15 @@ impl Search {
             ("isDone", report.is_done.into()),
         ])
     }
+}
+
+/// Otherwise JavaScript hears only "unreachable".
+fn explain_panics() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
+
+fn open(text: &str) -> Result<Run, String> {
+    Run::open(text).map_err(|errors| errors.first().map(ToString::to_string).unwrap_or_default())
 }
 
 fn finding(finding: &Finding) -> JsValue {

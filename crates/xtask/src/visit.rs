@@ -26,6 +26,9 @@ const DEFERRED: &[(&[&str], &str, &str)] = &[
         "Violated",
     ),
     (&["Send ACCEPT", "Every ending"], ".endings", "Ending 2"),
+    (&["Import", "An ACCEPT"], "[data-list=verdicts]", "refused"),
+    (&["Send ACCEPT", "Share", "Export or embed"], ".preview", "offer_ids"),
+    (&["View as JSON"], ".preview", "offer_ids"),
     (&["Guide"], ".guide h2", ""),
 ];
 
@@ -65,6 +68,7 @@ pub(crate) fn check(dist: &Path, browser: &Browser) -> Result<BTreeSet<String>> 
         text_gate(&host, &tab, feature)
             .with_context(|| format!("with the text {:?}", feature.0))?;
     }
+    embedded(&host, &tab).context("under ?embed")?;
     failed_typing(&host, &tab).context("when typed text needs code that cannot be fetched")?;
     failed_fetch(&host, &tab).context("when the deferred code cannot be fetched")?;
     safety_net(&host, &tab).context("when deferred code is called early")?;
@@ -124,6 +128,16 @@ fn text_gate(host: &Host, tab: &Tab, &(rest, selector, text): &(&str, &str, &str
         }
         tab.expect(".scenario", "Probe")?;
         tab.expect(selector, text)?;
+        fetched_without_blocking(host, tab)?;
+    }
+    Ok(())
+}
+
+fn embedded(host: &Host, tab: &Tab) -> Result<()> {
+    for fragment in ["", "#scenario/provider-fails-reserve"] {
+        host.asked();
+        tab.open(&format!("{}?embed{fragment}", host.address()))?;
+        tab.expect(".embed", "Open in Offerlab")?;
         fetched_without_blocking(host, tab)?;
     }
     Ok(())

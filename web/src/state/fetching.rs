@@ -24,6 +24,10 @@ fn need(message: &Msg) -> Need {
         }
         Msg::Navigate(Route::Welcome | Route::Link(_)) => Need::Nothing,
         Msg::Navigate(_) | Msg::Open(Overlay::Gallery) => Need::Library,
+        Msg::Embed(fragment) => match Route::parse(fragment) {
+            Route::Welcome | Route::Link(_) => Need::Code,
+            _ => Need::Library,
+        },
         Msg::Check(_) => Need::Library,
         Msg::ShowPanel(Panel::Calls | Panel::Cluster) => Need::Code,
         Msg::Act(Step::Call { call, .. }) => match call {
@@ -34,6 +38,7 @@ fn need(message: &Msg) -> Need {
         Msg::Redesign(_) | Msg::Compare(_) => Need::Code,
         Msg::Open(overlay) | Msg::OpenAt(overlay, _) => match overlay {
             Overlay::About | Overlay::Keys | Overlay::Design => Need::Code,
+            Overlay::Import | Overlay::Export | Overlay::DraftJson => Need::Code,
             Overlay::Details(_) | Overlay::Message(..) | Overlay::PastMessage(_) => Need::Code,
             _ => Need::Nothing,
         },

@@ -4,12 +4,15 @@ use offerlab_model::{Actor, Design, Link};
 use offerlab_scenario::Step;
 
 use crate::route::Route;
+use crate::worker::{Fields, Reply};
 use crate::{calls_form, cluster_form, draft, gallery};
 
 #[derive(Clone)]
 pub(crate) enum Msg {
     // Opening and editing the scenario.
     Navigate(Route),
+    /// In place of that under `?embed`, with the fragment.
+    Embed(String),
     /// After a reload, with the text that the editor could not read.
     Resume(Option<String>),
     /// Whether the deferred code has arrived.
@@ -25,6 +28,10 @@ pub(crate) enum Msg {
     Redesign(Design),
     Compare(super::CompareMsg),
     Check(super::CheckMsg),
+    Import(super::ImportMsg),
+    Export(super::ExportMsg),
+    /// The worker's answer to either.
+    Converted(Reply),
 
     // Moving through the run.
     Act(Step),
@@ -76,6 +83,13 @@ pub(crate) enum Msg {
     Do(Effect),
 }
 
+impl Msg {
+    /// Whether it only moves through the run.
+    pub(crate) fn is_transport(&self) -> bool {
+        matches!(self, Self::Back | Self::Step | Self::TogglePlay | Self::GoTo(_) | Self::RunToEnd)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum Effect {
     /// Write the run to the address bar.
@@ -88,6 +102,8 @@ pub(crate) enum Effect {
     FetchLibrary,
     /// In place of any search that is running.
     Search(crate::search::Request),
+    /// A request of Import or Export.
+    Convert(Fields),
     /// Go on with Compare's search, once the browser has had a turn.
     TryNextDesign,
     StoreTheme,
@@ -99,6 +115,7 @@ pub(crate) enum Effect {
     /// If the focus was lost, give it to the suggested button.
     KeepFocus,
     SelectText {
+        area: &'static str,
         line: usize,
         column: usize,
         length: usize,
@@ -122,6 +139,10 @@ pub(crate) enum Overlay {
     Lessons,
     Guide,
     Share,
+    Import,
+    Export,
+    /// The builder's ACCEPT.
+    DraftJson,
     Design,
     Compare,
     Keys,

@@ -4,7 +4,7 @@ use offerlab_scenario::Run;
 use offerlab_scenario::link::LinkError;
 
 use super::{
-    Attempt, Banner, CheckMsg, CompareMsg, Effect, Framing, LessonMsg, Msg, Panel, PlanEdit, State,
+    Attempt, Banner, CheckMsg, CompareMsg, Effect, Framing, ImportMsg, LessonMsg, Msg, Panel, PlanEdit, State,
     Typed, Words,
 };
 use crate::calls_form::CallsForm;
@@ -145,6 +145,7 @@ impl State {
                 message,
                 Msg::OpenScenario(_)
                     | Msg::NewCluster(_)
+                    | Msg::Import(ImportMsg::Load)
                     | Msg::Lesson(LessonMsg::Restart)
                     | Msg::Redesign(_)
                     | Msg::Compare(CompareMsg::Play(..))

@@ -20,8 +20,7 @@ impl State {
             return Vec::new();
         }
         let draft = self.current_draft();
-        let recorded = self.run.next_step().filter(|_| draft.is_recorded);
-        match recorded.map_or_else(|| draft.steps(), |step| Ok(vec![step])) {
+        match self.steps_to_send() {
             Ok(steps) if steps.is_empty() => Vec::new(),
             Ok(steps) => {
                 let before = self.run.position();
@@ -34,6 +33,12 @@ impl State {
             }
             Err(_) => vec![Effect::Focus(".panel [aria-invalid=true]".to_owned())],
         }
+    }
+
+    pub(super) fn steps_to_send(&self) -> Result<Vec<Step>, String> {
+        let draft = self.current_draft();
+        let recorded = self.run.next_step().filter(|_| draft.is_recorded);
+        recorded.map_or_else(|| draft.steps(), |step| Ok(vec![step]))
     }
 
     /// What Step takes: the run's next step, or else the end of the first wait on an agent.

@@ -29,6 +29,8 @@ impl Icon {
     pub(super) const LINK: Self = Self(
         "m6.5 9.5 3-3M7.3 4.3l1-1a3.1 3.1 0 0 1 4.4 4.4l-1 1M8.7 11.7l-1 1a3.1 3.1 0 0 1-4.4-4.4l1-1",
     );
+    pub(super) const IMPORT: Self = Self("M8 2v8M5 7l3 3 3-3M2.5 11v2.5h11V11");
+    pub(super) const EXPORT: Self = Self("M8 10V2M5 5l3-3 3 3M2.5 11v2.5h11V11");
     pub(super) const MOON: Self = Self("M13.5 9.5A6 6 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7z");
     pub(super) const SUN: Self = Self(
         "M8 5.2a2.8 2.8 0 1 0 .01 0M8 1.5v1.2M8 13.3v1.2M1.5 8h1.2M13.3 8h1.2M3.4 3.4l.9.9M11.7 11.7l.9.9M3.4 12.6l.9-.9M11.7 4.3l.9-.9",

@@ -3,7 +3,9 @@
 mod about;
 mod compare;
 mod design;
+mod export;
 mod gallery;
+mod import;
 mod inspect;
 mod lessons;
 mod menus;
@@ -69,6 +71,9 @@ impl View<'_> {
             Overlay::Lessons => titled("Lessons", self.lesson_list()),
             Overlay::Guide => titled("Guide", div("guide", &[prose(self.state.library.guide)])),
             Overlay::Share => titled("Share this run", self.share()),
+            Overlay::Import => titled("Import", self.import_dialog()),
+            Overlay::Export => titled("Export", self.export_dialog()),
+            Overlay::DraftJson => titled("This ACCEPT as JSON", self.draft_json()),
             Overlay::Design => titled("Design", self.design_dialog()),
             Overlay::Compare => titled("Compare two designs", self.comparison()),
             Overlay::Keys => titled("Keys", about::keys()),

@@ -11,6 +11,7 @@ mod waits;
 mod witness;
 
 use offerlab_explain::story;
+use offerlab_model::Actor;
 use yew::prelude::*;
 
 use super::View;
@@ -20,13 +21,10 @@ impl View<'_> {
     pub(super) fn stage(&self) -> Html {
         let why = story::why(self.state.run.history());
         let fates = offerlab_explain::state::fates(self.state.run.history());
-        let lifelines = self.layout.columns.iter().map(|&(actor, _)| {
-            tag("i", "lifeline", &[]).attr("style", &format!("--x:{}", self.layout.x(actor)))
-        });
         let lead = self.state.lead().filter(|it| it.witness.step <= self.state.run.position());
         let callout = list(lead.map(|lead| self.callout(lead)));
         let flow = [
-            group("", lifelines),
+            self.lifelines(),
             self.history(),
             // There the last step explains nothing, and the diagram needs the room.
             list((!self.state.is_in_aftermath()).then(|| self.why(&why))),
@@ -34,13 +32,7 @@ impl View<'_> {
             self.now(),
             self.flight(),
         ];
-        let picture = tag(
-            "section",
-            if self.layout.columns.len() > 4 { "picture crowded" } else { "picture" },
-            &[self.cards(why.actor), div("flow", &flow)],
-        )
-        .attr("style", &self.layout.style())
-        .attr("aria-label", "The run");
+        let picture = self.picture(why.actor, &flow);
         tag(
             "main",
             "main",
@@ -53,5 +45,20 @@ impl View<'_> {
                 self.transport(),
             ],
         )
+    }
+
+    pub(super) fn lifelines(&self) -> Html {
+        let lifelines = self.layout.columns.iter().map(|&(actor, _)| {
+            tag("i", "lifeline", &[]).attr("style", &format!("--x:{}", self.layout.x(actor)))
+        });
+        group("", lifelines)
+    }
+
+    /// The cards, with `flow` below them.
+    pub(super) fn picture(&self, moved: Actor, flow: &[Html]) -> Html {
+        let class = if self.layout.columns.len() > 4 { "picture crowded" } else { "picture" };
+        tag("section", class, &[self.cards(moved), div("flow", flow)])
+            .attr("style", &self.layout.style())
+            .attr("aria-label", "The run")
     }
 }

@@ -8,7 +8,7 @@ use crate::page::{Page, assert_says};
 /// `cargo xtask test` builds it.
 const WORKER: Option<&str> = option_env!("OFFERLAB_SEARCH_WORKER");
 
-async fn open_with(fragment: &str, worker: &str) -> Page {
+pub(crate) async fn open_with(fragment: &str, worker: &str) -> Page {
     // The test runner's `Worker` runs the script from a blob, where relative addresses mean nothing.
     js_sys::eval("Worker = Worker.prototype.constructor").unwrap();
     let old = document().query_selector("meta[name=offerlab-search]").unwrap();
@@ -19,11 +19,11 @@ async fn open_with(fragment: &str, worker: &str) -> Page {
     Page::open(fragment).await
 }
 
-async fn open(fragment: &str) -> Page {
+pub(crate) async fn open(fragment: &str) -> Page {
     open_with(fragment, WORKER.unwrap_or("not built")).await
 }
 
-async fn until_it_says(page: &Page, selector: &str, words: &str) {
+pub(crate) async fn until_it_says(page: &Page, selector: &str, words: &str) {
     page.until(|| page.text(selector).contains(words)).await;
 }
 
@@ -137,4 +137,12 @@ async fn a_challenge_is_broken_by_hand_and_done_once_the_search_finds_nothing() 
     page.click("Show me").await;
     search(&page).await;
     assert_says(&page.text(".verdict"), "You predicted it");
+}
+
+#[wasm_bindgen_test]
+async fn the_retries_shown_follow_the_fault_budget_as_the_search_does() {
+    let page = open("#check").await;
+    page.clicks(&["Any kind: more"; 3]).await;
+    page.click("Change").await;
+    assert_eq!(page.text("output[aria-label^=Retries]"), "4");
 }

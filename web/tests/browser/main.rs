@@ -7,6 +7,8 @@ mod building;
 mod checking;
 mod designing;
 mod editing;
+mod exporting;
+mod importing;
 mod learning;
 mod page;
 mod sharing;

@@ -60,7 +60,7 @@ impl Page {
         page
     }
 
-    async fn settle(&self) {
+    pub(crate) async fn settle(&self) {
         flush().await;
         self.until(|| self.all("[aria-busy]").is_empty()).await;
     }

@@ -119,6 +119,8 @@ impl View<'_> {
             "items",
             &[
                 self.item("Share", "", Msg::Open(Overlay::Share)),
+                self.item("Import", "", Msg::Open(Overlay::Import)),
+                self.item("Export", "", Msg::Open(Overlay::Export)),
                 self.item("Check", "", Msg::Check(CheckMsg::Enter)),
                 self.item("Guide", "", Msg::Navigate(Route::Guide(String::new()))),
                 self.item("Design", "", Msg::Open(Overlay::Design)),

@@ -4,7 +4,7 @@ use offerlab_scenario::link;
 use yew::prelude::*;
 
 use crate::browser;
-use crate::state::{Effect, Msg, Words};
+use crate::state::{Effect, Msg, Overlay, Words};
 use crate::view::View;
 use crate::view::controls::{Input, on_text};
 use crate::view::icon::Icon;
@@ -45,6 +45,7 @@ impl View<'_> {
             .into_iter()
             .flatten()
             .map(|(headline, text)| notice(headline, text, Html::default()));
+        let export = self.send.button("btn sm", "Export or embed", Msg::Open(Overlay::Export));
         let oninput = self.send.typing(on_text(|text| Msg::Write(Words::Description, text)));
         let link =
             html! { <input class="field url" aria-label="Link" readonly=true value={url} /> };
@@ -52,7 +53,7 @@ impl View<'_> {
             html! { <textarea class="field" rows="3" value={description} {oninput} /> };
         fragment(&[
             div("row", &[copy, link]),
-            paragraph("muted small", &contents),
+            div("row", &[paragraph("muted small grow", &contents), export]),
             group("boxed", warnings).attr("role", "status"),
             self.words_field("Title", Words::Title, run.title().unwrap_or_default().to_owned()),
             tag("label", "setting", &[span("", "Description"), description]),

@@ -66,8 +66,10 @@ impl View<'_> {
             .then(|| self.send.button("link small", "Reset the form", Msg::ResetDraft));
         let operations = fragment(&[tag("ol", "ops", &[list(operations)]), add]);
         let is_operator = source.standing == Standing::Operator;
+        let json = (!is_operator)
+            .then(|| self.send.button("link small", "View as JSON", Msg::Open(Overlay::DraftJson)));
         let body = fragment(&[
-            section(if is_operator { "Agent" } else { "Offer" }, "", offer),
+            div("titled", &[section(if is_operator { "Agent" } else { "Offer" }, "", offer), list(json)]),
             section("Operations", "run in order, with no undo", operations),
             list((!is_operator).then(|| self.filter_field())),
             group("", reset),

@@ -8,7 +8,7 @@ use crate::view::icon::Icon;
 use crate::view::markup::{Attributes, count, div, fragment, list, paragraph, quoted, tag};
 
 impl View<'_> {
-    pub(super) fn banners(&self) -> Html {
+    pub(in crate::view) fn banners(&self) -> Html {
         let (run, send) = (&self.state.run, self.send);
         let dismiss = send.icon_button(Icon::CLOSE, "Dismiss", Msg::DismissBanner);
         let banner = self.state.banner.as_ref().map(|banner| match banner {

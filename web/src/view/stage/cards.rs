@@ -12,7 +12,7 @@ use crate::view::markup::{
 };
 
 impl View<'_> {
-    pub(super) fn key(&self) -> Html {
+    pub(in crate::view) fn key(&self) -> Html {
         let swatch =
             |class: &'static str, inner: Html| tag("span", "bar", &[tag("i", class, &[inner])]);
         let entries = [

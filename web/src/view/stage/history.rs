@@ -17,7 +17,7 @@ const FOLD_FROM: usize = 25;
 const SHORTEST_FOLD: usize = 3;
 
 impl View<'_> {
-    pub(super) fn history(&self) -> Html {
+    pub(in crate::view) fn history(&self) -> Html {
         let (history, framing) = (self.state.run.history(), &self.state.framing);
         let last = self.state.run.position();
         // The latest step always has a row of its own.

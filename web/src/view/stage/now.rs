@@ -9,7 +9,7 @@ use crate::view::markup::{
 use crate::view::{Suggestion, View};
 
 impl View<'_> {
-    pub(super) fn why(&self, why: &Why) -> Html {
+    pub(in crate::view) fn why(&self, why: &Why) -> Html {
         let run = &self.state.run;
         // The callout has these words.
         let said = self.state.lead().map(|lead| lead.witness.why.as_str());

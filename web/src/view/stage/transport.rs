@@ -14,7 +14,7 @@ use crate::view::{Suggestion, View};
 const MOST_TICKS: usize = 40;
 
 impl View<'_> {
-    pub(super) fn transport(&self) -> Html {
+    pub(in crate::view) fn transport(&self) -> Html {
         let (run, send) = (&self.state.run, self.send);
         let can_step = self.state.next_step().is_some();
         let button = |class, icon: Icon, label, message: Msg, enabled: bool| {
@@ -31,7 +31,7 @@ impl View<'_> {
             Icon::BRANCH.with(&format!("Branch {}", run.branch().name)),
             Icon::DOWN.small(),
         ]);
-        let step_class = if self.suggestion == Suggestion::Step { "btn next" } else { "btn" };
+        let step_class = if self.suggestion == Suggestion::Step && can_step { "btn next" } else { "btn" };
         let buttons = [
             button("btn", Icon::BACK, "Back", Msg::Back, run.position() > 0),
             button(step_class, Icon::STEP, "Step", Msg::Step, can_step),

@@ -1,7 +1,7 @@
 //! The fault budget, and the other limits of a search.
 
 use offerlab_scenario::limits;
-use offerlab_scenario::plan::{FaultKind, Plan};
+use offerlab_scenario::plan::FaultKind;
 use yew::prelude::*;
 
 use super::{edit, part};
@@ -53,9 +53,8 @@ impl View<'_> {
                 allowances.iter().find(|one| one.kinds == *kinds).map_or(0, |one| one.count);
             self.stepper(&label, count, &|count| PlanEdit::Faults(kinds.clone(), count))
         });
-        let retries = plan.retries.unwrap_or(Plan::DEFAULT_RETRIES);
         let retries =
-            is_expanded.then(|| self.stepper("Retries with a new id", retries, &PlanEdit::Retries));
+            is_expanded.then(|| self.stepper("Retries with a new id", plan.retries(), &PlanEdit::Retries));
         let label = if is_expanded { "Less" } else { "Change" };
         let more = self.send.button("link small push", label, edit(PlanEdit::ToggleExpanded));
         let more = more.attr("aria-expanded", if is_expanded { "true" } else { "false" });
