@@ -121,7 +121,10 @@ pub(crate) fn select_text(selector: &str, line: usize, column: usize, length: us
         .map(|line| line.chars().count())
         .sum();
     let offset = |count: usize| {
-        text.chars().take(above + column.saturating_sub(1) + count).map(char::len_utf16).sum::<usize>() as u32
+        text.chars()
+            .take(above + column.saturating_sub(1) + count)
+            .map(char::len_utf16)
+            .sum::<usize>() as u32
     };
     area.set_selection_range(offset(0), offset(length)).ok();
     area.focus().ok();

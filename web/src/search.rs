@@ -94,9 +94,7 @@ fn report(message: &Fields) -> Rc<Report> {
             summary: it.text("summary"),
             witness: witness(&it),
         }),
-        endings: message.list("endings", |it| {
-            (it.texts("lines"), witness(&it))
-        }),
+        endings: message.list("endings", |it| (it.texts("lines"), witness(&it))),
         has_all_endings: message.get("hasAllEndings").as_bool(),
         bounds: message.text("bounds"),
         states: message.number("states"),

@@ -2,4 +2,4 @@
 
 mod worker;
 
-pub use worker::Search;
+pub use worker::{Exchange, Search};

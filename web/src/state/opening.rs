@@ -4,8 +4,8 @@ use offerlab_scenario::Run;
 use offerlab_scenario::link::LinkError;
 
 use super::{
-    Attempt, Banner, CheckMsg, CompareMsg, Effect, Framing, ImportMsg, LessonMsg, Msg, Panel, PlanEdit, State,
-    Typed, Words,
+    Attempt, Banner, CheckMsg, CompareMsg, Effect, Framing, ImportMsg, LessonMsg, Msg, Panel,
+    PlanEdit, State, Typed, Words,
 };
 use crate::calls_form::CallsForm;
 use crate::route::Route;

@@ -48,8 +48,16 @@ impl View<'_> {
                 Icon::INFO.with(&format!("Mesos {}", commit())),
                 about,
             ),
-            send.button("btn quiet wide-only", Icon::IMPORT.with("Import"), Msg::Open(Overlay::Import)),
-            send.button("btn quiet wide-only roomy-only", Icon::EXPORT.with("Export"), Msg::Open(Overlay::Export)),
+            send.button(
+                "btn quiet wide-only",
+                Icon::IMPORT.with("Import"),
+                Msg::Open(Overlay::Import),
+            ),
+            send.button(
+                "btn quiet wide-only roomy-only",
+                Icon::EXPORT.with("Export"),
+                Msg::Open(Overlay::Export),
+            ),
             send.button("btn quiet wide-only", Icon::LINK.with("Share"), Msg::Open(Overlay::Share)),
             send.named_button(
                 "btn quiet icon wide-only",

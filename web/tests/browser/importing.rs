@@ -35,7 +35,8 @@ async fn drop_file(page: &Page, bytes: &[u8]) {
 #[wasm_bindgen_test]
 async fn a_call_that_can_be_read_is_judged_apart_and_loads_without_its_command() {
     let page = importing().await;
-    paste(&page, &ACCEPT.replace("./serve", "./serve --key hunter2").replace("]}}\n", "]}},\n")).await;
+    paste(&page, &ACCEPT.replace("./serve", "./serve --key hunter2").replace("]}}\n", "]}},\n"))
+        .await;
     assert_says(&page.text("[data-part=read]:not(.bad)"), "Read as");
     assert_says(&page.text("[data-list=understood] pre"), "\"reservations\"");
     assert_says(&page.text("[data-list=repairs]"), "comma");

@@ -66,7 +66,9 @@ impl Exchange {
             _ => (Vec::new(), None),
         };
         let (key, words) = match export::export(&run, format, &options) {
-            Ok(text) if text.is_empty() => ("nothing", "No event has reached this scheduler yet.".into()),
+            Ok(text) if text.is_empty() => {
+                ("nothing", "No event has reached this scheduler yet.".into())
+            }
             Ok(text) => ("text", text),
             Err(ExportError::NoAccept { .. }) => ("nothing", "No ACCEPT has been sent yet.".into()),
             Err(error) => ("nothing", format!("The reason: {error}")),

@@ -62,13 +62,17 @@ impl View<'_> {
         let (position, end) = (self.state.run.position(), self.state.run.branch().len());
         list((position < end).then(|| {
             let onward = self.send.button("link", "Go to the end", Msg::Export(ExportMsg::ToEnd));
-            fragment(&[text(&format!(" It covers the run up to step {position} of {end}. ")), onward])
+            fragment(&[
+                text(&format!(" It covers the run up to step {position} of {end}. ")),
+                onward,
+            ])
         }))
     }
 
     #[inline(never)]
     pub(super) fn draft_json(&self) -> Html {
-        let about = "The call that Send ACCEPT would make, in Mesos's v1 JSON. It has not been sent.";
+        let about =
+            "The call that Send ACCEPT would make, in Mesos's v1 JSON. It has not been sent.";
         div("export", &[paragraph("muted", about), self.output("-accept.json")])
     }
 

@@ -56,7 +56,8 @@ impl View<'_> {
         let form = &self.state.importing;
         let reading = form.reading.as_ref().and_then(|reading| reading.as_ref().ok());
         let Some(attachment) = &form.attachment else {
-            let is_faulty = reading.is_some_and(|it| !form.is_empty() && it.part("fault").is_some());
+            let is_faulty =
+                reading.is_some_and(|it| !form.is_empty() && it.part("fault").is_some());
             let oninput = self.send.typing(on_text(|text| Msg::Import(ImportMsg::Type(text))));
             // Browsers keep a field's text for Back, and may send it away to check its spelling.
             return html! {

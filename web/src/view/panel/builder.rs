@@ -69,7 +69,10 @@ impl View<'_> {
         let json = (!is_operator)
             .then(|| self.send.button("link small", "View as JSON", Msg::Open(Overlay::DraftJson)));
         let body = fragment(&[
-            div("titled", &[section(if is_operator { "Agent" } else { "Offer" }, "", offer), list(json)]),
+            div(
+                "titled",
+                &[section(if is_operator { "Agent" } else { "Offer" }, "", offer), list(json)],
+            ),
             section("Operations", "run in order, with no undo", operations),
             list((!is_operator).then(|| self.filter_field())),
             group("", reset),

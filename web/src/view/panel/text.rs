@@ -75,7 +75,12 @@ let button = self.send.button("btn sm", "Discard my edits", Msg::DiscardTyping);
         &self,
         Diagnostic { line, column, length, message, help }: &Diagnostic,
     ) -> Html {
-        let select = Msg::Do(Effect::SelectText { area: "#text", line: *line, column: *column, length: *length });
+        let select = Msg::Do(Effect::SelectText {
+            area: "#text",
+            line: *line,
+            column: *column,
+            length: *length,
+        });
         notice(
             &format!("Line {line}, column {column}:"),
             &format!("{message}. {help} "),

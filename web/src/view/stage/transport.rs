@@ -31,7 +31,8 @@ impl View<'_> {
             Icon::BRANCH.with(&format!("Branch {}", run.branch().name)),
             Icon::DOWN.small(),
         ]);
-        let step_class = if self.suggestion == Suggestion::Step && can_step { "btn next" } else { "btn" };
+        let step_class =
+            if self.suggestion == Suggestion::Step && can_step { "btn next" } else { "btn" };
         let buttons = [
             button("btn", Icon::BACK, "Back", Msg::Back, run.position() > 0),
             button(step_class, Icon::STEP, "Step", Msg::Step, can_step),

@@ -120,7 +120,13 @@ impl View<'_> {
     }
 
     /// The first rows of one of the report's lists, and a button for more.
-    fn rows(&self, report: &Fields, key: &'static str, title: &str, row: fn(&Fields) -> Html) -> Html {
+    fn rows(
+        &self,
+        report: &Fields,
+        key: &'static str,
+        title: &str,
+        row: fn(&Fields) -> Html,
+    ) -> Html {
         let (members, all) = (report.list(key, |member| member), total(report, key));
         if members.is_empty() {
             return Html::default();
@@ -136,7 +142,8 @@ impl View<'_> {
                 (some, left) if left <= MORE_ROWS => format!("Show {some} more"),
                 (some, left) => format!("Show {} more of {left}", some.min(MORE_ROWS)),
             };
-            let button = self.send.button("link small", label, Msg::Import(ImportMsg::Lengthen(key)));
+            let button =
+                self.send.button("link small", label, Msg::Import(ImportMsg::Lengthen(key)));
             button.attr("aria-disabled", if shown == members.len() { "true" } else { "" })
         });
         let title = tag("h4", "", &[text(title), span("muted", &format!(" {all}"))]);

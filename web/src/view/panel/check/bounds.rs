@@ -53,8 +53,8 @@ impl View<'_> {
                 allowances.iter().find(|one| one.kinds == *kinds).map_or(0, |one| one.count);
             self.stepper(&label, count, &|count| PlanEdit::Faults(kinds.clone(), count))
         });
-        let retries =
-            is_expanded.then(|| self.stepper("Retries with a new id", plan.retries(), &PlanEdit::Retries));
+        let retries = is_expanded
+            .then(|| self.stepper("Retries with a new id", plan.retries(), &PlanEdit::Retries));
         let label = if is_expanded { "Less" } else { "Change" };
         let more = self.send.button("link small push", label, edit(PlanEdit::ToggleExpanded));
         let more = more.attr("aria-expanded", if is_expanded { "true" } else { "false" });
