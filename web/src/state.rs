@@ -1,5 +1,6 @@
 //! Everything that the page remembers, and how each message changes it.
 
+mod attempt;
 mod challenging;
 mod checking;
 mod comparing;
@@ -19,12 +20,12 @@ use offerlab_model::Actor;
 use offerlab_resources::Name;
 use offerlab_scenario::{Diagnostic, Run, link};
 
+pub(crate) use attempt::{Attempt, LessonMsg};
 pub(crate) use comparing::{CompareMsg, Comparing};
 pub(crate) use embedding::Embedded;
 pub(crate) use exporting::{ExportMsg, Format};
 pub(crate) use findings::{CheckMsg, Job, Lead, Status};
 pub(crate) use importing::{Attachment, ImportMsg};
-pub(crate) use learning::{Attempt, LessonMsg};
 pub(crate) use message::{Anchor, Effect, Msg, Overlay, Panel, Words};
 pub(crate) use planning::{PlanEdit, Setting, chosen_properties};
 
@@ -201,7 +202,9 @@ impl State {
     pub(crate) fn reduce(&mut self, message: Msg) -> Vec<Effect> {
         let mut effects = self.apply(message);
         self.forget_replaced_lead();
-        effects.extend(self.review());
+        if self.attempt.is_some() {
+            effects.extend(self.review());
+        }
         effects
     }
 

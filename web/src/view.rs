@@ -1,6 +1,7 @@
 //! The page as a function of its state.
 
 mod controls;
+mod cues;
 mod departure;
 mod embed;
 mod icon;

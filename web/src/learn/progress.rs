@@ -13,15 +13,19 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
+    /// Every visit calls it, and the rest is deferred.
+    #[inline(always)]
     pub(crate) fn read(stored: &str) -> Self {
         Self { lines: stored.lines().skip(1).map(str::to_owned).collect() }
     }
 
+    #[inline(never)]
     pub(crate) fn text(&self) -> String {
         self.lines.iter().fold(HEADER.to_owned(), |text, line| text + "\n" + line)
     }
 
     /// Takes in what another tab has finished meanwhile.
+    #[inline(never)]
     pub(crate) fn merge(&mut self, stored: &str) {
         for line in stored.lines().filter(|line| line.starts_with("done ")) {
             self.add(line);
@@ -42,6 +46,7 @@ impl Progress {
         self.add(&format!("done {}", lesson.name));
     }
 
+    #[inline(never)]
     pub(crate) fn guess(&self, lesson: &Lesson) -> Option<usize> {
         let start = format!("guess {} ", lesson.name);
         self.lines

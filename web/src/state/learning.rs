@@ -2,37 +2,17 @@
 
 use std::rc::Rc;
 
-use offerlab_scenario::{Moment, Run, Step};
+use offerlab_scenario::Run;
+use offerlab_scenario::link::LinkError;
 
 use super::challenging::Challenge;
-use super::{Effect, Overlay, Panel, State};
+use super::{Attempt, Effect, LessonMsg, Overlay, Panel, State};
 use crate::learn::{Assessment, Lesson, Study};
 use crate::view::PHONE_WIDTH;
 
-pub(crate) struct Attempt {
-    pub(crate) study: Study,
-    pub(crate) assessment: Assessment,
-    /// The moment that the assessment is of.
-    pub(super) assessed: Option<Rc<Moment>>,
-    /// The goals have been met at some point, so the answer is out.
-    pub(crate) is_finished: bool,
-    pub(crate) challenge: Option<Challenge>,
-    pub(crate) hints_shown: usize,
-    /// Play follows the way to the goals.
-    pub(super) is_showing: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum LessonMsg {
-    Guess(usize),
-    Hint,
-    ShowMe,
-    GoBack,
-    Restart,
-}
-
 impl State {
     /// `run` is the reader's work so far, from the address.
+    #[inline(never)]
     pub(super) fn enter_lesson(&mut self, lesson: &'static Lesson, run: Option<Run>) {
         let Ok(study) = Study::new(lesson) else { return };
         let (run, assessment) = (run.unwrap_or_else(|| study.start.clone()), Assessment::default());
@@ -49,21 +29,23 @@ impl State {
         (self.panel, self.panel_open) = (Panel::Lesson, Some(true));
     }
 
-    /// The flawed ACCEPT that a lesson starts with, while the reader is at its start.
-    pub(crate) fn draft_to_correct(&self) -> Option<&Step> {
-        let study = &self.attempt.as_ref()?.study;
-        study.draft.as_ref().filter(|_| self.run.position() == study.start.position())
-    }
-
-    /// Whether the reader has yet to guess or move, so that the stage must not give the answer away.
-    pub(crate) fn awaits_guess(&self) -> bool {
-        self.attempt.as_ref().is_some_and(|Attempt { study, .. }| {
-            self.progress.guess(study.lesson).is_none()
-                && self.run.position() == study.start.position()
-        })
+    #[inline(never)]
+    pub(super) fn open_lesson(&mut self, name: &str, link: Option<Result<String, LinkError>>) {
+        let Some(lesson) = self.library.lessons.iter().find(|lesson| lesson.name == name) else {
+            return self.refuse_link("This link names a lesson that the tutorial does not have.");
+        };
+        let run = link.as_ref().and_then(|link| Run::open(link.as_ref().ok()?).ok());
+        let is_readable = run.is_some();
+        self.enter_lesson(lesson, run);
+        match link {
+            Some(Err(error)) => self.refuse_link(&error.to_string()),
+            Some(Ok(text)) if !is_readable => self.open(&text, false),
+            _ => {}
+        }
     }
 
     /// The first lesson that is not done, or the list of them all for a reader who has finished.
+    #[inline(never)]
     pub(super) fn enter_tutorial(&mut self) {
         let next = self.library.lessons.iter().find(|lesson| !self.progress.is_done(lesson));
         next.or(self.library.lessons.first())
@@ -74,6 +56,7 @@ impl State {
         }
     }
 
+    #[inline(never)]
     pub(super) fn in_lesson(&mut self, message: LessonMsg) -> Vec<Effect> {
         if matches!(message, LessonMsg::ShowMe) && self.is_repairing() {
             return self.show_repair();
@@ -111,6 +94,7 @@ impl State {
     }
 
     /// Judges the run afresh if the cursor has moved.
+    #[inline(never)]
     pub(super) fn review(&mut self) -> Vec<Effect> {
         let Some(attempt) = &mut self.attempt else { return Vec::new() };
         attempt.is_showing &= self.playing;

@@ -1,7 +1,6 @@
 //! Replacing the run: from a link, the gallery, the cluster form or the editor.
 
 use offerlab_scenario::Run;
-use offerlab_scenario::link::LinkError;
 
 use super::{
     Attempt, Banner, CheckMsg, CompareMsg, Effect, Framing, ImportMsg, LessonMsg, Msg, Panel,
@@ -51,20 +50,6 @@ impl State {
             Route::Lesson(name, run) => self.open_lesson(&name, run),
         }
         Vec::new()
-    }
-
-    fn open_lesson(&mut self, name: &str, link: Option<Result<String, LinkError>>) {
-        let Some(lesson) = self.library.lessons.iter().find(|lesson| lesson.name == name) else {
-            return self.refuse_link("This link names a lesson that the tutorial does not have.");
-        };
-        let run = link.as_ref().and_then(|link| Run::open(link.as_ref().ok()?).ok());
-        let is_readable = run.is_some();
-        self.enter_lesson(lesson, run);
-        match link {
-            Some(Err(error)) => self.refuse_link(&error.to_string()),
-            Some(Ok(text)) if !is_readable => self.open(&text, false),
-            _ => {}
-        }
     }
 
     pub(super) fn refuse_link(&mut self, why: &str) {

@@ -10,11 +10,15 @@ use super::markup::{Attributes, bold, div, fragment, tag, text};
 use crate::state::{CompareMsg, Msg, Overlay};
 
 impl View<'_> {
+    #[inline(always)]
     pub(super) fn departure(&self) -> Html {
-        let (design, send) = (self.state.run.cluster().design, self.send);
-        if design == Design::SHIPPED {
-            return Html::default();
-        }
+        let design = self.state.run.cluster().design;
+        if design == Design::SHIPPED { Html::default() } else { self.strip(design) }
+    }
+
+    #[inline(never)]
+    fn strip(&self, design: Design) -> Html {
+        let send = self.send;
         let words =
             [bold(&[design::standing(design), ". "].concat()), text(&design::title(design))];
         let words = fragment(&[Icon::SWITCHES.html(), tag("span", "", &words)]);

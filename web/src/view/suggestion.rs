@@ -9,7 +9,7 @@ use offerlab_scenario::{CallSpec, Run, Step};
 
 use super::View;
 use crate::draft::Standing;
-use crate::state::{Attempt, Panel};
+use crate::state::Panel;
 
 /// How many reasons for standing still are shown at once.
 pub(super) const MOST_STALLS: usize = 3;
@@ -81,26 +81,6 @@ impl View<'_> {
                 .or(can_send.then_some(Suggestion::Send))
                 .or_else(|| remedy(false))
                 .unwrap_or(Suggestion::Nothing),
-        }
-    }
-
-    fn suggest_in_lesson(&self, attempt: &Attempt) -> Suggestion {
-        let has_guessed = self.state.progress.guess(attempt.study.lesson).is_some();
-        match (&attempt.assessment.dead_end, attempt.assessment.next.clone()) {
-            _ if attempt.is_finished => Suggestion::Nothing,
-            (Some(dead_end), _) => Suggestion::GoBack(dead_end.way_back),
-            _ if !has_guessed => Suggestion::Nothing,
-            // A form that the lesson has filled in wrongly is for the reader to change first.
-            (_, Some(Step::Call { call: CallSpec::Accept { .. }, .. }))
-                if self.state.panel == Panel::Builder =>
-            {
-                if self.state.draft_to_correct().is_some() && !self.draft.is_edited {
-                    Suggestion::Nothing
-                } else {
-                    Suggestion::Send
-                }
-            }
-            (_, next) => next.map_or(Suggestion::Nothing, Suggestion::Take),
         }
     }
 

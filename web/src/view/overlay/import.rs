@@ -45,7 +45,7 @@ impl View<'_> {
             .attr("aria-busy", if self.state.is_asking && !form.is_empty() { "true" } else { "" });
         let status = form.reading.as_ref().filter(|_| !form.is_empty()).map(reading::headline);
         self.drop_zone(fragment(&[
-            div("source", &source),
+            div("paste-side", &source),
             result,
             paragraph("unseen", &status.unwrap_or_default()).attr("role", "status"),
             div("import-foot", &[paragraph("muted small grow", PRIVACY), self.load_button()]),

@@ -40,7 +40,8 @@ impl View<'_> {
     }
 
     pub(super) fn now(&self) -> Html {
-        let (advice, detail) = self.lesson_advice().unwrap_or_else(|| self.advice());
+        let of_lesson = self.state.attempt.as_ref().and_then(|it| self.lesson_advice(it));
+        let (advice, detail) = of_lesson.unwrap_or_else(|| self.advice());
         div(
             "now",
             &[
@@ -57,22 +58,6 @@ impl View<'_> {
                 self.hold_buttons(),
             ],
         )
-    }
-
-    fn lesson_advice(&self) -> Option<(&'static str, String)> {
-        let attempt = self.state.attempt.as_ref()?;
-        let lesson = attempt.study.lesson;
-        Some(match attempt.assessment.current() {
-            _ if self.state.progress.guess(lesson).is_none() => {
-                ("Make your prediction", "in the lesson.".to_owned())
-            }
-            None => ("Every goal is met.", "Read on in the lesson, or keep playing.".to_owned()),
-            Some(_) if attempt.is_finished => return None,
-            Some(_) if attempt.assessment.dead_end.is_some() => {
-                ("Off course.", "The lesson has the way back.".to_owned())
-            }
-            Some(goal) => (lesson.goals.get(goal)?.claim.text, String::new()),
-        })
     }
 
     fn advice(&self) -> (&'static str, String) {
