@@ -117,6 +117,7 @@ impl State {
         }
         self.is_asking = false;
         match self.overlay {
+            Some(Overlay::Import) if self.importing.is_empty() => {}
             Some(Overlay::Import) => self.importing.reading = Some(reply),
             _ => self.exporting.output = Some(reply),
         }
