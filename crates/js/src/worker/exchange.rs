@@ -1,12 +1,14 @@
 //! The page's Import and Export. Each answer is JSON text, whose types `worker.js` gives.
 
 use offerlab_interop::export::{self, ExportError, Format};
-use offerlab_interop::import::{self, Import, Outcome, Understood};
+use offerlab_interop::import::{self, Import, Outcome, Understood, Verdict};
 use offerlab_scenario::Run;
 use offerlab_scenario::link::{self, LinkError};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::*;
 
+/// What the page shows of a list at first. No refusal may hide below that.
+const ROWS_AT_A_GLANCE: usize = 6;
 /// The page gets no more of any list, so that a long log stays quick.
 const MOST_ROWS: usize = 500;
 /// Nor more characters of one message's JSON.
@@ -129,6 +131,12 @@ fn fault(text: &str, line: usize, column: usize, cause: &str) -> Json {
 fn report(import: &Import) -> Json {
     let verdicts = || import.verdicts.iter();
     let with_outcome = |outcome| verdicts().filter(|verdict| verdict.outcome == outcome).count();
+    let mut listed: Vec<_> = verdicts().collect();
+    let is_trouble = |it: &Verdict| it.outcome == Outcome::Refused || it.agrees == Some(false);
+    let is_sorted = listed.iter().skip(ROWS_AT_A_GLANCE).any(|it| is_trouble(it));
+    if is_sorted {
+        listed.sort_by_key(|it| !is_trouble(it));
+    }
     json!({
         "forms": import.forms,
         "understood": first(&import.understood).iter().map(understood).collect::<Json>(),
@@ -136,7 +144,8 @@ fn report(import: &Import) -> Json {
         "skips": first(&import.skips),
         "objections": first(&import.objections),
         "assumptions": first(&import.assumptions),
-        "verdicts": first(&import.verdicts),
+        "verdicts": first(&listed),
+        "hasTroubleFirst": is_sorted,
         "totals": {
             "understood": import.understood.len(),
             "repairs": import.repairs.len(),

@@ -44,11 +44,13 @@ impl View<'_> {
             .attr("tabindex", "0")
             .attr("aria-busy", if self.state.is_asking && !form.is_empty() { "true" } else { "" });
         let status = form.reading.as_ref().filter(|_| !form.is_empty()).map(reading::headline);
+        let brief = form.reading.as_ref().and_then(reading::judgement_in_brief);
+        let foot = [list(brief), paragraph("muted small", PRIVACY)];
         self.drop_zone(fragment(&[
             div("paste-side", &source),
             result,
             paragraph("unseen", &status.unwrap_or_default()).attr("role", "status"),
-            div("import-foot", &[paragraph("muted small grow", PRIVACY), self.load_button()]),
+            div("import-foot", &[div("grow", &foot), self.load_button()]),
         ]))
     }
 

@@ -25,6 +25,13 @@ pub(super) fn headline(reading: &Reply) -> String {
     }
 }
 
+/// For beside Load, since a long reading pushes it out of sight.
+pub(super) fn judgement_in_brief(reading: &Reply) -> Option<Html> {
+    let (is_taken, words) = judgement(&reading.as_ref().ok()?.part("report")?);
+    let class = if is_taken == Some(false) { "brief warn" } else { "brief" };
+    Some(tag("p", class, &[bold(&words)]).attr("aria-hidden", "true"))
+}
+
 fn place_and_cause(fault: &Fields) -> String {
     let (line, column, cause) = (fault.number("line"), fault.number("column"), fault.text("cause"));
     if line == 0 { cause } else { format!("Line {line}, column {column}: {cause}") }
@@ -109,11 +116,15 @@ impl View<'_> {
             let operations = count(some, "operation");
             paragraph("warn", &format!("The log and the model disagree about {operations}."))
         });
+        let operations = match report.get("hasTroubleFirst").is_truthy() {
+            true => "Operations, trouble first",
+            false => "Operations",
+        };
         let assumption = |it: &Fields| marked(&it.0.as_string().unwrap_or_default());
         let parts = [
             list(at_odds),
             self.rows(report, "objections", "Objections", remark),
-            self.rows(report, "verdicts", "Operations", verdict),
+            self.rows(report, "verdicts", operations, verdict),
             self.rows(report, "assumptions", "Invented, to make a run of it", assumption),
         ];
         card(is_taken, &words, &parts).attr("data-part", "judged")
