@@ -2,6 +2,7 @@
 
 use offerlab_interop::export::{self, ExportError, Format};
 use offerlab_interop::import::{self, Import, Outcome, Understood, Verdict};
+use offerlab_resources::is_valid_role;
 use offerlab_scenario::Run;
 use offerlab_scenario::link::{self, LinkError};
 use serde_json::{Value as Json, json};
@@ -40,6 +41,10 @@ impl Exchange {
         let reading = own_scenario(own).or_else(|| own_link(own.trim())).unwrap_or_else(|| {
             match import::import(paste, &options) {
                 Ok(import) => json!({ "report": report(&import), "scenario": import.scenario }),
+                // That has no place in the paste.
+                Err(error) if options.role.as_deref().is_some_and(|role| !is_valid_role(role)) => {
+                    json!({ "fault": { "cause": error.message } })
+                }
                 Err(error) => fault(paste, error.line, error.column, &error.message),
             }
         });
