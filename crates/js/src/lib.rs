@@ -4,4 +4,4 @@ mod api;
 mod worker;
 
 pub use api::{ApiRun, ApiSearch, api_import, api_import_bytes};
-pub use worker::Search;
+pub use worker::{Exchange, Search};
