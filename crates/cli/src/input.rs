@@ -10,9 +10,6 @@ use offerlab_scenario::link::{self, LinkError};
 
 use crate::terminal::{error, printable};
 
-/// The longest text in UTF-16, with its byte order mark.
-const FILE_BYTES: usize = 2 * TEXT_BYTES + 2;
-
 pub(crate) struct Input {
     /// What diagnostics call it.
     pub(crate) origin: String,
@@ -21,12 +18,12 @@ pub(crate) struct Input {
 
 pub(crate) fn read(argument: &OsStr) -> Result<Input, String> {
     let (path, words) = (Path::new(argument), argument.to_string_lossy());
-    let (origin, text) = if argument == "-" {
-        ("<stdin>".to_owned(), read_text("standard input", Ok(io::stdin()))?)
-    } else if !path.exists() && is_link(&words) {
+    let (origin, text) = if argument != "-" && !path.exists() && is_link(&words) {
         ("<link>".to_owned(), decode(&words)?)
     } else {
-        (printable(&words), read_text(&words, File::open(path))?)
+        let (origin, bytes) = bytes(argument, "a scenario", TEXT_BYTES)?;
+        let text = text_of(&origin, &bytes)?;
+        (origin, text)
     };
     Ok(Input { origin, text: text.replace("\r\n", "\n").replace('\r', "\n") })
 }
@@ -41,17 +38,24 @@ fn decode(link: &str) -> Result<String, String> {
     link::decode(link).map_err(|problem| error(&problem.to_string()))
 }
 
-fn read_text(name: &str, source: io::Result<impl Read>) -> Result<String, String> {
-    let mut bytes = Vec::new();
+/// What diagnostics call a file or standard input, and its content. `most` is a limit on UTF-8.
+pub(crate) fn bytes(argument: &OsStr, what: &str, most: usize) -> Result<(String, Vec<u8>), String> {
+    let (name, source): (_, io::Result<Box<dyn Read>>) = match argument == "-" {
+        true => ("<stdin>".to_owned(), Ok(Box::new(io::stdin()))),
+        false => (printable(&argument.to_string_lossy()), File::open(argument).map(|file| Box::new(file) as _)),
+    };
+    let (mut bytes, most_in_utf16) = (Vec::new(), 2 * most + 2);
     source
-        .and_then(|source| source.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|source| source.take(most_in_utf16 as u64 + 1).read_to_end(&mut bytes))
         .map_err(|cause| error(&format!("cannot read {name}: {cause}")))?;
-    if bytes.len() > FILE_BYTES {
-        return Err(error(&format!(
-            "{name} is too long: a scenario is limited to {TEXT_BYTES} bytes"
-        )));
+    if bytes.len() > most_in_utf16 {
+        return Err(error(&format!("{name} is too long: {what} is limited to {most} bytes")));
     }
-    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    Ok((name, bytes))
+}
+
+fn text_of(name: &str, bytes: &[u8]) -> Result<String, String> {
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
     if is_damaged {
         let line =
             text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().split('\n').count();

@@ -3,6 +3,7 @@
 mod check;
 mod comparison;
 mod export;
+mod import;
 mod input;
 mod report;
 mod terminal;
@@ -63,6 +64,8 @@ enum Command {
         #[arg(long, value_name = "URL")]
         base: Option<String>,
     },
+    /// Print the scenario for a pasted call, offer or log. What was understood goes to stderr
+    Import(import::Arguments),
     /// Print a scenario's ACCEPT, events or diagram for other tools, up to its cursor
     Export(export::Arguments),
 }
@@ -84,6 +87,7 @@ fn main() -> ExitCode {
         Command::Link { scenario, base } => {
             input::read(&scenario).and_then(|input| print_link(&input, page(base.as_deref())))
         }
+        Command::Import(arguments) => import::import(arguments),
         Command::Export(arguments) => export::export(arguments),
     };
     outcome.unwrap_or_else(|complaint| {

@@ -1,6 +1,6 @@
 //! All output. A scenario may come from a stranger's link, so its text is never trusted here.
 
-use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use offerlab_scenario::Diagnostic;
@@ -21,18 +21,21 @@ pub(crate) fn printable(text: &str) -> String {
     text.chars().map(safe).collect()
 }
 
-pub(crate) struct Out(BufWriter<StdoutLock<'static>>);
+pub(crate) struct Out {
+    writer: BufWriter<Box<dyn Write>>,
+    is_terminal: bool,
+}
 
 impl Out {
     pub(crate) fn line(&mut self, text: &str) -> io::Result<()> {
-        writeln!(self.0, "{}", printable(text).trim_end())
+        writeln!(self.writer, "{}", printable(text).trim_end())
     }
 
     /// A file's content: exact for a file or a pipe, and made safe for a terminal.
     pub(crate) fn document(&mut self, text: &str) -> io::Result<()> {
-        match self.0.get_ref().is_terminal() {
+        match self.is_terminal {
             true => text.lines().try_for_each(|line| self.line(line)),
-            false => self.0.write_all(text.as_bytes()),
+            false => self.writer.write_all(text.as_bytes()),
         }
     }
 
@@ -50,10 +53,22 @@ impl Out {
     }
 }
 
-/// A reader that stops early, as `head` does, is no error and changes no exit status.
 pub(crate) fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<(), String> {
-    let mut out = Out(BufWriter::new(io::stdout().lock()));
-    match write(&mut out).and_then(|()| out.0.flush()) {
+    print_to(io::stdout(), write)
+}
+
+/// To standard error, for what must not end up in a file of the output.
+pub(crate) fn print_aside(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<(), String> {
+    print_to(io::stderr(), write)
+}
+
+/// A reader that stops early, as `head` does, is no error and changes no exit status.
+fn print_to(
+    stream: impl Write + IsTerminal + 'static,
+    write: impl FnOnce(&mut Out) -> io::Result<()>,
+) -> Result<(), String> {
+    let mut out = Out { is_terminal: stream.is_terminal(), writer: BufWriter::new(Box::new(stream)) };
+    match write(&mut out).and_then(|()| out.writer.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(error(&format!("cannot write the output: {cause}")))
         }
