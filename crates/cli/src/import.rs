@@ -30,7 +30,8 @@ pub(crate) fn import(arguments: Arguments) -> Result<ExitCode, String> {
     let imported = import::import(&import::decode(&bytes), &Options { role, principal })
         .map_err(|problem| terminal::error(&format!("{origin}, {problem}")))?;
     if json {
-        let text = serde_json::to_string_pretty(&imported).map_err(|e| terminal::error(&e.to_string()))?;
+        let text =
+            serde_json::to_string_pretty(&imported).map_err(|e| terminal::error(&e.to_string()))?;
         terminal::print(|out| out.document(&(text + "\n")))?;
     } else {
         terminal::print(|out| out.document(&imported.scenario))?;

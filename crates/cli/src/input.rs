@@ -39,10 +39,17 @@ fn decode(link: &str) -> Result<String, String> {
 }
 
 /// What diagnostics call a file or standard input, and its content. `most` is a limit on UTF-8.
-pub(crate) fn bytes(argument: &OsStr, what: &str, most: usize) -> Result<(String, Vec<u8>), String> {
+pub(crate) fn bytes(
+    argument: &OsStr,
+    what: &str,
+    most: usize,
+) -> Result<(String, Vec<u8>), String> {
     let (name, source): (_, io::Result<Box<dyn Read>>) = match argument == "-" {
         true => ("<stdin>".to_owned(), Ok(Box::new(io::stdin()))),
-        false => (printable(&argument.to_string_lossy()), File::open(argument).map(|file| Box::new(file) as _)),
+        false => (
+            printable(&argument.to_string_lossy()),
+            File::open(argument).map(|file| Box::new(file) as _),
+        ),
     };
     let (mut bytes, most_in_utf16) = (Vec::new(), 2 * most + 2);
     source

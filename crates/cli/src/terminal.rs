@@ -67,7 +67,8 @@ fn print_to(
     stream: impl Write + IsTerminal + 'static,
     write: impl FnOnce(&mut Out) -> io::Result<()>,
 ) -> Result<(), String> {
-    let mut out = Out { is_terminal: stream.is_terminal(), writer: BufWriter::new(Box::new(stream)) };
+    let mut out =
+        Out { is_terminal: stream.is_terminal(), writer: BufWriter::new(Box::new(stream)) };
     match write(&mut out).and_then(|()| out.writer.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             Err(error(&format!("cannot write the output: {cause}")))

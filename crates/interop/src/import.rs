@@ -54,9 +54,14 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
     let refuse = |message: String| Err(ImportError { line: 1, column: 1, message });
     if paste.len() > PASTE_BYTES {
-        return refuse(format!("a paste is limited to {PASTE_BYTES} bytes. Cut it to the part that matters."));
+        return refuse(format!(
+            "a paste is limited to {PASTE_BYTES} bytes. Cut it to the part that matters."
+        ));
     } else if let Some(role) = options.role.as_deref().filter(|role| !is_valid_role(role)) {
-        return refuse(format!("`{}`, given as the scheduler's role, is not a valid role.", excerpt(role)));
+        return refuse(format!(
+            "`{}`, given as the scheduler's role, is not a valid role.",
+            excerpt(role)
+        ));
     }
     let (source, mut found) = read(paste)?;
     let mut plan = Plan::of(&found.items, &mut found.notes);
@@ -96,11 +101,16 @@ fn read(paste: &str) -> Result<(Source, Found), ImportError> {
         (source, found) = (joined, better);
     }
     if found.items.is_empty() {
-        return Err(source.error(found.flaws.into_iter().next().unwrap_or_else(|| nothing(&source))));
+        return Err(
+            source.error(found.flaws.into_iter().next().unwrap_or_else(|| nothing(&source)))
+        );
     }
     for Flaw { at, cause, .. } in std::mem::take(&mut found.flaws) {
         let column = source.place(at).1;
-        found.notes.skips.add(at, &format!("A message that could not be read. At column {column}, {cause}"));
+        found
+            .notes
+            .skips
+            .add(at, &format!("A message that could not be read. At column {column}, {cause}"));
     }
     note_other_text(&source, &mut found);
     Ok((source, found))
@@ -152,7 +162,10 @@ fn play(plan: &Plan, setting: &Setting) -> Result<(Staged, Vec<Verdict>, Vec<Str
     let (unharmed, mut staged) = attempt(&[])?;
     let (mut verdicts, mut mishaps, mut next) = (unharmed.clone(), Vec::new(), 0);
     for _ in 0..MOST_MISHAPS {
-        let Some(&(act, subject, _)) = verdicts.iter().filter(departs).find(|it| it.0 >= next) else { break };
+        let Some(&(act, subject, _)) = verdicts.iter().filter(departs).find(|it| it.0 >= next)
+        else {
+            break;
+        };
         let mut best = None;
         for kind in MishapKind::ALL {
             let mishap = Mishap { act, subject, kind };
@@ -164,17 +177,25 @@ fn play(plan: &Plan, setting: &Setting) -> Result<(Staged, Vec<Verdict>, Vec<Str
         mishaps.extend(best);
         next = act + 1;
     }
-    if let Some(problem) = Run::open(&staged.run.text()).map_or_else(|all| all.into_iter().next(), |run| run.problems().next().cloned()) {
+    if let Some(problem) = Run::open(&staged.run.text())
+        .map_or_else(|all| all.into_iter().next(), |run| run.problems().next().cloned())
+    {
         return Err(problem.message);
     }
     let verdicts = verdicts.into_iter().zip(unharmed).map(|((.., mut verdict), (.., plain))| {
         if (plain.outcome, &plain.told) != (verdict.outcome, &verdict.told) {
-            verdict.why += &format!(" That takes the added fault. Is the scheduler told without it? {}", plain.told);
+            verdict.why += &format!(
+                " That takes the added fault. Is the scheduler told without it? {}",
+                plain.told
+            );
         }
         verdict
     });
     let credit = |&mishap: &Mishap| {
-        format!("The recorded statuses need a fault, so the run has one that gives them: {}. Others might give the same.", verdict::credit(mishap))
+        format!(
+            "The recorded statuses need a fault, so the run has one that gives them: {}. Others might give the same.",
+            verdict::credit(mishap)
+        )
     };
     Ok((staged, verdicts.collect(), mishaps.iter().map(credit).collect()))
 }

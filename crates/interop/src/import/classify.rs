@@ -11,7 +11,8 @@ use super::tree::{Node, Shape};
 use crate::v1::read;
 
 /// Calls and events that need no body.
-const BARE_CALLS: [&str; 5] = ["TEARDOWN", "REVIVE", "SUPPRESS", "RECONCILE", "RECONCILE_OPERATIONS"];
+const BARE_CALLS: [&str; 5] =
+    ["TEARDOWN", "REVIVE", "SUPPRESS", "RECONCILE", "RECONCILE_OPERATIONS"];
 
 /// Adds the messages in `node`. If it is none itself, they may lie anywhere inside it.
 pub(super) fn collect(node: &Node, reader: &mut Normaliser, items: &mut Vec<Item>) -> Reading<()> {
@@ -20,7 +21,8 @@ pub(super) fn collect(node: &Node, reader: &mut Normaliser, items: &mut Vec<Item
             return members.iter().try_for_each(|member| collect(member, reader, items));
         }
         static LIST: Message = Message::of(&[("resources", Field::Many(&schema::RESOURCE))]);
-        let mut list = reader.message(&Node::map(node.at, vec![("resources", node.clone())]), &LIST, "")?;
+        let mut list =
+            reader.message(&Node::map(node.at, vec![("resources", node.clone())]), &LIST, "")?;
         items.push(Item::new(node.at, Kind::Resources, list["resources"].take()));
     } else if state::is_agent(node) {
         items.push(state::agent(node, reader)?);
@@ -47,7 +49,8 @@ fn is_resource(node: &Node) -> bool {
 
 /// Whether its `type` names a body of `schema`, or it has no `type` and holds such a body.
 fn has_body(node: &Node, schema: &Message) -> bool {
-    let is_body = |name: &str| !matches!(name, "type" | "id" | "framework_id") && schema.knows(name);
+    let is_body =
+        |name: &str| !matches!(name, "type" | "id" | "framework_id") && schema.knows(name);
     match node.get("type").and_then(Node::as_str) {
         Some(kind) => is_body(&kind.to_ascii_lowercase()),
         None => schema.kept.iter().any(|(name, _)| {
@@ -95,7 +98,9 @@ fn message(node: &Node, reader: &mut Normaliser) -> Reading<Option<Item>> {
         item(Kind::Event, json!({"type": kind, body: {"status": as_one(&schema::STATUS)?}}))
     } else if has("task_id") && has("resources") && !has("state") {
         launch_of(json!({"task_infos": [as_one(&schema::TASK)?]}))
-    } else if node.get("resources").is_some_and(|all| all.members().first().is_some_and(is_resource))
+    } else if node
+        .get("resources")
+        .is_some_and(|all| all.members().first().is_some_and(is_resource))
         && (has("id") || has("agent_id") && has("hostname"))
     {
         item(Kind::Offer, as_one(&schema::OFFER)?)
@@ -117,10 +122,10 @@ fn check(item: &Item) -> read::Read<()> {
     let has_body = |json: &Json, field: &str| read::one(json, field, |_| Ok(()));
     let kind = item.json["type"].as_str().unwrap_or_default();
     match item.kind {
-        Kind::Call if kind == "ACCEPT" => {
-            read::one(&item.json, "accept", |accept| read::each(accept, "operations", read::operation))
-                .map(drop)
-        }
+        Kind::Call if kind == "ACCEPT" => read::one(&item.json, "accept", |accept| {
+            read::each(accept, "operations", read::operation)
+        })
+        .map(drop),
         Kind::Call if schema::CALL.field(&kind.to_ascii_lowercase()).is_none() => Ok(()),
         Kind::Call if BARE_CALLS.contains(&kind) => Ok(()),
         Kind::Call => has_body(&item.json, &kind.to_ascii_lowercase()),

@@ -112,7 +112,10 @@ impl Item {
 
     /// Returns its position.
     pub(super) fn add_operation(&mut self, operation: Json) -> usize {
-        self.json["accept"]["operations"].as_array_mut().into_iter().for_each(|all| all.push(operation.clone()));
+        self.json["accept"]["operations"]
+            .as_array_mut()
+            .into_iter()
+            .for_each(|all| all.push(operation.clone()));
         self.operations().len().saturating_sub(1)
     }
 

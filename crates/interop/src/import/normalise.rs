@@ -19,11 +19,15 @@ pub(super) struct Normaliser<'a> {
 impl Normaliser<'_> {
     pub(super) fn message(&mut self, node: &Node, schema: &Message, path: &str) -> Reading<Json> {
         let is = |other: &Message| std::ptr::eq(schema, other);
-        if let (Shape::List(_), [(name, Field::Many(_) | Field::Texts)]) = (&node.shape, schema.kept)
+        if let (Shape::List(_), [(name, Field::Many(_) | Field::Texts)]) =
+            (&node.shape, schema.kept)
         {
             let text = "A list stands one level too high, as in the manual's examples: {}.";
             self.notes.repairs.example(node.at, text, &format!("{0}.{name}", last(path)));
-            self.object(node.at, &format!("`{}` must be an object that holds `{name}`.", last(path)));
+            self.object(
+                node.at,
+                &format!("`{}` must be an object that holds `{name}`.", last(path)),
+            );
             return self.message(&Node::map(node.at, vec![(name, node.clone())]), schema, path);
         } else if !matches!(node.shape, Shape::Map(_)) {
             return Err(wrong(node, path, "an object"));
@@ -64,7 +68,8 @@ impl Normaliser<'_> {
     fn infer_type(&mut self, json: &mut Json, at: usize) {
         let mut keys = json.as_object().into_iter().flat_map(Map::keys);
         let body = keys.find(|key| !matches!(key.as_str(), "id" | "framework_id"));
-        if let Some(kind) = body.filter(|_| json["type"].is_null()).map(|k| k.to_ascii_uppercase()) {
+        if let Some(kind) = body.filter(|_| json["type"].is_null()).map(|k| k.to_ascii_uppercase())
+        {
             self.notes.repairs.example(at, "A missing `type` was taken from the body: {}.", &kind);
             json["type"] = kind.into();
         }

@@ -118,7 +118,9 @@ impl Plan {
                 members(&body["offers"]).iter().for_each(|offer| self.offer(offer, item.at, notes));
             }
             (Kind::Event, "RESCIND") => self.spent.extend(&read::optional(&body["offer_id"])),
-            (Kind::Event, "SUBSCRIBED") => _ = self.cast.framework(text(&body["framework_id"]), None),
+            (Kind::Event, "SUBSCRIBED") => {
+                _ = self.cast.framework(text(&body["framework_id"]), None)
+            }
             (Kind::Event, "UPDATE" | "UPDATE_OPERATION_STATUS") => self.status(&body["status"]),
             (Kind::Event, _) => {}
         }
@@ -139,7 +141,8 @@ impl Plan {
     fn offer(&mut self, offer: &Json, at: usize, notes: &mut Notes) {
         let agent = self.cast.agent(text(&offer["agent_id"]));
         let framework = self.cast.framework(text(&offer["framework_id"]), None);
-        let role = read::optional(&offer["allocation_info"]["role"]).or(role_in(&offer["resources"]));
+        let role =
+            read::optional(&offer["allocation_info"]["role"]).or(role_in(&offer["resources"]));
         let id = text(&offer["id"]).unwrap_or_default();
         let resources = self.resources(agent, &offer["resources"], at, notes);
         self.cast.frameworks[framework].roles.extend(&role);
@@ -153,10 +156,12 @@ impl Plan {
     fn available(&mut self, item: &Item, notes: &mut Notes) {
         let Some(task) = read::optional(&item.json["task_id"]) else { return };
         let has_task = |operation: &Operation| operation.tasks().iter().any(|it| it.id == task);
-        let Some(sending) = self.sendings().filter(|it| it.operations().any(has_task)).last() else {
+        let Some(sending) = self.sendings().filter(|it| it.operations().any(has_task)).last()
+        else {
             return;
         };
-        let earlier: Vec<_> = sending.operations().take_while(|it| !has_task(it)).cloned().collect();
+        let earlier: Vec<_> =
+            sending.operations().take_while(|it| !has_task(it)).cloned().collect();
         let agent = sending.agent;
         let is_first = self.sendings().filter(|other| other.agent == agent).count() == 1;
         let mut offered = self.resources(agent, &item.json["resources"], item.at, notes);
@@ -186,13 +191,18 @@ impl Plan {
         let call = match (kind, read::optional(&body["task_id"])) {
             ("DECLINE", _) => {
                 self.spent.extend(&names(&body["offer_ids"], "value"));
-                CallSpec::Decline { offers: Vec::new(), refuse: read::refuse_time(&body["filters"]) }
+                CallSpec::Decline {
+                    offers: Vec::new(),
+                    refuse: read::refuse_time(&body["filters"]),
+                }
             }
             ("KILL", Some(task)) => CallSpec::Kill { task, agent },
             ("SUPPRESS", _) => CallSpec::Suppress(roles),
             ("REVIVE", _) => CallSpec::Revive(roles),
             ("TEARDOWN", _) => CallSpec::Teardown,
-            ("RECONCILE", _) => CallSpec::ReconcileTasks { tasks: names(&body["tasks"], "task_id"), agent },
+            ("RECONCILE", _) => {
+                CallSpec::ReconcileTasks { tasks: names(&body["tasks"], "task_id"), agent }
+            }
             ("RECONCILE_OPERATIONS", _) => {
                 let operations = names(&body["operations"], "operation_id");
                 CallSpec::ReconcileOperations { operations, agent, provider: None }
@@ -202,9 +212,11 @@ impl Plan {
             _ => return notes.skips.example(item.at, "Calls that are not replayed: {}.", kind),
         };
         // A busy log is mostly declines, of which the last says all.
-        let is_decline = |act: &Act| matches!(act, Act::Call { call: CallSpec::Decline { .. }, .. });
+        let is_decline =
+            |act: &Act| matches!(act, Act::Call { call: CallSpec::Decline { .. }, .. });
         let mut recent = self.acts.iter().rev().take_while(|act| is_decline(act));
-        let is_own = |act: &Act| matches!(act, Act::Call { framework: own, .. } if *own == framework);
+        let is_own =
+            |act: &Act| matches!(act, Act::Call { framework: own, .. } if *own == framework);
         if let Some(back) = recent.position(is_own).filter(|_| kind == "DECLINE") {
             self.acts.remove(self.acts.len() - 1 - back);
         }
@@ -229,7 +241,8 @@ impl Plan {
         if subject.states.last().is_some_and(|last| last == state) {
             return;
         }
-        let has_started = subject.states.iter().any(|state| state == "TASK_RUNNING" || state == "TASK_STARTING");
+        let has_started =
+            subject.states.iter().any(|state| state == "TASK_RUNNING" || state == "TASK_STARTING");
         subject.states.push(state.to_owned());
         if state == "TASK_ERROR" {
             subject.refusal = status["message"].as_str().map(str::to_owned);

@@ -19,7 +19,9 @@ pub(super) fn upgrade(json: &mut Json, at: usize, path: &str, notes: &mut Notes)
     let (role, legacy) = (take("role"), take("reservation"));
     let has_stack = json["reservations"].as_array().is_some_and(|stack| !stack.is_empty());
     let mut refuse = |fault: &str| {
-        let text = format!("{fault} Mesos would refuse the resource, and so reserve or launch nothing with it. See {{}}.");
+        let text = format!(
+            "{fault} Mesos would refuse the resource, and so reserve or launch nothing with it. See {{}}."
+        );
         notes.objections.example(at, &text, place.trim_matches('`'));
     };
     if has_stack {
@@ -43,12 +45,18 @@ pub(super) fn upgrade(json: &mut Json, at: usize, path: &str, notes: &mut Notes)
                 "The two reservation formats are mixed: the singular `reservation` may not carry \
                  `type` or `role`. Write `reservations: [...]`, or put `role` on the resource.",
             );
-            notes.repairs.add(at, "A `reservation` with a `type` or `role` was read as `reservations`.");
+            notes
+                .repairs
+                .add(at, "A `reservation` with a `type` or `role` was read as `reservations`.");
         } else {
             notes.repairs.add(at, LEGACY);
         }
         let mut stacked = json!({"type": "DYNAMIC", "role": role.unwrap_or("*".into())});
-        stacked.as_object_mut().into_iter().zip(entry.as_object_mut()).for_each(|(a, b)| a.append(b));
+        stacked
+            .as_object_mut()
+            .into_iter()
+            .zip(entry.as_object_mut())
+            .for_each(|(a, b)| a.append(b));
         json["reservations"] = json!([stacked]);
     } else if let Some(role) = role.filter(|role| *role != "*") {
         notes.repairs.add(at, LEGACY);

@@ -61,7 +61,10 @@ pub(super) fn scan(source: &Source) -> Reading<Found> {
     }
     let Scanner { mut found, loose_flaw, .. } = scanner;
     if at < text.len() {
-        found.notes.skips.add(at, &format!("All from here on: a paste is read up to {MESSAGES} messages."));
+        found
+            .notes
+            .skips
+            .add(at, &format!("All from here on: a paste is read up to {MESSAGES} messages."));
         found.spans.push((at, text.len()));
     }
     if found.items.iter().any(|item| !item.is_loose) {
@@ -146,7 +149,9 @@ impl Scanner<'_> {
             notes.form("RecordIO stream");
             self.found.spans.push((lead.len(), at));
             if length.abs_diff(end - at) > 1 {
-                notes.repairs.add(at, "A RecordIO length does not match its record, and was ignored.");
+                notes
+                    .repairs
+                    .add(at, "A RecordIO length does not match its record, and was ignored.");
             }
         }
     }
@@ -177,7 +182,8 @@ impl Scanner<'_> {
         }
         let is_call = |item: &Item| matches!(item.kind, Kind::Call | Kind::OperatorCall);
         let is_sent = !is_text_format && items.iter().any(is_call);
-        let (is_repaired, is_loose) = (is_sent && !notes.objections.is_empty(), !self.stands_out(span.0));
+        let (is_repaired, is_loose) =
+            (is_sent && !notes.objections.is_empty(), !self.stands_out(span.0));
         self.found.notes.absorb(notes, is_sent);
         for item in items {
             let is_loose = is_loose && item.kind == Kind::Resources;
@@ -198,10 +204,19 @@ impl Scanner<'_> {
             tasks.find_map(|task| item::text(&task["agent_id"])).map(str::to_owned)
         };
         match self.found.items.last_mut().filter(|last| {
-            last.is_open && item.is_open && last.kind == item.kind && last.logged.outcomes.is_empty()
+            last.is_open
+                && item.is_open
+                && last.kind == item.kind
+                && last.logged.outcomes.is_empty()
         }) {
-            Some(last) if last.kind == Kind::Resources && item::members(&last.json).len() < MEMBERS => {
-                last.json.as_array_mut().into_iter().zip(item.json.as_array_mut()).for_each(|(a, b)| a.append(b));
+            Some(last)
+                if last.kind == Kind::Resources && item::members(&last.json).len() < MEMBERS =>
+            {
+                last.json
+                    .as_array_mut()
+                    .into_iter()
+                    .zip(item.json.as_array_mut())
+                    .for_each(|(a, b)| a.append(b));
             }
             Some(last)
                 if last.kind == Kind::Call
@@ -209,7 +224,9 @@ impl Scanner<'_> {
                     && !starts_call()
                     && agent(last).zip(agent(&item)).is_none_or(|(a, b)| a == b) =>
             {
-                item.operations().iter().for_each(|operation| _ = last.add_operation(operation.clone()));
+                item.operations()
+                    .iter()
+                    .for_each(|operation| _ = last.add_operation(operation.clone()));
                 last.is_repaired |= item.is_repaired;
             }
             _ => self.found.items.push(item),
@@ -218,7 +235,9 @@ impl Scanner<'_> {
 
     /// Whether what starts here has its line to itself, or is the value of `--resources`.
     fn stands_out(&self, at: usize) -> bool {
-        self.follows_flag(at) || at == 0 || self.text[..at].trim_end_matches(['"', '\'']).ends_with('\n')
+        self.follows_flag(at)
+            || at == 0
+            || self.text[..at].trim_end_matches(['"', '\'']).ends_with('\n')
     }
 
     fn follows_flag(&self, at: usize) -> bool {
@@ -253,7 +272,10 @@ impl Scanner<'_> {
             return Ok(Some(at + length));
         }
         let next = rest[length..].trim_start_matches([';', ' ']);
-        if (is_flag || self.stands_out(at)) && rest[length..].starts_with([';', ',']) && next.starts_with(|c: char| c.is_alphanumeric() || c == ',') {
+        if (is_flag || self.stands_out(at))
+            && rest[length..].starts_with([';', ','])
+            && next.starts_with(|c: char| c.is_alphanumeric() || c == ',')
+        {
             let cause = "a resource is written `name:amount`, and `;` comes between two.";
             return Err(Flaw::new(self.text.len() - next.len(), cause));
         }
@@ -262,7 +284,9 @@ impl Scanner<'_> {
         }
         self.found.notes.form(if is_flag { "--resources string" } else { "printed resources" });
         let is_loose = !self.stands_out(at);
-        self.found.items.push(Item { is_loose, ..Item::new(at, Kind::Resources, resources.into()) });
+        self.found
+            .items
+            .push(Item { is_loose, ..Item::new(at, Kind::Resources, resources.into()) });
         self.found.spans.push((at, at + length));
         Ok(Some(at + length))
     }
@@ -291,7 +315,9 @@ impl Scanner<'_> {
         };
         let end = match is_one_line || self.found.flaws.len() > PATIENCE {
             true => next_line,
-            false => self.text[at..].bytes().enumerate().find_map(&mut closes).unwrap_or(self.text.len()),
+            false => {
+                self.text[at..].bytes().enumerate().find_map(&mut closes).unwrap_or(self.text.len())
+            }
         };
         self.found.flaws.push(flaw);
         self.found.spans.push((at, end));
@@ -300,7 +326,9 @@ impl Scanner<'_> {
 }
 
 fn has_mesos_key(text: &str) -> bool {
-    ["type", "resources", "_id", "Id", "scalar", "slaves", "offer"].iter().any(|key| text.contains(key))
+    ["type", "resources", "_id", "Id", "scalar", "slaves", "offer"]
+        .iter()
+        .any(|key| text.contains(key))
 }
 
 /// Whether `word` is the first field of a message with no outer braces.
@@ -312,7 +340,11 @@ fn starts_text_format(word: &str, after: &str) -> bool {
     match word {
         "type" => after.starts_with(':') && pattern!(r"^[A-Z_]{3,}\s").is_match(start),
         "name" | "user" => after.starts_with(':') && start.starts_with('"'),
-        _ => start.starts_with(['{', '<']) && is_known() && pattern!(r"^.\s*[a-z_]+ ?[:{<]").is_match(start),
+        _ => {
+            start.starts_with(['{', '<'])
+                && is_known()
+                && pattern!(r"^.\s*[a-z_]+ ?[:{<]").is_match(start)
+        }
     }
 }
 
@@ -321,11 +353,14 @@ fn belongs(key: &str, earlier: &[(String, Node)]) -> bool {
     let name = v1_name(key);
     let mut distinct: Vec<_> = earlier.iter().map(|(key, _)| key.as_str()).collect();
     distinct.dedup();
-    earlier.len() <= MEMBERS && schema::OUTERMOST.iter().any(|message| {
-        let repeats = matches!(message.field(&name), Some((_, Field::Many(_) | Field::Ids | Field::Texts)))
-            || matches!(name.as_str(), "attributes" | "executor_ids" | "limits");
-        message.knows(&name)
-            && (repeats || !distinct.contains(&key))
-            && distinct.iter().all(|other| message.knows(&v1_name(other)))
-    })
+    earlier.len() <= MEMBERS
+        && schema::OUTERMOST.iter().any(|message| {
+            let repeats = matches!(
+                message.field(&name),
+                Some((_, Field::Many(_) | Field::Ids | Field::Texts))
+            ) || matches!(name.as_str(), "attributes" | "executor_ids" | "limits");
+            message.knows(&name)
+                && (repeats || !distinct.contains(&key))
+                && distinct.iter().all(|other| message.knows(&v1_name(other)))
+        })
 }

@@ -2,7 +2,7 @@
 //!
 //! Only a field that is listed as kept gets any further, which is what keeps secrets out of links.
 
-use Field::{Flag, Ids, Many, Number, One, Texts, Whole, Id, Text, Choice};
+use Field::{Choice, Flag, Id, Ids, Many, Number, One, Text, Texts, Whole};
 
 pub(super) struct Message {
     pub(super) kept: &'static [(&'static str, Field)],
@@ -266,6 +266,15 @@ pub(super) static OPERATOR_CALL: Message = Message::of(&[
 
 /// What protobuf text with no outer braces can be.
 pub(super) static OUTERMOST: [&Message; 11] = [
-    &OFFER, &OPERATION, &CALL, &EVENT, &OPERATOR_CALL, &ACCEPT, &LAUNCH, &TASK, &STATUS,
-    &RESOURCE, &FRAMEWORK,
+    &OFFER,
+    &OPERATION,
+    &CALL,
+    &EVENT,
+    &OPERATOR_CALL,
+    &ACCEPT,
+    &LAUNCH,
+    &TASK,
+    &STATUS,
+    &RESOURCE,
+    &FRAMEWORK,
 ];

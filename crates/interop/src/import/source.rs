@@ -73,7 +73,8 @@ fn lines(paste: &str) -> Vec<Cow<'_, str>> {
 /// Without a terminal's colours, a web page's spaces, or the JSON that a log shipper wraps it in.
 fn plain(line: &str) -> Cow<'_, str> {
     if line.starts_with("{\"")
-        && let Some(key) = ["log", "MESSAGE"].iter().find(|key| line.contains(&format!("\"{key}\":")))
+        && let Some(key) =
+            ["log", "MESSAGE"].iter().find(|key| line.contains(&format!("\"{key}\":")))
         && let Ok(record) = serde_json::from_str::<serde_json::Value>(line)
         && let Some(inner) = record[key].as_str()
     {

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use offerlab_model::{
-    Action, Actor, AgentFault, Fault, Link, Message, Millis, Operation, OperationKind, ProviderFault,
+    Action, Actor, AgentFault, Fault, Link, Message, Millis, Operation, OperationKind,
+    ProviderFault,
 };
 use offerlab_resources::{Mode, Name, NameSet, Resource, Resources};
 use offerlab_scenario::{CallSpec, Run, Step, Subject, new_scenario};
@@ -27,7 +28,9 @@ pub(super) struct Mishap {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum MishapKind {
     /// With `is_launch_late`, the failure reaches the agent ahead of the launch.
-    ProviderFails { is_launch_late: bool },
+    ProviderFails {
+        is_launch_late: bool,
+    },
     AgentRestarts,
     LinkBreaks,
 }
@@ -47,26 +50,48 @@ pub(super) struct Staged {
     pub(super) spans: Vec<Range<usize>>,
 }
 
-pub(super) fn stage(plan: &Plan, setting: &Setting, title: &str, mishaps: &[Mishap]) -> Result<Staged, String> {
+pub(super) fn stage(
+    plan: &Plan,
+    setting: &Setting,
+    title: &str,
+    mishaps: &[Mishap],
+) -> Result<Staged, String> {
     let run = Run::open(&new_scenario(title, &setting.cluster));
-    let first = |problems: Vec<offerlab_scenario::Diagnostic>| problems.into_iter().next().map(|it| it.message);
-    let mut staged = Staged { run: run.map_err(|problems| first(problems).unwrap_or_default())?, spans: Vec::new() };
+    let first = |problems: Vec<offerlab_scenario::Diagnostic>| {
+        problems.into_iter().next().map(|it| it.message)
+    };
+    let mut staged = Staged {
+        run: run.map_err(|problems| first(problems).unwrap_or_default())?,
+        spans: Vec::new(),
+    };
     staged.prepare(setting);
     for (at, act) in plan.acts.iter().enumerate() {
         let framework = |at: usize| plan.cast.frameworks[at].name;
         let span = match act {
-            Act::Send(sending) => staged.send(plan, sending, mishaps.iter().find(|it| it.act == at)),
+            Act::Send(sending) => {
+                staged.send(plan, sending, mishaps.iter().find(|it| it.act == at))
+            }
             Act::Call { framework: by, call } => {
-                let holds = staged.run.now().world.scheduler(framework(*by)).is_some_and(|it| !it.offers.is_empty());
+                let holds = staged
+                    .run
+                    .now()
+                    .world
+                    .scheduler(framework(*by))
+                    .is_some_and(|it| !it.offers.is_empty());
                 if holds || !matches!(call, CallSpec::Decline { .. }) {
                     staged.call(framework(*by), call.clone());
                 }
                 0..0
             }
             Act::End { agent, framework: by, task, verb } => {
-                let framework = Some(framework(*by)).filter(|_| setting.cluster.frameworks.len() > 1);
+                let framework =
+                    Some(framework(*by)).filter(|_| setting.cluster.frameworks.len() > 1);
                 let task = Subject { name: *task, framework };
-                staged.play(&Step::Task { agent: plan.cast.agents[*agent].name, verb: *verb, task });
+                staged.play(&Step::Task {
+                    agent: plan.cast.agents[*agent].name,
+                    verb: *verb,
+                    task,
+                });
                 0..0
             }
         };
@@ -90,7 +115,8 @@ impl Staged {
         for (agent, converted) in &setting.converted {
             for kind in rebuilding(converted) {
                 count += 1;
-                let operation = Operation { name: Name::new(&format!("before{count}")), has_id: true, kind };
+                let operation =
+                    Operation { name: Name::new(&format!("before{count}")), has_id: true, kind };
                 self.play(&Step::Operator { agent: *agent, operation: spec(&operation) });
             }
         }
@@ -108,7 +134,10 @@ impl Staged {
             (None, Some(operation)) => {
                 let mut operation = operation.clone();
                 operation.has_id = true;
-                if !matches!(sending.entries[0].kind.as_str(), "RESERVE" | "UNRESERVE" | "CREATE" | "DESTROY") {
+                if !matches!(
+                    sending.entries[0].kind.as_str(),
+                    "RESERVE" | "UNRESERVE" | "CREATE" | "DESTROY"
+                ) {
                     return 0..0;
                 }
                 Step::Operator { agent, operation }
@@ -119,9 +148,15 @@ impl Staged {
                 if offers.is_empty() {
                     return 0..0;
                 } else if sending.is_stale {
-                    self.call(framework, CallSpec::Decline { offers: offers.clone(), refuse: None });
+                    self.call(
+                        framework,
+                        CallSpec::Decline { offers: offers.clone(), refuse: None },
+                    );
                 }
-                Step::Call { framework, call: CallSpec::Accept { offers, refuse: sending.refuse, operations } }
+                Step::Call {
+                    framework,
+                    call: CallSpec::Accept { offers, refuse: sending.refuse, operations },
+                }
             }
         };
         let start = self.run.position() + 1;
@@ -134,25 +169,41 @@ impl Staged {
 
     /// Gets the framework all that it can be offered on the agent. Returns those offers.
     fn gather(&mut self, framework: Name, role: Option<Name>, agent: Name) -> Vec<Name> {
-        let roles = self.run.now().world.scheduler(framework).map(|it| it.info.roles.clone()).unwrap_or_default();
+        let roles = self
+            .run
+            .now()
+            .world
+            .scheduler(framework)
+            .map(|it| it.info.roles.clone())
+            .unwrap_or_default();
         let Some(role) = role.filter(|role| roles.contains(role)).or(roles.first().copied()) else {
             return Vec::new();
         };
-        let (mut has_revived, mut rounds) = (false, self.run.cluster().frameworks.iter().map(|it| it.info.roles.len()).sum::<usize>() + 2);
+        let (mut has_revived, mut rounds) = (
+            false,
+            self.run.cluster().frameworks.iter().map(|it| it.info.roles.len()).sum::<usize>() + 2,
+        );
         loop {
             let now = self.run.now().clone();
             let Some(books) = &now.world.master().books else { return Vec::new() };
             let offers = books.offers.values().filter(|offer| offer.agent.name == agent);
-            let (own, others): (Vec<_>, Vec<_>) = offers.partition(|it| (it.framework, it.role) == (framework, role));
+            let (own, others): (Vec<_>, Vec<_>) =
+                offers.partition(|it| (it.framework, it.role) == (framework, role));
             let wanted = |all: &Resources| all.filter(|it| it.is_allocatable_to(role));
             let rival = others.iter().find(|offer| !wanted(&offer.resources).is_empty());
             let offered = own.iter().fold(Resources::new(), |sum, offer| &sum + &offer.resources);
-            let is_short = books.agents.get(&agent).is_some_and(|it| !offered.contains(&wanted(&it.available()).distinct()));
+            let is_short = books
+                .agents
+                .get(&agent)
+                .is_some_and(|it| !offered.contains(&wanted(&it.available()).distinct()));
             rounds -= 1;
             match rival {
                 Some(offer) if rounds > 0 => {
                     let offers = vec![now.names.of(offer.id)];
-                    self.call(offer.framework, CallSpec::Decline { offers, refuse: Some(STAY_AWAY) });
+                    self.call(
+                        offer.framework,
+                        CallSpec::Decline { offers, refuse: Some(STAY_AWAY) },
+                    );
                 }
                 None if rounds > 0 && is_short && !has_revived => {
                     has_revived = true;
@@ -175,17 +226,30 @@ impl Staged {
             let now = self.run.now().clone();
             let links = now.world.busy_links();
             let head = |link: Link| now.world.queue(link).first().map(|message| &**message);
-            let is_late = |link| kind == MishapKind::ProviderFails { is_launch_late: true } && matches!(head(link), Some(Message::Launch(_)));
+            let is_late = |link| {
+                kind == MishapKind::ProviderFails { is_launch_late: true }
+                    && matches!(head(link), Some(Message::Launch(_)))
+            };
             let Some(link) = links.into_iter().find(|&link| !is_late(link)) else { return };
             let is_subject = match head(link) {
-                Some(Message::ApplyOperation { submission, .. }) => submission.operation.name == subject,
-                Some(Message::Launch(launch)) => launch.tasks.iter().any(|task| task.key.id == subject),
+                Some(Message::ApplyOperation { submission, .. }) => {
+                    submission.operation.name == subject
+                }
+                Some(Message::Launch(launch)) => {
+                    launch.tasks.iter().any(|task| task.key.id == subject)
+                }
                 _ => false,
             };
             let fault = match (kind, link.to) {
-                (MishapKind::ProviderFails { .. }, Actor::Provider(name)) => Some(Fault::Provider(name, ProviderFault::FailNext { silently: false })),
-                (MishapKind::AgentRestarts, Actor::Agent(name)) => Some(Fault::Agent(name, AgentFault::Restart { new_id: false })),
-                (MishapKind::LinkBreaks, Actor::Agent(name)) => Some(Fault::Agent(name, AgentFault::BreakLink)),
+                (MishapKind::ProviderFails { .. }, Actor::Provider(name)) => {
+                    Some(Fault::Provider(name, ProviderFault::FailNext { silently: false }))
+                }
+                (MishapKind::AgentRestarts, Actor::Agent(name)) => {
+                    Some(Fault::Agent(name, AgentFault::Restart { new_id: false }))
+                }
+                (MishapKind::LinkBreaks, Actor::Agent(name)) => {
+                    Some(Fault::Agent(name, AgentFault::BreakLink))
+                }
                 _ => None,
             };
             let step = match fault.filter(|_| is_subject && !has_struck) {
@@ -214,7 +278,8 @@ fn rebuilding(converted: &Resources) -> Vec<OperationKind> {
     for depth in 1..=converted.iter().map(|it| it.reservations.len()).max().unwrap_or(0) {
         let layer = converted.iter().filter_map(|resource| {
             let reservations = resource.reservations.get(..depth)?.to_vec();
-            Some(Resource { reservations, ..resource.bare() }).filter(Resource::is_dynamically_reserved)
+            Some(Resource { reservations, ..resource.bare() })
+                .filter(Resource::is_dynamically_reserved)
         });
         operations.extend(by_owner(layer.collect()).into_iter().map(OperationKind::Reserve));
     }

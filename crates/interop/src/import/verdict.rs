@@ -23,20 +23,30 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdic
         let Act::Send(sending) = act else { continue };
         let courses = course::of_sending(plan, staged, at, sending);
         let entries = sending.entries.iter().enumerate();
-        let subjects = entries.flat_map(|(index, entry)| entry.subjects.iter().map(move |it| (index, entry, it)));
+        let subjects = entries
+            .flat_map(|(index, entry)| entry.subjects.iter().map(move |it| (index, entry, it)));
         let mut kept: Vec<String> = Vec::new();
         let has_refused_task = courses.iter().flatten().any(|it| it.is_task && !it.has_run);
         for ((index, entry, subject), course) in subjects.zip(&courses) {
-            let case = Case { sending, index, entry, subject, agent: plan.cast.agents[sending.agent].name };
+            let case = Case {
+                sending,
+                index,
+                entry,
+                subject,
+                agent: plan.cast.agents[sending.agent].name,
+            };
             let mut verdict = match (course, &entry.operation) {
-                (Some(course), Some(operation)) => case.predicted(operation, course, &kept, has_refused_task),
+                (Some(course), Some(operation)) => {
+                    case.predicted(operation, course, &kept, has_refused_task)
+                }
                 _ => case.unplayed(),
             };
             if verdict.outcome == Outcome::Applied && !subject.is_task {
                 kept.push(verdict.operation.clone());
             }
             if sending.is_repaired {
-                verdict.why = format!("As pasted, Mesos would not take it. Once repaired: {}", verdict.why);
+                verdict.why =
+                    format!("As pasted, Mesos would not take it. Once repaired: {}", verdict.why);
             }
             verdicts.push((at, subject.name, verdict));
         }
@@ -48,9 +58,13 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdic
 pub(super) fn credit(mishap: Mishap) -> String {
     let subject = mishap.subject;
     match mishap.kind {
-        MishapKind::ProviderFails { is_launch_late: false } => format!("the provider fails {subject}"),
+        MishapKind::ProviderFails { is_launch_late: false } => {
+            format!("the provider fails {subject}")
+        }
         MishapKind::ProviderFails { is_launch_late: true } => {
-            format!("the provider fails {subject}, and the agent hears of it before the launch arrives")
+            format!(
+                "the provider fails {subject}, and the agent hears of it before the launch arrives"
+            )
         }
         MishapKind::AgentRestarts => format!("the agent goes down before it has stored {subject}"),
         MishapKind::LinkBreaks => format!("the agent's connection breaks with {subject} in flight"),
@@ -84,49 +98,96 @@ impl Case<'_> {
     }
 
     fn unplayed(&self) -> Verdict {
-        let is_refused = self.subject.refusal.is_some() || self.subject.is_task && self.entry.operation.is_none();
+        let is_refused = self.subject.refusal.is_some()
+            || self.subject.is_task && self.entry.operation.is_none();
         if !is_refused {
             let why = match (&self.entry.operation, self.sending.framework) {
                 (None, _) => "The paste does not hold its resources.",
-                (_, None) => "The model's operator only reserves, unreserves, creates and destroys.",
+                (_, None) => {
+                    "The model's operator only reserves, unreserves, creates and destroys."
+                }
                 _ => "In the run, its framework gets no offer from this agent.",
             };
-            return self.verdict(Outcome::Unknown, why.to_owned(), "Unknown.".to_owned(), "Unknown.".to_owned());
+            return self.verdict(
+                Outcome::Unknown,
+                why.to_owned(),
+                "Unknown.".to_owned(),
+                "Unknown.".to_owned(),
+            );
         }
         let why = "The log says that the master refused it. It does not hold the resources, so the model cannot check.";
         let told = match self.subject.is_task {
             true => "Yes, by one status update that is never resent.",
-            false => "Only if the operation had an id, which the log does not say. Without one, never.",
+            false => {
+                "Only if the operation had an id, which the log does not say. Without one, never."
+            }
         };
-        self.verdict(Outcome::Refused, why.to_owned(), "Nothing of its own. Earlier operations are not undone.".to_owned(), told.to_owned())
+        self.verdict(
+            Outcome::Refused,
+            why.to_owned(),
+            "Nothing of its own. Earlier operations are not undone.".to_owned(),
+            told.to_owned(),
+        )
     }
 
-    fn predicted(&self, operation: &Operation, course: &Course, kept: &[String], has_refused_task: bool) -> Verdict {
+    fn predicted(
+        &self,
+        operation: &Operation,
+        course: &Course,
+        kept: &[String],
+        has_refused_task: bool,
+    ) -> Verdict {
         let agent = self.agent;
         let nothing = match kept {
             [] => "Nothing.".to_owned(),
             [only] => format!("Nothing of its own. {only} is not undone."),
-            _ => format!("Nothing of its own. The {} operations before it are not undone.", kept.len()),
+            _ => format!(
+                "Nothing of its own. The {} operations before it are not undone.",
+                kept.len()
+            ),
         };
         let (outcome, why, stays) = if let Some((refusal, names)) = &course.refusal {
             let path = self.sending.framework.map(|_| format!("operations[{}]", self.index));
-            (Outcome::Refused, mismatch::explain(refusal, names, operation, self.subject.name, path), nothing)
+            (
+                Outcome::Refused,
+                mismatch::explain(refusal, names, operation, self.subject.name, path),
+                nothing,
+            )
         } else if self.subject.is_task && course.has_run {
-            let has_ended = course.states.last().is_some_and(|state| *state != TaskState::Running.as_str());
-            let stays = if has_ended { "Nothing: the task has ended." } else { "The task, which holds its resources until it ends." };
+            let has_ended =
+                course.states.last().is_some_and(|state| *state != TaskState::Running.as_str());
+            let stays = if has_ended {
+                "Nothing: the task has ended."
+            } else {
+                "The task, which holds its resources until it ends."
+            };
             (Outcome::Applied, format!("The task starts on {agent}."), stays.to_owned())
         } else if self.subject.is_task {
-            (Outcome::Failed, format!("The master sends it on, and it never starts on {agent}."), nothing)
+            (
+                Outcome::Failed,
+                format!("The master sends it on, and it never starts on {agent}."),
+                nothing,
+            )
         } else if course.has_run {
             let why = match operation.is_speculative() {
                 true => "The master applies it at once, and its owner then stores it.",
                 false => "The master sets the disk aside, and the provider converts it.",
             };
-            let although = if has_refused_task && !removes(operation) { ", although a task of this call does not start" } else { "" };
+            let although = if has_refused_task && !removes(operation) {
+                ", although a task of this call does not start"
+            } else {
+                ""
+            };
             (Outcome::Applied, why.to_owned(), format!("{}{although}.", remains(operation, agent)))
         } else {
             let why = "The master takes it, but its owner never stores it.";
-            (Outcome::Failed, why.to_owned(), format!("{nothing} The master's books are overwritten when the owner next reports."))
+            (
+                Outcome::Failed,
+                why.to_owned(),
+                format!(
+                    "{nothing} The master's books are overwritten when the owner next reports."
+                ),
+            )
         };
         let Subject { is_applied, refusal, states, .. } = self.subject;
         let mut predicted = course.states.iter();
@@ -157,17 +218,32 @@ fn removes(operation: &Operation) -> bool {
 
 fn remains(operation: &Operation, agent: Name) -> String {
     let (made, used) = (operation.converted(), operation.consumed());
-    let role = made.iter().find_map(Resource::role).map_or(String::new(), |role| format!(" for role {role}"));
+    let role = made
+        .iter()
+        .find_map(Resource::role)
+        .map_or(String::new(), |role| format!(" for role {role}"));
     let ids = made.iter().filter_map(|resource| Some(resource.volume?.id.as_str()));
     let (made, volumes) = (amount::summary(&made), ids.collect::<Vec<_>>().join(", "));
     match &operation.kind {
-        OperationKind::Reserve(_) => format!("{made} on {agent}, reserved{role} until an UNRESERVE"),
-        OperationKind::Create(_) => format!("Volume {volumes} ({made}) on {agent}, until a DESTROY"),
-        OperationKind::Unreserve(_) if role.is_empty() => format!("{made} on {agent}, now unreserved"),
+        OperationKind::Reserve(_) => {
+            format!("{made} on {agent}, reserved{role} until an UNRESERVE")
+        }
+        OperationKind::Create(_) => {
+            format!("Volume {volumes} ({made}) on {agent}, until a DESTROY")
+        }
+        OperationKind::Unreserve(_) if role.is_empty() => {
+            format!("{made} on {agent}, now unreserved")
+        }
         OperationKind::Unreserve(_) => format!("{made} on {agent}, still reserved{role}"),
-        OperationKind::Destroy(_) => format!("The reservation of its {made}{role}. The data is gone"),
-        OperationKind::CreateDisk { target, .. } => format!("A {} disk on {agent}, until a DESTROY_DISK", target.as_str()),
-        OperationKind::DestroyDisk { .. } => format!("The space of {}, back with its provider", amount::summary(&used)),
+        OperationKind::Destroy(_) => {
+            format!("The reservation of its {made}{role}. The data is gone")
+        }
+        OperationKind::CreateDisk { target, .. } => {
+            format!("A {} disk on {agent}, until a DESTROY_DISK", target.as_str())
+        }
+        OperationKind::DestroyDisk { .. } => {
+            format!("The space of {}, back with its provider", amount::summary(&used))
+        }
         _ => format!("Volume {volumes} on {agent}, at its new size"),
     }
 }

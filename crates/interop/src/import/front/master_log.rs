@@ -71,7 +71,8 @@ impl MasterLog {
         let start = start.or_else(|| text.contains("than available").then_some(0));
         let Some(start) = start else { return Ok(false) };
         let line = &mut Line { text: text[start..].trim_end(), at: at + start, items, notes };
-        let is_read = self.operation(line)? || self.status(line)? || call(line) || self.cluster(line)?;
+        let is_read =
+            self.operation(line)? || self.status(line)? || call(line) || self.cluster(line)?;
         if is_read {
             line.notes.form(FORM);
         }
@@ -79,11 +80,13 @@ impl MasterLog {
     }
 
     fn cluster(&mut self, line: &mut Line) -> Reading<bool> {
-        let agent = pattern!(r"^(?:Registered|Re-registered|Added) (?:agent|slave) (\S+) .*?\) with ");
+        let agent =
+            pattern!(r"^(?:Registered|Re-registered|Added) (?:agent|slave) (\S+) .*?\) with ");
         let subscribing = pattern!(
             r"^Subscribing framework '?(.*?)'? with checkpointing (\w+) and capabilities \[(.*)\]"
         );
-        let principal = pattern!(r"^Authorizing (?:framework )?principal '(.*?)' to (?:launch|receive)");
+        let principal =
+            pattern!(r"^Authorizing (?:framework )?principal '(.*?)' to (?:launch|receive)");
         if let Some(found) = agent.captures(line.text) {
             let total = self.resources(line, found[0].len())?;
             let json = json!({"agent_info": {"id": id(&found[1])}, "total_resources": total});
@@ -100,10 +103,12 @@ impl MasterLog {
         } else if line.text.starts_with("Adding framework ")
             && let Some(framework) = framework(line.text)
         {
-            let mut json = self.subscribing.take().unwrap_or(json!({"name": framework_name(line.text)}));
+            let mut json =
+                self.subscribing.take().unwrap_or(json!({"name": framework_name(line.text)}));
             json["id"] = id(framework);
             line.push(Kind::Framework, json);
-        } else if let Some(found) = principal.captures(line.text).filter(|found| &found[1] != "ANY") {
+        } else if let Some(found) = principal.captures(line.text).filter(|found| &found[1] != "ANY")
+        {
             if let Some(accept) = line.items.last_mut().filter(|last| last.is_open) {
                 accept.logged.principal = Some(found[1].to_owned());
             }
@@ -134,7 +139,9 @@ impl MasterLog {
         } else if let Some(found) = operation.captures(line.text) {
             self.operation_status(line, &found);
         } else if line.text.contains("than available") && !line.text.contains('"') {
-            let task = pattern!(r#"[Tt]ask '?([^\s']+)'? (?:of|in|is|failed|with)|(?:for|of) task '?([^\s':]+)"#);
+            let task = pattern!(
+                r#"[Tt]ask '?([^\s']+)'? (?:of|in|is|failed|with)|(?:for|of) task '?([^\s':]+)"#
+            );
             let task = task.captures(line.text).and_then(|found| found.get(1).or(found.get(2)));
             let task = task.map_or("task", |name| name.as_str());
             let status = json!({"task_id": id(task), "state": "TASK_ERROR", "message": line.text});
@@ -177,11 +184,15 @@ impl MasterLog {
         for resource in resources.iter_mut().filter(|resource| resource["name"] == "disk") {
             let source = &resource["disk"]["source"];
             let is_same = |known: &&Json| match source.is_null() {
-                true => !known["reservations"].is_null() && known["reservations"] == resource["reservations"],
+                true => {
+                    !known["reservations"].is_null()
+                        && known["reservations"] == resource["reservations"]
+                }
                 false => known["disk"]["source"]["type"] == source["type"],
             };
             let needs_one = !source["id"].is_null() || !source["profile"].is_null();
-            let known = self.provided.iter().rev().find(is_same).map(|known| known["provider_id"].clone());
+            let known =
+                self.provided.iter().rev().find(is_same).map(|known| known["provider_id"].clone());
             if let Some(provider) = known.or_else(|| needs_one.then(|| self.any_provider())) {
                 resource["provider_id"] = provider;
             }
@@ -198,9 +209,12 @@ fn call(line: &mut Line) -> bool {
     let offers = pattern!(
         r"^(?:Processing (ACCEPT|DECLINE|reply)(?: call)? for offers: |ACCEPT call used invalid offers ')\[([^\]]*)\](?:': (.*))?"
     );
-    let other = pattern!(r"^Processing (KILL|SUPPRESS|REVIVE|TEARDOWN) call for (?:task '(.*)' of )?framework ");
+    let other = pattern!(
+        r"^Processing (KILL|SUPPRESS|REVIVE|TEARDOWN) call for (?:task '(.*)' of )?framework "
+    );
     let mut item = if let Some(found) = offers.captures(line.text) {
-        let ids: Vec<_> = found[2].split(',').map(str::trim).filter(|it| !it.is_empty()).map(id).collect();
+        let ids: Vec<_> =
+            found[2].split(',').map(str::trim).filter(|it| !it.is_empty()).map(id).collect();
         if found.get(1).is_some_and(|kind| kind.as_str() == "DECLINE") {
             let mut decline = json!({"offer_ids": ids});
             let filter = pattern!(r"with ([\d.e+]+) seconds filter").captures(line.text);
@@ -237,7 +251,6 @@ impl Line<'_> {
     fn push(&mut self, kind: Kind, json: Json) {
         self.items.push(Item::new(self.at, kind, json));
     }
-
 }
 
 /// Names a line's framework as the sender of a call.

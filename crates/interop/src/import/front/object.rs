@@ -87,7 +87,8 @@ impl<'a> Parser<'a> {
     }
 
     fn object_to(&mut self, fault: &str) {
-        let text = format!("It has {fault}, so it is not JSON. Mesos would answer 400 Bad Request.");
+        let text =
+            format!("It has {fault}, so it is not JSON. Mesos would answer 400 Bad Request.");
         self.notes.objections.add(self.place(), &text);
     }
 

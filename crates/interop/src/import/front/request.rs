@@ -126,7 +126,8 @@ impl Request {
         let is_json = |h: &String| h.starts_with("content-type") && h.contains("application/json");
         let needs_stream = call.has("framework_id") && !call.has("subscribe");
         if !self.headers.iter().any(is_json) {
-            let text = "It lacks the header `Content-Type: application/json`, so Mesos would refuse it.";
+            let text =
+                "It lacks the header `Content-Type: application/json`, so Mesos would refuse it.";
             self.notes.objections.add(self.at, text);
         }
         if needs_stream && !has("mesos-stream-id") {
@@ -150,7 +151,8 @@ impl Request {
         let mut fields = Vec::new();
         for Word { at, text } in body {
             // People leave the JSON unencoded, so only a known name after `&` starts a field.
-            let start = pattern!(r"(?:^|&)(slaveId|agentId|slave_id|agent_id|resources|volumes|source)=");
+            let start =
+                pattern!(r"(?:^|&)(slaveId|agentId|slave_id|agent_id|resources|volumes|source)=");
             let starts: Vec<_> = start.captures_iter(text).filter_map(|f| f.get(1)).collect();
             for (index, name) in starts.iter().enumerate() {
                 let end = starts.get(index + 1).map_or(text.len(), |next| next.start() - 1);
@@ -170,12 +172,20 @@ impl Request {
         Ok(Node::map(self.at, vec![("type", kind), (call, Node::map(self.at, fields))]))
     }
 
-    fn form_field<'a>(&mut self, name: &'a str, value: &str, at: usize) -> Reading<(&'a str, Node)> {
+    fn form_field<'a>(
+        &mut self,
+        name: &'a str,
+        value: &str,
+        at: usize,
+    ) -> Reading<(&'a str, Node)> {
         if matches!(name, "resources" | "volumes" | "source") {
             return Ok((name, self.json(value, at, Some(name))?));
         }
         if name != "slaveId" {
-            let text = format!("The field is `slaveId`, not `{}`. Mesos would answer 400 Bad Request.", excerpt(name));
+            let text = format!(
+                "The field is `slaveId`, not `{}`. Mesos would answer 400 Bad Request.",
+                excerpt(name)
+            );
             self.notes.objections.add(at, &text);
         }
         Ok(("agent_id", Node::map(at, vec![("value", Node::text(at, value.trim()))])))

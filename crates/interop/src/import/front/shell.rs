@@ -36,7 +36,8 @@ pub(super) fn words(text: &str) -> (Vec<Word>, usize) {
                 quote = Some(c);
                 None
             }
-            (Some('\'' | '$'), '\'') | (Some('‘'), '’') | (Some('"'), '"') | (Some('“'), '”') => {
+            (Some('\'' | '$'), '\'') | (Some('‘'), '’') | (Some('"'), '"') | (Some('“'), '”') =>
+            {
                 quote = None;
                 None
             }

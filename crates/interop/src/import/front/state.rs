@@ -14,7 +14,9 @@ const FORM: &str = "cluster state";
 
 /// Whether a key holds what has ended, or what an agent's own entry already counts.
 pub(in crate::import) fn is_past(key: &str) -> bool {
-    ["completed_", "recovered_", "unregistered_", "orphan_"].iter().any(|past| key.starts_with(past))
+    ["completed_", "recovered_", "unregistered_", "orphan_"]
+        .iter()
+        .any(|past| key.starts_with(past))
         || matches!(key, "flags" | "get_tasks" | "get_executors")
 }
 
@@ -50,7 +52,9 @@ pub(in crate::import) fn agent(node: &Node, reader: &mut Normaliser) -> Reading<
         match (node.get("unreserved_resources_full"), node.get("unreserved_resources")) {
             (Some(full), _) => total.extend(list(Some(full), reader)?),
             (None, Some(unreserved)) => total.extend(summary(unreserved, "*")?),
-            (None, None) if total.is_empty() => total = summary(node.get("resources").unwrap_or(node), "*")?,
+            (None, None) if total.is_empty() => {
+                total = summary(node.get("resources").unwrap_or(node), "*")?
+            }
             (None, None) => {}
         }
     }

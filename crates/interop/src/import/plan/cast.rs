@@ -140,9 +140,16 @@ impl Cast {
     }
 
     /// Puts the model's names for agents and providers, and leaves out what a scenario implies.
-    pub(super) fn localise(&mut self, json: &mut Json, agent: usize, is_implied: &dyn Fn(&str) -> bool) {
+    pub(super) fn localise(
+        &mut self,
+        json: &mut Json,
+        agent: usize,
+        is_implied: &dyn Fn(&str) -> bool,
+    ) {
         let fields = match json {
-            Json::Array(all) => return all.iter_mut().for_each(|it| self.localise(it, agent, is_implied)),
+            Json::Array(all) => {
+                return all.iter_mut().for_each(|it| self.localise(it, agent, is_implied));
+            }
             Json::Object(fields) => fields,
             _ => return,
         };

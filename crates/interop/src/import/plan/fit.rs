@@ -35,7 +35,8 @@ pub(in crate::import) fn setting(plan: &mut Plan, options: &Options) -> Setting 
         plan.cast.framework(None, None);
     }
     let mut setting = Setting::default();
-    let is_used = |at: usize| plan.sendings().any(|it| it.agent == at) || plan.cast.agents[at].is_used;
+    let is_used =
+        |at: usize| plan.sendings().any(|it| it.agent == at) || plan.cast.agents[at].is_used;
     let mut everything = Resources::new();
     for at in setting.choose(plan.cast.agents.len(), AGENTS, "agents", &is_used) {
         everything += &setting.add_agent(plan, at);
@@ -62,13 +63,21 @@ pub(super) fn needs(operation: &Operation) -> Resources {
 
 impl Setting {
     /// At most `most`, those that act first.
-    fn choose(&mut self, all: usize, most: usize, noun: &str, acts: &dyn Fn(usize) -> bool) -> Vec<usize> {
+    fn choose(
+        &mut self,
+        all: usize,
+        most: usize,
+        noun: &str,
+        acts: &dyn Fn(usize) -> bool,
+    ) -> Vec<usize> {
         let (mut chosen, idle): (Vec<_>, Vec<_>) = (0..all).partition(|&at| acts(at));
         chosen.extend(idle);
         chosen.truncate(most);
         chosen.sort_unstable();
         if all > most {
-            self.assumptions.push(format!("Of the {all} {noun}, the run has {most}: first those that calls name."));
+            self.assumptions.push(format!(
+                "Of the {all} {noun}, the run has {most}: first those that calls name."
+            ));
         }
         chosen
     }
@@ -84,14 +93,17 @@ impl Setting {
             }
             (_, Some(total)) if !sendings.is_empty() && !host.held.is_empty() => {
                 let held = amount::summary(&host.held);
-                self.assumptions.push(format!("Agent {name} lacks what its running tasks hold: {held}."));
+                self.assumptions
+                    .push(format!("Agent {name} lacks what its running tasks hold: {held}."));
                 total - &host.held
             }
             (_, total) => total.clone().unwrap_or_default(),
         };
         let is_known = host.offered.is_some() || host.total.is_some();
         // A log's totals leave providers out, and it proves that what the master applied was there.
-        let is_logged = |sending: &&Sending| sending.entries.iter().flat_map(|it| &it.subjects).any(|it| it.is_applied);
+        let is_logged = |sending: &&Sending| {
+            sending.entries.iter().flat_map(|it| &it.subjects).any(|it| it.is_applied)
+        };
         if !is_known || sendings.iter().any(is_logged) {
             let added = invent(&start, &sendings, is_known);
             let sum = amount::summary(&added);
@@ -111,25 +123,37 @@ impl Setting {
         }
         let converted = start.distinct().filter(Resource::is_converted);
         if !converted.is_empty() {
-            self.assumptions.push(format!("An operator first makes the reservations and volumes that {name} already had."));
+            self.assumptions.push(format!(
+                "An operator first makes the reservations and volumes that {name} already had."
+            ));
             self.converted.push((name, converted));
         }
         start
     }
 
-    fn add_framework(&mut self, plan: &mut Plan, at: usize, everything: &Resources, options: &Options) {
+    fn add_framework(
+        &mut self,
+        plan: &mut Plan,
+        at: usize,
+        everything: &Resources,
+        options: &Options,
+    ) {
         let own = |sending: &&Sending| sending.framework == Some(at);
-        let sent: Vec<_> = plan.sendings().filter(own).flat_map(Sending::operations).cloned().collect();
+        let sent: Vec<_> =
+            plan.sendings().filter(own).flat_map(Sending::operations).cloned().collect();
         let party = &plan.cast.frameworks[at];
         let (name, mut guesses) = (party.name, Vec::new());
         let given = options.role.as_deref().map(Name::new);
         let mut roles = given.map_or(party.roles.clone(), |role| [role].into_iter().collect());
         roles.extend(&plan.cast.agents.iter().filter_map(|host| host.role).collect::<Vec<_>>());
         for act in &mut plan.acts {
-            if let Act::Send(sending) = act && sending.framework == Some(at) {
+            if let Act::Send(sending) = act
+                && sending.framework == Some(at)
+            {
                 let used = sending.operations().flat_map(Operation::resources);
                 let fits = |role: &Name| roles.is_empty() || roles.contains(role);
-                let reserved = used.filter_map(|it| it.role()).max_by_key(|role| role.len()).filter(fits);
+                let reserved =
+                    used.filter_map(|it| it.role()).max_by_key(|role| role.len()).filter(fits);
                 sending.role = given.or(sending.role).or(reserved).or(roles.first().copied());
             }
         }
@@ -138,16 +162,23 @@ impl Setting {
         if roles.is_empty() {
             roles = everything.iter().filter_map(Resource::role).collect();
         }
-        let mut roles: NameSet = roles.iter().copied().filter(|role| is_valid_role(role)).take(ROLES).collect();
+        let mut roles: NameSet =
+            roles.iter().copied().filter(|role| is_valid_role(role)).take(ROLES).collect();
         if roles.is_empty() {
             roles.insert(Name::new(INVENTED_ROLE));
         }
         if !is_stated {
-            guesses.push(format!("role {}", roles.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(", ")));
+            guesses.push(format!(
+                "role {}",
+                roles.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(", ")
+            ));
         }
-        let is_described = !party.info["user"].is_null() || !party.info["roles"].is_null() || !party.info["role"].is_null();
+        let is_described = !party.info["user"].is_null()
+            || !party.info["roles"].is_null()
+            || !party.info["role"].is_null();
         let stated = options.principal.as_deref().map(Name::new).or(party.principal);
-        let principal = stated.or_else(|| guess_principal(&sent, everything).filter(|_| !is_described));
+        let principal =
+            stated.or_else(|| guess_principal(&sent, everything).filter(|_| !is_described));
         if let (None, false, Some(principal)) = (stated, is_described, principal) {
             guesses.push(format!("principal {principal}"));
         }
@@ -156,8 +187,11 @@ impl Setting {
             true => is_needed,
             false => members(capabilities).iter().any(|it| it["type"] == kind),
         };
-        let mentioned: Vec<_> = sent.iter().flat_map(Operation::resources).chain(everything.iter().cloned()).collect();
-        let is_small = |agent: &AgentConfig| SPARE.iter().all(|(name, _)| agent.resources.quantity(name).is_zero());
+        let mentioned: Vec<_> =
+            sent.iter().flat_map(Operation::resources).chain(everything.iter().cloned()).collect();
+        let is_small = |agent: &AgentConfig| {
+            SPARE.iter().all(|(name, _)| agent.resources.quantity(name).is_zero())
+        };
         let info = FrameworkInfo {
             principal,
             checkpoint: party.info["checkpoint"].as_bool().unwrap_or(!is_described),
@@ -173,10 +207,17 @@ impl Setting {
             guesses.push("the capabilities that it needs".to_owned());
         }
         if !guesses.is_empty() {
-            self.assumptions.push(format!("Framework {name} is taken to have {}.", guesses.join(", and ")));
+            self.assumptions
+                .push(format!("Framework {name} is taken to have {}.", guesses.join(", and ")));
         }
         let (offline, suppressed) = (!self.converted.is_empty(), NameSet::default());
-        self.cluster.frameworks.push(FrameworkConfig { info: Arc::new(info), offline, suppressed, idle: None, rules: None });
+        self.cluster.frameworks.push(FrameworkConfig {
+            info: Arc::new(info),
+            offline,
+            suppressed,
+            idle: None,
+            rules: None,
+        });
     }
 }
 
@@ -213,11 +254,15 @@ fn invent(start: &Resources, sendings: &[&Sending], is_known: bool) -> Resources
             let wanted = &needs(operation) - &running_executors(operation, &mut executors);
             for missing in (&wanted - &left).distinct().iter() {
                 let resembles = |made: &Resource| {
-                    (made.name, made.role()) == (missing.name, missing.role()) && made.is_reserved() && !made.same_kind(missing)
+                    (made.name, made.role()) == (missing.name, missing.role())
+                        && made.is_reserved()
+                        && !made.same_kind(missing)
                 };
                 if is_applied || !unused.iter().any(resembles) {
                     // Ports that are asked for twice cannot be had twice.
-                    let is_taken = added.iter().any(|other| other.name == missing.name && other.value.overlaps(&missing.value));
+                    let is_taken = added.iter().any(|other| {
+                        other.name == missing.name && other.value.overlaps(&missing.value)
+                    });
                     if !is_taken {
                         added.insert(missing);
                         left.insert(missing);
@@ -227,8 +272,11 @@ fn invent(start: &Resources, sendings: &[&Sending], is_known: bool) -> Resources
             let is_launch = operation.operation_type().is_launch();
             left -= &wanted.filter(|it| !is_launch || !it.is_shared());
             left += &operation.converted();
-            let has_ended = |state: &String| !matches!(state.as_str(), "TASK_STAGING" | "TASK_STARTING" | "TASK_RUNNING");
-            if is_launch && entry.subjects.iter().all(|it| it.states.last().is_some_and(has_ended)) {
+            let has_ended = |state: &String| {
+                !matches!(state.as_str(), "TASK_STAGING" | "TASK_STARTING" | "TASK_RUNNING")
+            };
+            if is_launch && entry.subjects.iter().all(|it| it.states.last().is_some_and(has_ended))
+            {
                 ended += &wanted.filter(|it| !it.is_shared());
             }
         }
@@ -247,7 +295,8 @@ fn running_executors(operation: &Operation, running: &mut Vec<Name>) -> Resource
         _ => None,
     };
     let mut again = Resources::new();
-    for executor in operation.tasks().iter().filter_map(|task| task.executor.as_ref()).chain(group) {
+    for executor in operation.tasks().iter().filter_map(|task| task.executor.as_ref()).chain(group)
+    {
         match running.contains(&executor.id) {
             true => again += &executor.resources.iter().collect::<Resources>(),
             false => running.push(executor.id),

@@ -24,12 +24,14 @@ impl Plan {
         let agent = offer.map_or_else(|| self.cast.agent(named), |(agent, ..)| agent);
         let framework = (item.kind == Kind::Call).then(|| self.cast.sender(item));
         let role = offer.and_then(|(.., role)| role).or_else(|| role_in(body));
-        let is_stale = item.logged.refusal.is_some() || ids.iter().any(|id| self.spent.contains(&Name::new(id)));
+        let is_stale = item.logged.refusal.is_some()
+            || ids.iter().any(|id| self.spent.contains(&Name::new(id)));
         self.spent.extend(&ids.iter().map(|id| Name::new(id)).collect::<Vec<_>>());
         self.cast.agents[agent].is_used = true;
         let mut entries = Vec::new();
         for json in &mut operations {
-            let is_implied = |other: &str| framework.is_none() || role.is_some_and(|own| own == other);
+            let is_implied =
+                |other: &str| framework.is_none() || role.is_some_and(|own| own == other);
             self.cast.localise(json, agent, &is_implied);
             entries.push(self.entry(json));
         }
@@ -42,7 +44,15 @@ impl Plan {
             }
         }
         let (refuse, is_repaired) = (read::refuse_time(&body["filters"]), item.is_repaired);
-        self.acts.push(Act::Send(Sending { framework, agent, role, refuse, is_stale, is_repaired, entries }));
+        self.acts.push(Act::Send(Sending {
+            framework,
+            agent,
+            role,
+            refuse,
+            is_stale,
+            is_repaired,
+            entries,
+        }));
     }
 
     fn entry(&mut self, json: &Json) -> Entry {
@@ -59,7 +69,11 @@ impl Plan {
             subjects.push(Subject::new(name, false));
         }
         // A scenario has no way to write a LAUNCH of nothing, which the master treats as a decline.
-        Entry { operation: operation.filter(|_| kind != "LAUNCH" || !subjects.is_empty()), kind, subjects }
+        Entry {
+            operation: operation.filter(|_| kind != "LAUNCH" || !subjects.is_empty()),
+            kind,
+            subjects,
+        }
     }
 }
 

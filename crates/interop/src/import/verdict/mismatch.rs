@@ -6,7 +6,13 @@ use offerlab_resources::{Name, Resource, Resources};
 use offerlab_scenario::Names;
 
 /// `path` is where the operation stands in an ACCEPT.
-pub(super) fn explain(refusal: &Refusal, names: &Names, operation: &Operation, subject: Name, path: Option<String>) -> String {
+pub(super) fn explain(
+    refusal: &Refusal,
+    names: &Names,
+    operation: &Operation,
+    subject: Name,
+    path: Option<String>,
+) -> String {
     let mut sentences = vec![story::refusal(refusal, names)];
     let field = match refusal {
         Refusal::NotOffered { wanted, left } => {
@@ -14,17 +20,26 @@ pub(super) fn explain(refusal: &Refusal, names: &Names, operation: &Operation, s
             if let Some(overhead) = executor_overhead(operation, subject, wanted, left) {
                 sentences.push(overhead);
             } else if !differences.is_empty() {
-                let each = differences.iter().map(|(field, own, other)| format!("{field} (asked for {own}; offered {other})"));
+                let each = differences.iter().map(|(field, own, other)| {
+                    format!("{field} (asked for {own}; offered {other})")
+                });
                 sentences.push(format!("The {} must match in every field of the reservation and disk. They differ in {}.", wanted.name, each.collect::<Vec<_>>().join(", and in ")));
             }
-            locate(operation, subject, &|resource| resource.same_kind(wanted) || resource.bare().same_kind(wanted) || resource.popped().same_kind(wanted))
+            locate(operation, subject, &|resource| {
+                resource.same_kind(wanted)
+                    || resource.bare().same_kind(wanted)
+                    || resource.popped().same_kind(wanted)
+            })
         }
         Refusal::WrongVolumePrincipal { given, .. } => {
-            let is_it = |resource: &Resource| resource.volume.is_some_and(|it| it.principal == *given);
+            let is_it =
+                |resource: &Resource| resource.volume.is_some_and(|it| it.principal == *given);
             locate(operation, subject, &is_it).map(|path| path + ".disk.persistence.principal")
         }
         Refusal::WrongReservationPrincipal { given, .. } => {
-            let is_it = |resource: &Resource| resource.reservations.last().is_some_and(|it| it.principal() == *given);
+            let is_it = |resource: &Resource| {
+                resource.reservations.last().is_some_and(|it| it.principal() == *given)
+            };
             locate(operation, subject, &is_it).map(|path| path + ".reservations")
         }
         _ => None,
@@ -37,7 +52,12 @@ pub(super) fn explain(refusal: &Refusal, names: &Names, operation: &Operation, s
 }
 
 /// Says so if the tasks alone would have fitted.
-fn executor_overhead(operation: &Operation, subject: Name, wanted: &Resource, left: &Resources) -> Option<String> {
+fn executor_overhead(
+    operation: &Operation,
+    subject: Name,
+    wanted: &Resource,
+    left: &Resources,
+) -> Option<String> {
     let (executor, tasks) = match &operation.kind {
         OperationKind::LaunchGroup { executor, tasks } => (executor, &tasks[..]),
         _ => {
@@ -54,15 +74,23 @@ fn executor_overhead(operation: &Operation, subject: Name, wanted: &Resource, le
 }
 
 /// The path of the first such resource, from the operation's body.
-fn locate(operation: &Operation, subject: Name, is_it: &dyn Fn(&Resource) -> bool) -> Option<String> {
+fn locate(
+    operation: &Operation,
+    subject: Name,
+    is_it: &dyn Fn(&Resource) -> bool,
+) -> Option<String> {
     use OperationKind::*;
-    let among = |field: &str, all: &[Resource]| Some(format!("{field}[{}]", all.iter().position(is_it)?));
+    let among =
+        |field: &str, all: &[Resource]| Some(format!("{field}[{}]", all.iter().position(is_it)?));
     let task = operation.tasks().iter().enumerate().find(|(_, task)| task.id == subject);
     match &operation.kind {
         Reserve(all) | Unreserve(all) => among("resources", all),
         Create(all) | Destroy(all) => among("volumes", all),
-        Launch(_) => task.and_then(|(at, task)| among(&format!("task_infos[{at}].resources"), &task.resources)),
-        LaunchGroup { .. } => task.and_then(|(at, task)| among(&format!("task_group.tasks[{at}].resources"), &task.resources)),
+        Launch(_) => task
+            .and_then(|(at, task)| among(&format!("task_infos[{at}].resources"), &task.resources)),
+        LaunchGroup { .. } => task.and_then(|(at, task)| {
+            among(&format!("task_group.tasks[{at}].resources"), &task.resources)
+        }),
         _ => None,
     }
 }

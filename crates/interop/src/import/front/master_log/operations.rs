@@ -19,7 +19,8 @@ impl MasterLog {
         let converted = pattern!(
             r"^(?:Applying|Processing) ([A-Z_]+) operation (?:for resources|for volumes?|with source) "
         );
-        let dropped = pattern!(r"^Dropping ([A-Z_]+) (?:offer )?operation from framework .*?: (.*)");
+        let dropped =
+            pattern!(r"^Dropping ([A-Z_]+) (?:offer )?operation from framework .*?: (.*)");
         let added = pattern!(r"^Adding (task|executor) '?(.+?)'? with resources ");
         let group = pattern!(r"^Launching task group \{ ?(.*?) ?\} of framework ");
         let task = pattern!(r"^Launching task (.+?) of framework .*? with resources ");
@@ -48,7 +49,9 @@ impl MasterLog {
                 task["executor"] = executor;
             }
             self.add(line, launch(task), LoggedOutcome::Applied);
-        } else if let Some(found) = pattern!(r"^Sending operation '(.*)' \(uuid: ([^)]*)\)").captures(text) {
+        } else if let Some(found) =
+            pattern!(r"^Sending operation '(.*)' \(uuid: ([^)]*)\)").captures(text)
+        {
             self.identify(line, &found[1], &found[2]);
         } else {
             return Ok(false);
@@ -88,7 +91,8 @@ impl MasterLog {
                 json!({"volume": first, "subtract": {"value": amount}})
             }
             "CREATE_DISK" => {
-                let note = "The log does not say what CREATE_DISK makes. It was read as a MOUNT disk.";
+                let note =
+                    "The log does not say what CREATE_DISK makes. It was read as a MOUNT disk.";
                 line.notes.repairs.add(line.at, note);
                 let mut body = json!({"source": first, "target_type": "MOUNT"});
                 if body["source"]["disk"]["source"]["profile"].is_null() {
@@ -138,9 +142,11 @@ impl MasterLog {
         ));
         let is_sent = |call: &Item| {
             let mut tasks = call.operations().iter().flat_map(item::tasks);
-            call.logged.outcomes.is_empty() && tasks.any(|sent| sent["task_id"] == status["task_id"])
+            call.logged.outcomes.is_empty()
+                && tasks.any(|sent| sent["task_id"] == status["task_id"])
         };
-        let is_void = || open_accept(line).is_some_and(|at| line.items[at].logged.refusal.is_some());
+        let is_void =
+            || open_accept(line).is_some_and(|at| line.items[at].logged.refusal.is_some());
         if line.items.iter().rev().take(REACH).any(is_sent) {
             return Ok(false);
         } else if let Some(found) = shortfall.captures(message) {
@@ -149,7 +155,9 @@ impl MasterLog {
             let available = self.printed(&found[2], at(&found[2]))?;
             self.add(line, launch(task_info(task, wanted)), LoggedOutcome::Task(task.to_owned()));
             line.push(Kind::Available, json!({"task_id": id(task), "resources": available}));
-        } else if status["source"] == "SOURCE_MASTER" && (status["state"] == "TASK_ERROR" || is_void()) {
+        } else if status["source"] == "SOURCE_MASTER"
+            && (status["state"] == "TASK_ERROR" || is_void())
+        {
             self.add(line, json!({"type": "LAUNCH"}), LoggedOutcome::Task(task.to_owned()));
         } else {
             return Ok(false);
@@ -176,10 +184,12 @@ impl MasterLog {
 
 /// The latest ACCEPT that the line may belong to. One with operations ends at an agent's status.
 fn open_accept(line: &Line) -> Option<usize> {
-    let agrees = |own: Option<&str>, other: Option<&str>| own.zip(other).is_none_or(|(a, b)| a == b);
+    let agrees =
+        |own: Option<&str>, other: Option<&str>| own.zip(other).is_none_or(|(a, b)| a == b);
     let mut has_status = false;
     for (at, item) in line.items.iter().enumerate().rev().take(REACH) {
-        has_status |= item.kind == Kind::Event && item.json["update"]["status"]["source"] != "SOURCE_MASTER";
+        has_status |=
+            item.kind == Kind::Event && item.json["update"]["status"]["source"] != "SOURCE_MASTER";
         if item.is_open
             && item.kind == Kind::Call
             && agrees(item::text(&item.json["framework_id"]), framework(line.text))
