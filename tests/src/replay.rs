@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
+use offerlab_interop::v1::read;
 use offerlab_model::{
     Accept, Action, Actor, AgentFault, AgentId, Call, Cluster, Fact, Fault, Link,
 };
@@ -126,7 +127,7 @@ impl Proxy<'_> {
         let offer = self
             .offer(framework, name(step, "role")?)?
             .context("the role has no offer to accept")?;
-        let operations = each(&step["operations"], v1::operation)?;
+        let operations = read::each(step, "operations", read::operation)?;
         self.call(
             framework,
             Call::Accept(Accept { offers: vec![offer.id], operations, refuse: Some(Millis(0)) }),

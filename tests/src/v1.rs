@@ -1,22 +1,17 @@
-//! Reads the cluster of a case, and the v1 JSON in its steps.
+//! Reads the cluster of a case, and what its steps hold beside v1 operations.
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
-use offerlab_model::{AgentConfig, AgentId, Cluster, ExecutorInfo, FrameworkConfig, FrameworkInfo};
-use offerlab_model::{Operation, OperationKind, OperationQuery, ProviderConfig, TaskInfo};
-use offerlab_resources::{
-    DiskSource, DiskType, Mode, Name, Reservation, Resource, Scalar, Value, Volume,
-};
+use anyhow::{Context, Result, anyhow};
+use offerlab_interop::v1::read::{self, optional};
+use offerlab_model::{AgentConfig, AgentId, Cluster, FrameworkConfig, FrameworkInfo};
+use offerlab_model::{OperationQuery, ProviderConfig};
+use offerlab_resources::{Name, Scalar};
 use serde_json::Value as Json;
-
-pub(crate) fn optional(json: &Json) -> Option<Name> {
-    json.as_str().or(json["value"].as_str()).map(Name::new)
-}
 
 /// A string field, or an id wrapped as `{"value": ...}`.
 pub(crate) fn name(json: &Json, field: &str) -> Result<Name> {
-    optional(&json[field]).with_context(|| format!("\"{field}\" is missing or not a string"))
+    Ok(read::name(json, field)?)
 }
 
 pub(crate) fn each<T>(json: &Json, read: impl Fn(&Json) -> Result<T>) -> Result<Vec<T>> {
@@ -33,7 +28,7 @@ pub(crate) fn cluster(json: &Json) -> Result<Cluster> {
         Ok(AgentConfig { name: name(agent, "id")?, resources, lacks: Vec::new() })
     })?;
     let providers = each(&json["providers"], |provider| {
-        let resources = each(&provider["resources"], resource)?;
+        let resources = read::each(provider, "resources", read::resource)?;
         Ok(ProviderConfig {
             name: name(provider, "id")?,
             agent: name(provider, "agent")?,
@@ -69,111 +64,6 @@ fn framework(json: &Json) -> Result<FrameworkConfig> {
         offline: false,
         idle: None,
         rules: None,
-    })
-}
-
-fn resource(json: &Json) -> Result<Resource> {
-    let value = match &*name(json, "type")? {
-        "SCALAR" => Value::from_wire_scalar(
-            json["scalar"]["value"].as_f64().context("an amount is missing")?,
-        ),
-        "RANGES" => Value::from_wire_ranges(each(&json["ranges"]["range"], |range| {
-            range["begin"].as_u64().zip(range["end"].as_u64()).context("a range lacks an end")
-        })?),
-        _ => Value::Set(
-            json["set"]["item"].as_array().into_iter().flatten().filter_map(optional).collect(),
-        ),
-    };
-    let (disk, source) = (&json["disk"], &json["disk"]["source"]);
-    let source =
-        optional(&source["type"]).and_then(|kind| DiskType::from_name(&kind)).map(|kind| {
-            DiskSource {
-                kind,
-                id: optional(&source["id"]),
-                profile: optional(&source["profile"]),
-                root: optional(&source["mount"]["root"]).or(optional(&source["path"]["root"])),
-                vendor: optional(&source["vendor"]),
-            }
-        });
-    let volume = optional(&disk["persistence"]["id"]).map(|id| Volume {
-        id,
-        shared: !json["shared"].is_null(),
-        principal: optional(&disk["persistence"]["principal"]),
-        mode: match disk["volume"]["mode"].as_str() {
-            None => Mode::Unmounted,
-            Some("RO") => Mode::ReadOnly,
-            Some(_) => Mode::ReadWrite,
-        },
-    });
-    Ok(Resource {
-        name: name(json, "name")?,
-        provider: optional(&json["provider_id"]),
-        source,
-        reservations: each(&json["reservations"], reservation)?,
-        volume,
-        allocation: optional(&json["allocation_info"]["role"]),
-        value,
-    })
-}
-
-fn reservation(json: &Json) -> Result<Reservation> {
-    let role = name(json, "role")?;
-    if json["type"] == "STATIC" {
-        return Ok(Reservation::Static { role });
-    }
-    let labels =
-        each(&json["labels"]["labels"], |label| Ok((name(label, "key")?, name(label, "value")?)))?;
-    Ok(Reservation::dynamic(role, optional(&json["principal"]), labels))
-}
-
-pub(crate) fn operation(json: &Json) -> Result<Operation> {
-    let kind = name(json, "type")?;
-    let body = &json[kind.to_lowercase()];
-    let list = |field: &str| each(&body[field], resource);
-    let one = |field: &str| resource(&body[field]).map(Box::new);
-    let kind = match &*kind {
-        "RESERVE" => OperationKind::Reserve(list("resources")?),
-        "UNRESERVE" => OperationKind::Unreserve(list("resources")?),
-        "CREATE" => OperationKind::Create(list("volumes")?),
-        "DESTROY" => OperationKind::Destroy(list("volumes")?),
-        "GROW_VOLUME" => {
-            OperationKind::GrowVolume { volume: one("volume")?, addition: one("addition")? }
-        }
-        "SHRINK_VOLUME" => OperationKind::ShrinkVolume {
-            volume: one("volume")?,
-            subtract: scalar(body["subtract"]["value"].as_f64().map(|amount| amount.max(0.0)))?,
-        },
-        "CREATE_DISK" => OperationKind::CreateDisk {
-            source: one("source")?,
-            target: DiskType::from_name(&name(body, "target_type")?)
-                .context("unknown target_type")?,
-            profile: optional(&body["target_profile"]),
-        },
-        "DESTROY_DISK" => OperationKind::DestroyDisk { source: one("source")? },
-        "LAUNCH" => OperationKind::Launch(each(&body["task_infos"], task)?),
-        "LAUNCH_GROUP" => OperationKind::LaunchGroup {
-            executor: executor(&body["executor"])?,
-            tasks: each(&body["task_group"]["tasks"], task)?,
-        },
-        other => bail!("unknown operation type {other}"),
-    };
-    let id = optional(&json["id"]);
-    Ok(Operation { name: id.unwrap_or(Name::new("unnamed")), has_id: id.is_some(), kind })
-}
-
-fn task(json: &Json) -> Result<TaskInfo> {
-    Ok(TaskInfo {
-        id: name(json, "task_id")?,
-        resources: each(&json["resources"], resource)?,
-        agent: optional(&json["agent_id"]).map(AgentId::first),
-        executor: json.get("executor").map(executor).transpose()?,
-    })
-}
-
-fn executor(json: &Json) -> Result<ExecutorInfo> {
-    Ok(ExecutorInfo {
-        id: name(json, "executor_id")?,
-        resources: each(&json["resources"], resource)?,
     })
 }
 

@@ -10,6 +10,7 @@ mod diagnostics;
 mod docs;
 mod explained;
 mod generate;
+mod import;
 mod links;
 mod mutations;
 mod random_runs;

@@ -67,7 +67,8 @@ fn verdict(out: &mut Out, verdict: &Verdict) -> io::Result<()> {
         Outcome::Unknown => "not known",
     };
     out.line("")?;
-    out.line(&format!("{}: {outcome}", verdict.operation))?;
+    let once = if verdict.repaired { ", once the call is repaired" } else { "" };
+    out.line(&format!("{}: {outcome}{once}", verdict.operation))?;
     out.paragraph("  ", &verdict.why)?;
     out.paragraph("  ", &format!("Stays behind: {}", verdict.stays))?;
     out.paragraph("  ", &format!("Scheduler told: {}", verdict.told))?;

@@ -75,6 +75,7 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
         summary: item.summary(),
         kind: item.kind.name(),
         json: item.json,
+        agent_id: item.logged.agent,
     });
     Ok(Import {
         forms: found.notes.forms.into_iter().map(str::to_owned).collect(),
@@ -184,16 +185,15 @@ fn play(plan: &Plan, setting: &Setting) -> Result<(Staged, Vec<Verdict>, Vec<Str
     }
     let verdicts = verdicts.into_iter().zip(unharmed).map(|((.., mut verdict), (.., plain))| {
         if (plain.outcome, &plain.told) != (verdict.outcome, &verdict.told) {
-            verdict.why += &format!(
-                " That takes the added fault. Is the scheduler told without it? {}",
-                plain.told
-            );
+            verdict.why += " That is with the added fault.";
+            verdict.told += &format!(" With no fault, the model says “{}”", plain.told);
         }
         verdict
     });
     let credit = |&mishap: &Mishap| {
         format!(
-            "The recorded statuses need a fault, so the run has one that gives them: {}. Others might give the same.",
+            "The recorded statuses need a fault, so the run has one that gives them: {}. Others \
+             might give the same.",
             verdict::credit(mishap)
         )
     };

@@ -128,8 +128,8 @@ export interface ImportOptions {
 export interface Import {
   /** Such as `curl command` and `JSON`. */
   forms: string[];
-  /** `json` is Mesos v1 JSON, and `kind` names its message, such as `scheduler.Call`. */
-  understood: { line: number; summary: string; kind: string; json: unknown }[];
+  /** `json` is Mesos v1 JSON, and `kind` names its message, such as `scheduler.Call`. A log also gives an ACCEPT's agent. */
+  understood: { line: number; summary: string; kind: string; json: unknown; agent_id?: string }[];
   repairs: Remark[];
   skips: Remark[];
   /** Why Mesos would not take the paste as it stands, although it could be read. */
@@ -149,7 +149,10 @@ export interface Remark {
 export interface OperationVerdict {
   /** Such as `RESERVE r1`. */
   operation: string;
-  outcome: "applied" | "refused" | "unknown";
+  /** `refused` is by the master. `failed` means that it took what the agent or provider did not. */
+  outcome: "applied" | "refused" | "failed" | "unknown";
+  /** Mesos would not take the call as it was pasted, so `outcome` is that of the repaired call. */
+  repaired: boolean;
   why: string;
   /** What stays behind on the agent. */
   stays: string;

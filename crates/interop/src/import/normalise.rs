@@ -53,9 +53,10 @@ impl Normaliser<'_> {
         } else if is(&schema::TASK) && !node.has("command") && !node.has("executor") {
             let text = "A task has neither `command` nor `executor`, so it would get TASK_ERROR.";
             self.notes.objections.add(node.at, text);
-        } else if is(&schema::OPERATION) || is(&schema::CALL) || is(&schema::EVENT) {
-            self.infer_type(&mut json, node.at);
-        } else if is(&schema::OPERATOR_CALL) {
+        } else if [&schema::OPERATION, &schema::CALL, &schema::EVENT, &schema::OPERATOR_CALL]
+            .into_iter()
+            .any(is)
+        {
             self.infer_type(&mut json, node.at);
         }
         Ok(json)

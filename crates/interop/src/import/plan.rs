@@ -2,6 +2,7 @@
 
 mod cast;
 mod fit;
+mod invent;
 mod sending;
 
 use std::collections::HashMap;
@@ -167,7 +168,7 @@ impl Plan {
         let mut offered = self.resources(agent, &item.json["resources"], item.at, notes);
         for operation in earlier.iter().rev() {
             offered -= &operation.converted();
-            offered += &fit::needs(operation);
+            offered += &invent::needs(operation);
         }
         let host = &mut self.cast.agents[agent];
         if is_first {

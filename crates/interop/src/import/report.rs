@@ -37,6 +37,9 @@ pub struct Understood {
     /// Which v1 message `json` is, such as `scheduler.Call` or `Offer`.
     pub kind: &'static str,
     pub json: Json,
+    /// The agent that a log gives for an ACCEPT, which has no field for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_id: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -51,6 +54,8 @@ pub struct Verdict {
     /// Such as `RESERVE r1` or `LAUNCH web`.
     pub operation: String,
     pub outcome: Outcome,
+    /// Mesos would not take the call as it was pasted, so the outcome is that of the repaired call.
+    pub repaired: bool,
     /// A sentence or two. For a mismatch, it names the field.
     pub why: String,
     /// What stays behind on the agent.

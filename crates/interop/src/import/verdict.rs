@@ -35,7 +35,7 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdic
                 subject,
                 agent: plan.cast.agents[sending.agent].name,
             };
-            let mut verdict = match (course, &entry.operation) {
+            let verdict = match (course, &entry.operation) {
                 (Some(course), Some(operation)) => {
                     case.predicted(operation, course, &kept, has_refused_task)
                 }
@@ -43,10 +43,6 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdic
             };
             if verdict.outcome == Outcome::Applied && !subject.is_task {
                 kept.push(verdict.operation.clone());
-            }
-            if sending.is_repaired {
-                verdict.why =
-                    format!("As pasted, Mesos would not take it. Once repaired: {}", verdict.why);
             }
             verdicts.push((at, subject.name, verdict));
         }
@@ -83,7 +79,8 @@ struct Case<'a> {
 impl Case<'_> {
     fn verdict(&self, outcome: Outcome, why: String, stays: String, told: String) -> Verdict {
         let operation = format!("{} {}", self.entry.kind, excerpt(&self.subject.name));
-        Verdict { operation, outcome, why, stays, told, recorded: self.recorded(), agrees: None }
+        let (repaired, recorded) = (self.sending.is_repaired, self.recorded());
+        Verdict { operation, outcome, repaired, why, stays, told, recorded, agrees: None }
     }
 
     fn recorded(&self) -> Option<String> {
@@ -115,7 +112,8 @@ impl Case<'_> {
                 "Unknown.".to_owned(),
             );
         }
-        let why = "The log says that the master refused it. It does not hold the resources, so the model cannot check.";
+        let why = "The log says that the master refused it. It does not hold the resources, so \
+                   the model cannot check.";
         let told = match self.subject.is_task {
             true => "Yes, by one status update that is never resent.",
             false => {
@@ -202,10 +200,14 @@ impl Case<'_> {
 
     fn told(&self, operation: &Operation, course: &Course) -> String {
         match course.http_status {
-            Some(202) => "No scheduler is told. The operator gets HTTP 202, before the agent has stored anything.".to_owned(),
+            Some(202) => "No scheduler is told. The operator gets HTTP 202, before the agent has \
+                          stored anything."
+                .to_owned(),
             Some(status) => format!("No scheduler is told. The operator gets HTTP {status}."),
             None if !course.heard.is_empty() => format!("Yes: {}.", course.heard.join(", then ")),
-            None if !self.subject.is_task && !operation.has_id => "Never: the operation has no id. Only later offers show what happened.".to_owned(),
+            None if !self.subject.is_task && !operation.has_id => {
+                "Never: the operation has no id. Only later offers show what happened.".to_owned()
+            }
             None => "Not unless it reconciles.".to_owned(),
         }
     }

@@ -117,3 +117,10 @@ test("a paste that cannot be read is refused with its place", async () => {
   await assert.rejects(importPaste("{"), /^Error: line 1, column/);
   await assert.rejects(importPaste(new TextEncoder().encode("{")), /^Error: line 1, column/);
 });
+
+test("a pasted operation gives a verdict and a scenario that loads", async () => {
+  const paste = `type: RESERVE reserve { resources { name: "cpus" type: SCALAR scalar { value: 2 } role: "db" reservation { } } }`;
+  const { verdicts, scenario } = await importPaste(paste);
+  assert.deepEqual(verdicts.map(({ outcome }) => outcome), ["applied"]);
+  assert.ok((await load(scenario)).holds("agent a1 reserved"));
+});

@@ -137,7 +137,9 @@ fn report(import: &Import) -> Json {
     let verdicts = || import.verdicts.iter();
     let with_outcome = |outcome| verdicts().filter(|verdict| verdict.outcome == outcome).count();
     let mut listed: Vec<_> = verdicts().collect();
-    let is_trouble = |it: &Verdict| it.outcome == Outcome::Refused || it.agrees == Some(false);
+    let is_trouble = |it: &Verdict| {
+        matches!(it.outcome, Outcome::Refused | Outcome::Failed) || it.agrees == Some(false)
+    };
     let is_sorted = listed.iter().skip(ROWS_AT_A_GLANCE).any(|it| is_trouble(it));
     if is_sorted {
         listed.sort_by_key(|it| !is_trouble(it));
@@ -159,6 +161,7 @@ fn report(import: &Import) -> Json {
             "assumptions": import.assumptions.len(),
             "verdicts": import.verdicts.len(),
             "refused": with_outcome(Outcome::Refused),
+            "failed": with_outcome(Outcome::Failed),
             "unknown": with_outcome(Outcome::Unknown),
             "atOdds": verdicts().filter(|verdict| verdict.agrees == Some(false)).count(),
         },

@@ -95,7 +95,8 @@ fn one(text: &str, base: usize) -> Reading<(Json, usize)> {
 
 fn amount(text: &str) -> Result<(Json, usize), String> {
     if !text.starts_with(['[', '{']) {
-        let found = pattern!(r"^([+-]?[\w.]*(?:[eE][+-]\d+)?(?:,\d+)?)(?:<\d+>)?").captures(text);
+        let found =
+            pattern!(r"^([+-]?(?:[\d.]+[eE][+-])?[\w.]*(?:,\d+)?)(?:<\d+>)?").captures(text);
         let (whole, number) = found.as_ref().map_or(("", ""), |found| (&found[0], &found[1]));
         let number = number.trim_end_matches('.');
         let value = number.parse::<Scalar>().map_err(|error| error.to_string())?.to_f64();

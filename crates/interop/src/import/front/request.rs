@@ -35,7 +35,9 @@ pub(in crate::import) fn read(text: &str, at: usize) -> Option<Request> {
         notes.form(form);
         Request { at, call: None, headers: Vec::new(), body: Vec::new(), length, notes }
     };
-    if text.starts_with("curl") && pattern!(r#"^curl(?:\.exe)? +[-\\^"'$h<l\d]"#).is_match(text) {
+    if text.starts_with("curl")
+        && pattern!(r#"^curl(?:\.exe)? +(?:[-\\^`"'$<]|\S*[/:]|\S+ +[-\\])"#).is_match(text)
+    {
         let (words, length) = shell::words(text);
         return Some(request("curl command", length).with_words(words));
     }

@@ -132,7 +132,8 @@ impl Cast {
             wish.len() <= LONGEST_NAME
                 && wish.starts_with(|c: char| c.is_alphabetic())
                 && !wish.contains(|c: char| c.is_whitespace() || c == '#')
-                && Run::open(&format!("offerlab 1\nagent {wish} cpus:1")).is_ok()
+                && Run::open(&format!("offerlab 1\nagent {wish} cpus:1\nframework {wish}2 role r"))
+                    .is_ok()
         };
         let numbered = (count + 1..).map(|number| Name::new(&format!("{prefix}{number}")));
         let mut choices = wish.filter(is_usable).map(Name::new).into_iter().chain(numbered);

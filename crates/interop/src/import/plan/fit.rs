@@ -6,8 +6,9 @@ use offerlab_explain::amount;
 use offerlab_model::{
     AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, Operation, OperationKind, ProviderConfig,
 };
-use offerlab_resources::{Name, NameSet, Resource, Resources, Scalar, Value, is_valid_role};
+use offerlab_resources::{Name, NameSet, Resource, Resources, is_valid_role};
 
+use super::invent::{SPARE, invent};
 use super::{Act, Plan, Sending};
 use crate::import::Options;
 use crate::import::item::members;
@@ -15,8 +16,6 @@ use crate::import::limits::{AGENTS, FRAMEWORKS, ROLES};
 
 /// For a framework whose role the paste does not give.
 const INVENTED_ROLE: &str = "demo";
-/// What an invented agent has to spare, so that there is always something to offer.
-const SPARE: [(&str, u64); 2] = [("cpus", 1), ("mem", 1024)];
 
 #[derive(Default)]
 pub(in crate::import) struct Setting {
@@ -51,14 +50,6 @@ pub(in crate::import) fn setting(plan: &mut Plan, options: &Options) -> Setting 
         setting.add_framework(plan, at, &everything, options);
     }
     setting
-}
-
-/// What an operation takes from its offer.
-pub(super) fn needs(operation: &Operation) -> Resources {
-    match operation.operation_type().is_launch() {
-        true => operation.resources().iter().collect(),
-        false => operation.consumed(),
-    }
 }
 
 impl Setting {
@@ -107,10 +98,15 @@ impl Setting {
         if !is_known || sendings.iter().any(is_logged) {
             let added = invent(&start, &sendings, is_known);
             let sum = amount::summary(&added);
-            match (is_known, added.is_empty()) {
-                (true, true) => {}
-                (true, false) => self.assumptions.push(format!("Agent {name} also got {sum}, which the log uses and does not list.")),
-                (false, _) => self.assumptions.push(format!("The paste holds no offer, so agent {name} is invented to fit, with a little to spare: {sum}.")),
+            if !is_known {
+                self.assumptions.push(format!(
+                    "The paste holds no offer, so agent {name} is invented to fit, with a little \
+                     to spare: {sum}."
+                ));
+            } else if !added.is_empty() {
+                self.assumptions.push(format!(
+                    "Agent {name} also got {sum}, which the log uses and does not list."
+                ));
             }
             start += &added;
         }
@@ -207,8 +203,7 @@ impl Setting {
             guesses.push("the capabilities that it needs".to_owned());
         }
         if !guesses.is_empty() {
-            self.assumptions
-                .push(format!("Framework {name} is taken to have {}.", guesses.join(", and ")));
+            self.assumptions.push(format!("Assumed for framework {name}: {}.", guesses.join("; ")));
         }
         let (offline, suppressed) = (!self.converted.is_empty(), NameSet::default());
         self.cluster.frameworks.push(FrameworkConfig {
@@ -230,77 +225,4 @@ fn guess_principal(sent: &[Operation], everything: &Resources) -> Option<Name> {
         _ => None,
     });
     own.or_else(|| everything.iter().find_map(of_reservation).filter(|_| sent.is_empty()))
-}
-
-/// What must be added to `start` for each operation to find its input.
-///
-/// A resource that only resembles what its own call has just made and left unused is a mistake,
-/// and inventing it would hide that.
-fn invent(start: &Resources, sendings: &[&Sending], is_known: bool) -> Resources {
-    let (mut left, mut added, mut executors) = (start.clone(), Resources::new(), Vec::new());
-    for sending in sendings.iter().filter(|sending| !sending.is_stale) {
-        let mut unused = Resources::new();
-        for operation in sending.operations() {
-            unused -= &needs(operation);
-            unused += &operation.converted();
-        }
-        let mut ended = Resources::new();
-        for entry in &sending.entries {
-            let Some(operation) = &entry.operation else { continue };
-            let is_applied = entry.subjects.iter().any(|subject| subject.is_applied);
-            if entry.subjects.iter().any(|it| it.refusal.is_some()) || is_known && !is_applied {
-                continue;
-            }
-            let wanted = &needs(operation) - &running_executors(operation, &mut executors);
-            for missing in (&wanted - &left).distinct().iter() {
-                let resembles = |made: &Resource| {
-                    (made.name, made.role()) == (missing.name, missing.role())
-                        && made.is_reserved()
-                        && !made.same_kind(missing)
-                };
-                if is_applied || !unused.iter().any(resembles) {
-                    // Ports that are asked for twice cannot be had twice.
-                    let is_taken = added.iter().any(|other| {
-                        other.name == missing.name && other.value.overlaps(&missing.value)
-                    });
-                    if !is_taken {
-                        added.insert(missing);
-                        left.insert(missing);
-                    }
-                }
-            }
-            let is_launch = operation.operation_type().is_launch();
-            left -= &wanted.filter(|it| !is_launch || !it.is_shared());
-            left += &operation.converted();
-            let has_ended = |state: &String| {
-                !matches!(state.as_str(), "TASK_STAGING" | "TASK_STARTING" | "TASK_RUNNING")
-            };
-            if is_launch && entry.subjects.iter().all(|it| it.states.last().is_some_and(has_ended))
-            {
-                ended += &wanted.filter(|it| !it.is_shared());
-            }
-        }
-        left += &ended;
-    }
-    for (name, amount) in SPARE.into_iter().filter(|_| !is_known) {
-        added.insert(&Resource::new(Name::new(name), Value::Scalar(Scalar::whole(amount))));
-    }
-    added
-}
-
-/// An executor is charged only the first time. Returns what this operation names again.
-fn running_executors(operation: &Operation, running: &mut Vec<Name>) -> Resources {
-    let group = match &operation.kind {
-        OperationKind::LaunchGroup { executor, .. } => Some(executor),
-        _ => None,
-    };
-    let mut again = Resources::new();
-    for executor in operation.tasks().iter().filter_map(|task| task.executor.as_ref()).chain(group)
-    {
-        match running.contains(&executor.id) {
-            true => again += &executor.resources.iter().collect::<Resources>(),
-            false => running.push(executor.id),
-        }
-    }
-    again
 }

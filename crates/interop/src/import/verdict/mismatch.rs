@@ -21,9 +21,13 @@ pub(super) fn explain(
                 sentences.push(overhead);
             } else if !differences.is_empty() {
                 let each = differences.iter().map(|(field, own, other)| {
-                    format!("{field} (asked for {own}; offered {other})")
+                    format!("{field} (the call has it {own}, and the offer {other})")
                 });
-                sentences.push(format!("The {} must match in every field of the reservation and disk. They differ in {}.", wanted.name, each.collect::<Vec<_>>().join(", and in ")));
+                let each = each.collect::<Vec<_>>().join("; ");
+                let name = wanted.name;
+                sentences.push(format!(
+                    "To match, {name} must have the same reservation and disk. What differs: {each}."
+                ));
             }
             locate(operation, subject, &|resource| {
                 resource.same_kind(wanted)
@@ -69,7 +73,11 @@ fn executor_overhead(
     let alone: Resources = tasks.iter().flat_map(|task| &task.resources).collect();
     (!own.is_empty() && left.contains(&alone)).then(|| {
         let overhead = offerlab_explain::amount::summary(&own);
-        format!("The executor's overhead does not fit: {} needs {overhead} on top of its tasks, which would fit alone.", executor.id)
+        format!(
+            "The executor's overhead does not fit: {} needs {overhead} on top of its tasks, which \
+             would fit alone.",
+            executor.id
+        )
     })
 }
 

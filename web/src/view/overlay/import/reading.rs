@@ -47,8 +47,8 @@ fn total(report: &Fields, key: &str) -> usize {
 
 /// Whether Mesos would take it, if that is known, and the same in words.
 fn judgement(report: &Fields) -> (Option<bool>, String) {
-    let [objections, all, refused, unknown] =
-        ["objections", "verdicts", "refused", "unknown"].map(|key| total(report, key));
+    let [objections, all, refused, failed, unknown] =
+        ["objections", "verdicts", "refused", "failed", "unknown"].map(|key| total(report, key));
     let of_all = |some| match all {
         1 => "the operation".to_owned(),
         _ => format!("{some} of {all} operations"),
@@ -57,6 +57,8 @@ fn judgement(report: &Fields) -> (Option<bool>, String) {
         (Some(false), "Mesos would not take this as it stands".to_owned())
     } else if refused > 0 {
         (Some(false), format!("Mesos would refuse {}", of_all(refused)))
+    } else if failed > 0 {
+        (Some(false), format!("The master takes this, and {} would then fail", of_all(failed)))
     } else if unknown > 0 {
         (None, format!("The paste says too little to judge {}", of_all(unknown)))
     } else if all == 0 {
@@ -194,7 +196,9 @@ fn understood(it: &Fields) -> Html {
 
 fn verdict(it: &Fields) -> Html {
     let outcome = it.text("outcome");
-    let badge = span(if outcome == "refused" { "ver stale" } else { "ver" }, &outcome);
+    let class = if matches!(&*outcome, "refused" | "failed") { "ver stale" } else { "ver" };
+    let once = if it.get("repaired").is_truthy() { " once repaired" } else { "" };
+    let badge = span(class, &format!("{outcome}{once}"));
     let agreement = it.get("agrees").as_bool().map(|agrees| match agrees {
         true => span("muted", " The model agrees."),
         false => tag("span", "warn", &[bold(" The model disagrees.")]),

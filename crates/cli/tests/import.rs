@@ -1,0 +1,37 @@
+#![cfg(test)]
+
+use std::process::Command;
+
+/// The exit code, standard output and standard error.
+fn import(sample: &str, flags: &[&str]) -> (i32, String, String) {
+    let path = format!("{}/../../tests/inputs/{sample}", env!("CARGO_MANIFEST_DIR"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_offerlab"));
+    let output = command.args(["import", &path]).args(flags).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+#[test]
+fn the_scenario_is_printed_apart_from_the_report() {
+    let (code, scenario, report) = import("accept-lowercamel.json", &[]);
+    assert_eq!(code, 0);
+    assert_eq!(offerlab_scenario::Run::open(&scenario).unwrap().problems().next(), None);
+    assert!(report.contains("LAUNCH render-0: applied, once the call is repaired"), "{report}");
+}
+
+#[test]
+fn json_has_the_v1_messages_with_the_repairs_and_skips() {
+    let (code, out, err) = import("operation-doc-style.txt", &["--json"]);
+    let json: serde_json::Value = out.parse().unwrap();
+    assert_eq!((code, &*err), (0, ""));
+    let stack = "/understood/0/json/accept/operations/0/reserve/resources/0/reservations/0/role";
+    assert_eq!(json.pointer(stack).unwrap(), "billing");
+    assert_eq!((&json["repairs"][0]["line"], &json["skips"][0]["line"]), (&2.into(), &12.into()));
+}
+
+#[test]
+fn what_cannot_be_read_is_bad_input() {
+    let (code, out, err) = import("wrong-empty-role.txt", &[]);
+    assert_eq!((code, &*out), (2, ""));
+    assert!(err.contains("line 1, column 14") && err.contains("empty role"), "{err}");
+}

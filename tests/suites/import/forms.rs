@@ -1,0 +1,148 @@
+//! Spellings of each form that no sample has.
+
+use offerlab_interop::export::{self, Format};
+use offerlab_interop::import::Options;
+use offerlab_interop::v1;
+use offerlab_model::Operation;
+use offerlab_scenario::{Run, link};
+
+use super::{messages, read, sample, steps, try_with};
+
+const CPUS: &str = r#"{"name":"cpus","type":"SCALAR","scalar":{"value":2},"role":"db","reservation":{"principal":"ops"}}"#;
+const RESERVE: &str = "reserve op1 cpus(db,ops):2 verbatim";
+
+fn accept() -> String {
+    format!(
+        r#"{{"framework_id":{{"value":"f"}},"type":"ACCEPT","accept":{{"offer_ids":[{{"value":"o"}}],"operations":[{{"type":"RESERVE","reserve":{{"resources":[{CPUS}]}}}}]}}}}"#
+    )
+}
+
+#[test]
+fn one_reserve_reads_the_same_in_every_form() {
+    let json = accept();
+    let text = r#"type: RESERVE reserve { resources { name: "cpus" type: SCALAR scalar { value: 2.0 } role: "db" reservation { principal: "ops" } } }"#;
+    let head =
+        "POST /api/v1/scheduler HTTP/1.1\r\nHost: master:5050\r\nContent-Type: application/json";
+    for paste in [
+        json.clone(),
+        format!("{head}\r\nMesos-Stream-Id: s\r\n\r\n{json}"),
+        format!("$ curl -X POST master:5050/api/v1/scheduler \\\n  --data-raw '{json}' | jq ."),
+        format!(
+            "curl.exe ^\n -d \"{}\" http://master:5050/api/v1/scheduler",
+            json.replace('"', "\\\"")
+        ),
+        format!("{}\n{json}", json.len()),
+        format!("DEBUG:pymesos:sending {}", json.replace('"', "'")),
+        json.replace("2}", "\"2\"}").replace('[', "").replace(']', ""),
+        serde_json::json!({"log": format!("sent {json}\n"), "stream": "stdout"}).to_string(),
+        format!("INFO  2018-02-01 10:00:00,001 [pool-1] OfferAccepter:log(91):   {text}"),
+        text.replace(" {", ":<").replace('}', ">"),
+        text.replace(" { ", " {\n").replace(" }", "\n}"),
+        format!(r#"type: ACCEPT accept {{ offer_ids {{ value: "o" }} operations {{ {text} }} }}"#),
+        "I0312 09:31:07.402913   840 master.cpp:1] Applying RESERVE operation for resources \
+         cpus(db, ops):2 from framework f (f) at s@1.2.3.4:1 to slave S1 at slave(1)@1.2.3.4:2 (h)"
+            .to_owned(),
+    ] {
+        assert_eq!(steps(&read(&paste))[1..], [format!("{RESERVE} no-id")], "{paste}");
+    }
+}
+
+#[test]
+fn an_operators_reserve_reads_the_same_in_every_form() {
+    let encoded: String = format!("[{CPUS}]").bytes().map(|byte| format!("%{byte:02X}")).collect();
+    for paste in [
+        format!(
+            "curl -i -d slaveId=a1 -d resources='[{CPUS}]' -X POST http://m:5050/master/reserve"
+        ),
+        format!("curl m/master/reserve --data 'slaveId=a1&resources={encoded}'"),
+        format!("POST /master/reserve HTTP/1.1\nHost: m\n\nslaveId=a1&resources={encoded}"),
+        format!(
+            r#"{{"type":"RESERVE_RESOURCES","reserve_resources":{{"agent_id":{{"value":"a1"}},"resources":[{CPUS}]}}}}"#
+        ),
+    ] {
+        let imported = read(&paste);
+        assert_eq!(steps(&imported), [format!("operator on a1 {RESERVE}")], "{paste}");
+        assert_eq!(imported.objections, [], "{paste}");
+    }
+}
+
+#[test]
+fn an_agent_reads_the_same_in_every_form() {
+    let json = r#"[{"name":"cpus","type":"SCALAR","scalar":{"value":4}},{"name":"disk","type":"SCALAR","scalar":{"value":1200000},"role":"db"}]"#;
+    let summary = r#""resources":{"cpus":4.0,"disk":1200000.0,"gpus":0.0},"unreserved_resources":{"cpus":4.0},"reserved_resources":{"db":{"disk":1200000.0}}"#;
+    for paste in [
+        "cpus:4;disk(db):1200000".to_owned(),
+        "MESOS_RESOURCES=\"cpus(*):4; disk(db):1200000;\"".to_owned(),
+        "mesos-agent --default_role=db --resources='cpus(*):4;disk:1200000' --port=5051".to_owned(),
+        format!("mesos-agent --resources='{json}'"),
+        "cpus(*):4; disk(db):1.2e+06".to_owned(),
+        "cpus:4; disk(reservations: [(STATIC,db)]):1.2e+06".to_owned(),
+        format!(
+            r#"{{"version":"1.9.0","slaves":[{{"id":"a1","hostname":"h",{summary}}}],"frameworks":[]}}"#
+        ),
+        format!(
+            r#"{{"type":"GET_AGENTS","get_agents":{{"agents":[{{"agent_info":{{"id":{{"value":"a1"}}}},"total_resources":{json}}}]}}}}"#
+        ),
+    ] {
+        let scenario = read(&paste).scenario;
+        assert!(scenario.contains("\nagent a1 cpus:4;disk(db):1200000\n"), "{paste}\n{scenario}");
+    }
+}
+
+#[test]
+fn what_can_be_read_is_kept_apart_from_what_mesos_would_take() {
+    assert_eq!(read(&accept()).objections, []);
+    for (paste, objection) in [
+        (accept().replace("}]}}]", "},]}}]"), "trailing commas"),
+        (accept().replace('"', "”"), "curly quotes"),
+        (accept().replace("offer_ids", "offerIds"), "`offerIds`"),
+        (format!("curl m -H 'Content-Type: application/json' -d '{}'", accept()), "Stream-Id"),
+    ] {
+        let imported = read(&paste);
+        assert!(imported.objections[0].text.contains(objection), "{:?}", imported.objections);
+        assert!(imported.verdicts[0].repaired, "{paste}");
+        assert_eq!(messages(&imported), messages(&read(&accept())));
+    }
+}
+
+#[test]
+fn no_secret_is_kept() {
+    let task = r#""command": {"value": "run hunter2", "environment": {"variables": [{"name": "KEY", "value": "hunter2"}]}},
+        "container": {"type": "DOCKER", "docker": {"image": "hunter2"}}, "data": "hunter2",
+        "labels": {"labels": [{"key": "token", "value": "hunter2"}]}, "unheard_of": "hunter2", "task_id""#;
+    let call = sample("accept-reserve-create-launch.json").replace(r#""task_id""#, task);
+    let url = "https://me:hunter2@master/api/v1/scheduler?token=hunter2";
+    let paste = format!("curl -u me:hunter2 -H 'Authorization: token=hunter2' {url} -d '{call}'");
+    let imported = read(&paste);
+    assert_eq!(imported.verdicts.len(), 3);
+    assert!(!serde_json::to_string(&imported).unwrap().contains("hunter2"));
+    assert_eq!(link::decode(&link::encode(&imported.scenario)).unwrap(), imported.scenario);
+}
+
+#[test]
+fn exported_calls_import_back_to_the_same_thing() {
+    let mut compared = 0;
+    for (path, text) in crate::scenarios::files_under("web/scenarios") {
+        let name = path.display();
+        let run = Run::open(&text).unwrap();
+        for number in 1..=export::accepts(&run).len() {
+            let options = export::Options { accept: Some(number), ..Default::default() };
+            let [call, curl] = [Format::Accept, Format::Curl]
+                .map(|it| export::export(&run, it, &options).unwrap());
+            let imported =
+                try_with(&call, &Options::default()).unwrap_or_else(|e| panic!("{name}: {e}"));
+            assert_eq!(imported.objections, [], "{name}");
+            assert_eq!(imported.scenario, read(&curl).scenario, "{name}");
+            let again = Run::open(&imported.scenario).unwrap();
+            let again = export::export(&again, Format::Accept, &Default::default()).unwrap();
+            assert_eq!(operations(&again), operations(&call), "{name}, {number}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 50, "{compared}");
+}
+
+/// Through the importer, since an imported framework may spell reservations the newer way.
+fn operations(call: &str) -> Vec<Operation> {
+    v1::read::each(&messages(&read(call))[0]["accept"], "operations", v1::read::operation).unwrap()
+}

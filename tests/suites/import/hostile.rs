@@ -1,0 +1,73 @@
+//! What cannot be read gets a place and a cause, and nothing panics.
+
+use offerlab_interop::import::{Options, PASTE_BYTES};
+
+use super::{read, refusal, sample, samples, try_with};
+use crate::generate::Dice;
+use crate::mutations::mutate;
+
+#[test]
+fn what_cannot_be_read_gets_its_place_and_cause() {
+    let cpus = |amount| format!("\n{{\"name\": \"cpus\", \"scalar\": {{\"value\": {amount}}}}}");
+    for (paste, line, cause) in [
+        (String::new(), 1, "nothing to read"),
+        ("Dear all,".to_owned(), 1, "nothing here is a Mesos call"),
+        (
+            sample("accept-lowercamel.json").lines().take(9).collect::<Vec<_>>().join("\n"),
+            9,
+            "cut?",
+        ),
+        ("curl -d @call.json http://master".to_owned(), 1, "Paste the body"),
+        (cpus("-1"), 2, "negative"),
+        (cpus("NaN"), 2, "finite"),
+        (cpus("1e300"), 2, "above the limit"),
+        (cpus("1,5"), 2, "comma"),
+        (cpus("\"1,5\""), 2, "comma"),
+        ("cpus:-1".to_owned(), 1, "negative"),
+        ("mem:64;cpus:1,5".to_owned(), 1, "comma"),
+        ("ports:[9-1]".to_owned(), 1, "low to high"),
+    ] {
+        let error = refusal(&paste);
+        assert!(error.line == line && error.message.contains(cause), "{paste}\n{error}");
+    }
+}
+
+#[test]
+fn a_passed_limit_is_named() {
+    for (paste, limit) in [
+        ("[".repeat(100_000), "nesting is limited to 64"),
+        (r#"{"a":"#.repeat(100_000), "nesting is limited to 64"),
+        ("resources { ".repeat(100_000), "nesting is limited to 64"),
+        (" ".repeat(PASTE_BYTES + 1), "limited to 16000000 bytes"),
+        ("cpus:1;".repeat(2000), "limited to 1000 resources"),
+    ] {
+        assert!(refusal(&paste).message.contains(limit), "{}", refusal(&paste));
+    }
+}
+
+#[test]
+fn a_broken_message_among_good_ones_is_skipped_with_its_cause() {
+    let good = sample("python-offer-repr.txt");
+    let imported = read(&format!("{{\"type\": \"ACCEPT\", \"accept\": 7}}\n{good}"));
+    assert_eq!(imported.understood.len(), 1);
+    assert!(imported.skips[0].text.contains("`accept` is `7`"), "{:?}", imported.skips);
+}
+
+#[test]
+fn mutated_samples_are_read_or_refused() {
+    let (samples, mut refused, cases) = (samples(), 0, crate::cases(1000));
+    for seed in 0..cases {
+        let mut dice = Dice(seed);
+        let (mut paste, donor) =
+            (dice.pick(&samples).unwrap().1.clone(), dice.pick(&samples).unwrap());
+        for _ in 0..=dice.below(4) {
+            paste = mutate(&mut dice, &paste, &donor.1);
+        }
+        if let Err(error) = try_with(&paste, &Options::default()) {
+            assert!(error.line <= paste.split(['\n', '\r']).count(), "seed {seed}: {error}");
+            assert!(!error.message.contains("makes no scenario"), "seed {seed}: {error}\n{paste}");
+            refused += 1;
+        }
+    }
+    assert!((cases / 10..cases * 9 / 10).contains(&refused), "{refused} of {cases}");
+}
