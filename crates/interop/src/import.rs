@@ -7,9 +7,8 @@
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($source:expr) => {{
-        #[expect(clippy::expect_used, reason = "the source is a literal, which the tests compile")]
         static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("a valid pattern"));
+            std::sync::LazyLock::new(|| $crate::import::compile($source));
         &*PATTERN
     }};
 }
@@ -46,6 +45,11 @@ use stage::{Mishap, MishapKind, Staged};
 /// How many ACCEPTs that depart from their log are searched for a fault that would explain it.
 const MOST_MISHAPS: usize = 5;
 
+#[expect(clippy::expect_used, reason = "each source is a literal, which the tests compile")]
+fn compile(source: &str) -> regex_lite::Regex {
+    regex_lite::Regex::new(source).expect("a valid pattern")
+}
+
 /// A file's text: UTF-8, or what its byte order mark says.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
@@ -67,7 +71,7 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
     let mut plan = Plan::of(&found.items, &mut found.notes);
     let setting = plan::setting(&mut plan, options);
     let first = found.items.first().map_or(0, |item| item.at);
-    let (staged, verdicts, faults) = play(&plan, &setting).map_err(|cause| {
+    let (staged, verdicts, added) = play(&plan, &setting).map_err(|cause| {
         source.error(Flaw::new(first, format!("it was read, but makes no scenario: {cause}.")))
     })?;
     let understood = found.items.into_iter().map(|item| Understood {
@@ -83,7 +87,7 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
         repairs: found.notes.repairs.finish(&source),
         skips: found.notes.skips.finish(&source),
         objections: found.notes.objections.finish(&source),
-        assumptions: setting.assumptions.into_iter().chain(faults).collect(),
+        assumptions: [setting.assumptions, plan.assumptions, added].concat(),
         verdicts,
         scenario: staged.run.text(),
     })
@@ -101,7 +105,9 @@ fn read(paste: &str) -> Result<(Source, Found), ImportError> {
         better.notes.repairs.add(at, "Lines that were cut at a fixed width were joined.");
         (source, found) = (joined, better);
     }
-    if found.items.is_empty() {
+    // Loose resources beside a broken message are more likely its parts than a cluster.
+    let is_part = |item: &item::Item| item.is_open && item.kind == item::Kind::Resources;
+    if found.items.is_empty() || !found.flaws.is_empty() && found.items.iter().all(is_part) {
         return Err(
             source.error(found.flaws.into_iter().next().unwrap_or_else(|| nothing(&source)))
         );
@@ -113,6 +119,7 @@ fn read(paste: &str) -> Result<(Source, Found), ImportError> {
             .skips
             .add(at, &format!("A message that could not be read. At column {column}, {cause}"));
     }
+    source.repairs.iter().for_each(|repair| found.notes.repairs.add(0, repair));
     note_other_text(&source, &mut found);
     Ok((source, found))
 }
@@ -127,6 +134,8 @@ fn nothing(source: &Source) -> Flaw {
         "there is nothing to read."
     } else if text.starts_with("offerlab ") {
         "this is a scenario already, and needs no import."
+    } else if pattern!(r"&[A-Z]\w*\{\w+:").is_match(text) {
+        "this is Go's print of a struct. Log the message with `proto.CompactTextString`, or as JSON."
     } else if text.contains('\0') {
         "this is binary, or UTF-16 with no byte order mark. Paste text, or save it as UTF-8."
     } else {
@@ -148,12 +157,14 @@ fn note_other_text(source: &Source, found: &mut Found) {
         start += line.len();
     }
     if let Some(&first) = skipped.first() {
-        let text = format!("{} of other text, from here on.", count(skipped.len(), "line"));
+        let text = format!("Other text, on {} in all.", count(skipped.len(), "line"));
         found.notes.skips.add(first, &text);
     }
 }
 
 /// Stages the plan. Where the paste records other statuses, it looks for a fault that gives them.
+///
+/// The strings say what was added to the plan.
 fn play(plan: &Plan, setting: &Setting) -> Result<(Staged, Vec<Verdict>, Vec<String>), String> {
     let attempt = |mishaps: &[Mishap]| {
         let staged = stage::stage(plan, setting, "Imported from a paste", mishaps)?;
@@ -197,5 +208,9 @@ fn play(plan: &Plan, setting: &Setting) -> Result<(Staged, Vec<Verdict>, Vec<Str
             verdict::credit(mishap)
         )
     };
-    Ok((staged, verdicts.collect(), mishaps.iter().map(credit).collect()))
+    let nudges =
+        "To get each offer to its ACCEPT, the run adds DECLINE or REVIVE calls of its own.";
+    let nudges = staged.has_own_calls.then(|| nudges.to_owned());
+    let verdicts = verdicts.chain(plan.strays.iter().map(verdict::of_stray)).collect();
+    Ok((staged, verdicts, nudges.into_iter().chain(mishaps.iter().map(credit)).collect()))
 }

@@ -5,7 +5,7 @@
 export function load(source: string): Promise<Run>;
 
 /** Reads calls, logs or resources in any form that `offerlab import` takes. Bytes are a file's content. */
-export function importPaste(paste: string | Uint8Array, options?: ImportOptions): Promise<Import>;
+export function importPaste(paste: string | Uint8Array | ArrayBuffer, options?: ImportOptions): Promise<Import>;
 
 /** A cluster and what has happened in it. A method that throws has changed nothing. */
 export interface Run {

@@ -135,5 +135,6 @@ export const load = async (source) => {
 export const importPaste = async (paste, options = {}) => {
   await ready();
   const hints = json(options, "the options");
+  if (paste instanceof ArrayBuffer) paste = new Uint8Array(paste);
   return paste instanceof Uint8Array ? apiImportBytes(paste, hints) : apiImport(string(paste, "a paste"), hints);
 };

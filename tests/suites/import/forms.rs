@@ -17,6 +17,21 @@ fn accept() -> String {
     )
 }
 
+fn chunks(text: &str) -> String {
+    let chunks = text.as_bytes().chunks(50).map(String::from_utf8_lossy);
+    chunks.map(|chunk| format!("{:x}\r\n{chunk}\r\n", chunk.len())).collect()
+}
+
+#[test]
+fn a_log_may_have_its_newest_line_first() {
+    let log = sample("master-log.log");
+    let upwards = read(&log.lines().rev().collect::<Vec<_>>().join("\n"));
+    assert_eq!(
+        (&upwards.scenario, upwards.understood[0].line),
+        (&read(&log).scenario, log.lines().count() - 1)
+    );
+}
+
 #[test]
 fn one_reserve_reads_the_same_in_every_form() {
     let json = accept();
@@ -32,6 +47,8 @@ fn one_reserve_reads_the_same_in_every_form() {
             json.replace('"', "\\\"")
         ),
         format!("{}\n{json}", json.len()),
+        format!("{head}\r\nTransfer-Encoding: chunked\r\n\r\n{}0\r\n\r\n", chunks(&json)),
+        serde_json::json!({"level": "debug", "msg": format!("sending {json}")}).to_string(),
         format!("DEBUG:pymesos:sending {}", json.replace('"', "'")),
         json.replace("2}", "\"2\"}").replace('[', "").replace(']', ""),
         serde_json::json!({"log": format!("sent {json}\n"), "stream": "stdout"}).to_string(),

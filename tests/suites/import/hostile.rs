@@ -23,6 +23,7 @@ fn what_cannot_be_read_gets_its_place_and_cause() {
         (cpus("1e300"), 2, "above the limit"),
         (cpus("1,5"), 2, "comma"),
         (cpus("\"1,5\""), 2, "comma"),
+        (cpus("1").replace("cpus", ""), 2, "name is empty"),
         ("cpus:-1".to_owned(), 1, "negative"),
         ("mem:64;cpus:1,5".to_owned(), 1, "comma"),
         ("ports:[9-1]".to_owned(), 1, "low to high"),

@@ -30,6 +30,7 @@ fn launch(wanted: &str) -> Json {
 fn a_mismatch_names_its_field() {
     for (offered, wanted, field) in [
         ("cpus(db):1", "cpus(db/x):1", "role ("),
+        ("cpus:0.5;cpus(db):4", "cpus:1", "role ("),
         ("cpus(db, ops):1", "cpus(db):1", "static or dynamic ("),
         ("cpus(db, ops):1", "cpus(db, dev):1", "principal ("),
         ("cpus(db, ops, {a: b}):1", "cpus(db, ops, {a: c}):1", "labels ("),
@@ -111,4 +112,103 @@ fn a_log_keeps_its_order_and_its_statuses() {
     assert_eq!((outcomes(&dropped), dropped.verdicts[0].agrees), (vec![Failed], Some(true)));
     assert!(dropped.assumptions.last().unwrap().contains("need a fault"));
     assert_eq!(log("TASK_GONE_BY_OPERATOR").verdicts[0].agrees, Some(false));
+}
+
+/// `id agent role cpus`.
+fn offer(words: &str) -> String {
+    let [id, agent, role, cpus] = words.split(' ').collect::<Vec<_>>()[..] else { panic!() };
+    let resources = resources(&format!("cpus(allocated: {role}):{cpus}"));
+    json!({"id": {"value": id}, "framework_id": {"value": "f"}, "agent_id": {"value": agent}, "resources": resources})
+        .to_string()
+}
+
+fn accept(ids: &[&str], operations: Json) -> String {
+    let ids: Json = ids.iter().map(|id| json!({"value": id})).collect();
+    json!({"type": "ACCEPT", "framework_id": {"value": "f"}, "accept": {"offer_ids": ids, "operations": operations}})
+        .to_string()
+}
+
+fn status(state: &str) -> String {
+    json!({"task_id": {"value": "t"}, "state": state}).to_string()
+}
+
+#[test]
+fn an_accept_has_just_the_offers_that_it_names() {
+    let offers = ["O1 S1 web 4", "O2 S1 web 4", "O3 S2 web 4", "O4 S1 db 4"].map(offer).join("\n");
+    let judge =
+        |ids: &[&str]| read(&format!("{offers}\n{}", accept(ids, json!([launch("cpus:7")]))));
+    assert_eq!(outcomes(&judge(&["O1", "O2"])), [Applied]);
+    for (ids, why) in [
+        (&["O1"][..], "4 cpus"),
+        (&["O1", "O1"], "O1 is listed twice"),
+        (&["O1", "O3"], "O3 is from another agent"),
+        (&["O1", "O4"], "O4 is for another role"),
+        (&[], "names no offer"),
+    ] {
+        let imported = judge(ids);
+        assert_eq!(outcomes(&imported), [Refused], "{ids:?}");
+        assert!(imported.verdicts[0].why.contains(why), "{:?}", imported.verdicts);
+    }
+    assert!(judge(&["O9"]).assumptions.iter().any(|it| it.contains("O9 is not in the paste")));
+}
+
+#[test]
+fn a_later_offer_wins_over_the_books_of_the_run() {
+    let cycle = |id, task: &str, cpus| {
+        let launch = launch("cpus:3").to_string().replace("\"t\"", task).parse::<Json>().unwrap();
+        format!("{}\n{}\n", offer(&format!("{id} S1 web {cpus}")), accept(&[id], json!([launch])))
+    };
+    for (between, cpus, outcome, agents) in [
+        (String::new(), 4, Applied, 2),
+        (String::new(), 1, Refused, 1),
+        (status("TASK_KILLED"), 4, Applied, 1),
+        (status("TASK_FINISHED"), 2, Refused, 2),
+    ] {
+        let imported =
+            read(&[cycle("O1", "\"t\"", 4), between, cycle("O2", "\"u\"", cpus)].join("\n"));
+        assert_eq!(outcomes(&imported), [Applied, outcome], "{}", imported.scenario);
+        assert_eq!(imported.scenario.matches("\nagent ").count(), agents, "{}", imported.scenario);
+    }
+}
+
+#[test]
+fn a_decline_leaves_other_agents_alone() {
+    let decline = json!({"type": "DECLINE", "decline": {"offer_ids": [{"value": "O2"}]}});
+    let launch = accept(&["O1"], json!([launch("cpus:1")]));
+    let paste = [offer("O1 S1 web 4"), offer("O2 S2 web 4"), decline.to_string(), launch];
+    assert_eq!(steps(&read(&paste.join("\n"))), ["f decline o2", "f accept o1", "launch t cpus:1"]);
+}
+
+#[test]
+fn what_the_model_cannot_tell_is_not_guessed() {
+    let revocable = read(&accept(&["O1"], json!([launch("cpus{REV}:1")])));
+    assert_eq!(outcomes(&revocable), [Outcome::Unknown]);
+    assert_eq!(outcomes(&read(&status("TASK_DROPPED"))), [Outcome::Unknown]);
+    let failed = read(&(accept(&["O1"], json!([launch("cpus:1")])) + &status("TASK_FAILED")));
+    assert_eq!((outcomes(&failed), failed.verdicts[0].agrees), (vec![Failed], None));
+}
+
+#[test]
+fn of_two_tasks_with_one_id_the_first_runs() {
+    let mut twins = launch("cpus:1");
+    let task = twins["launch"]["task_infos"][0].clone();
+    twins["launch"]["task_infos"] = json!([task, task]);
+    for operations in [json!([twins]), json!([launch("cpus:1"), launch("cpus:1")])] {
+        let imported = read(&accept(&["O1"], operations));
+        let told: Vec<_> = imported.verdicts.iter().map(|it| (it.outcome, &*it.told)).collect();
+        assert_eq!(
+            told,
+            [(Applied, "Yes: TASK_RUNNING."), (Refused, "Yes: TASK_ERROR (REASON_TASK_INVALID).")]
+        );
+    }
+}
+
+#[test]
+fn what_tasks_use_is_not_on_offer() {
+    let agent =
+        r#"{"id": "S1", "hostname": "h", "resources": {"cpus": 4}, "used_resources": {"cpus": 3}}"#;
+    assert_eq!(
+        outcomes(&read(&(agent.to_owned() + &accept(&["O1"], json!([launch("cpus:2")]))))),
+        [Refused]
+    );
 }

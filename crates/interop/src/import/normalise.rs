@@ -42,7 +42,7 @@ impl Normaliser<'_> {
         let mut json = Json::Object(fields);
         let is_subscribe = node.has("subscribe");
         for name in schema.required.split_whitespace() {
-            if !node.has(name) && !(is_subscribe && name == "framework_id") {
+            if !(node.has(name) || is_subscribe && name == "framework_id") {
                 let text = format!("Required fields are missing: {{}}. {BAD_REQUEST}");
                 let place = format!("{}.{name}", last(path));
                 self.notes.objections.example(node.at, &text, place.trim_start_matches('.'));
@@ -50,9 +50,8 @@ impl Normaliser<'_> {
         }
         if is(&schema::RESOURCE) {
             resource::upgrade(&mut json, node.at, path, self.notes)?;
-        } else if is(&schema::TASK) && !node.has("command") && !node.has("executor") {
-            let text = "A task has neither `command` nor `executor`, so it would get TASK_ERROR.";
-            self.notes.objections.add(node.at, text);
+        } else if is(&schema::TASK) && !path.contains("task_group") {
+            self.check_command(node);
         } else if [&schema::OPERATION, &schema::CALL, &schema::EVENT, &schema::OPERATOR_CALL]
             .into_iter()
             .any(is)
@@ -64,6 +63,17 @@ impl Normaliser<'_> {
 
     fn object(&mut self, at: usize, fault: &str) {
         self.notes.objections.add(at, &format!("{fault} {BAD_REQUEST}"));
+    }
+
+    fn check_command(&mut self, task: &Node) {
+        let (has, repair) = match (task.has("command"), task.has("executor")) {
+            (false, false) => ("neither `command` nor", "A task with no `command` was given one."),
+            (true, true) => ("both `command` and", "A task with an `executor` lost its `command`."),
+            _ => return,
+        };
+        let objection = format!("A task has {has} `executor`, so it would get TASK_ERROR.");
+        self.notes.objections.add(task.at, &objection);
+        self.notes.repairs.add(task.at, repair);
     }
 
     fn infer_type(&mut self, json: &mut Json, at: usize) {
@@ -144,6 +154,11 @@ impl Normaliser<'_> {
         if matches!((field, &node.shape), (Field::Number | Field::Whole, Shape::Text(_))) {
             let text = "Numbers in quotes were read as numbers, as Mesos does: {}.";
             self.notes.repairs.example(node.at, text, last(path));
+        }
+        let id = node.get("value").unwrap_or(node).as_str();
+        let is_name = matches!(field, Field::Id) || ["role", "roles", "id"].contains(&last(path));
+        if id == Some("") && is_name && !path.ends_with("framework_id") {
+            return Err(Flaw::new(node.at, format!("`{path}` is empty.")));
         }
         Ok(match field {
             Field::One(schema) => self.message(node, schema, path)?,

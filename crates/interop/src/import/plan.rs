@@ -3,6 +3,7 @@
 mod cast;
 mod fit;
 mod invent;
+mod offers;
 mod sending;
 
 use std::collections::HashMap;
@@ -14,6 +15,7 @@ use serde_json::Value as Json;
 
 pub(super) use cast::Cast;
 pub(super) use fit::{Setting, setting};
+pub(super) use offers::BadOffers;
 
 use super::item::{self, Item, Kind, members, text};
 use super::limits::CALLS;
@@ -24,8 +26,10 @@ use crate::v1::read;
 pub(super) struct Plan {
     pub(super) cast: Cast,
     pub(super) acts: Vec<Act>,
-    /// By id: the agent, the framework and the role of each offer.
-    offers: HashMap<String, (usize, usize, Option<Name>)>,
+    /// The tasks and operations of which the paste has statuses, and not the call.
+    pub(super) strays: Vec<Subject>,
+    pub(super) assumptions: Vec<String>,
+    offers: HashMap<String, offers::Offer>,
     /// The offers that have been used, declined or rescinded.
     spent: NameSet,
     unnamed: usize,
@@ -33,8 +37,18 @@ pub(super) struct Plan {
 
 pub(super) enum Act {
     Send(Sending),
-    Call { framework: usize, call: CallSpec },
-    End { agent: usize, framework: usize, task: Name, verb: TaskVerb },
+    /// A DECLINE has the agents of its offers, if the paste gives them.
+    Call {
+        framework: usize,
+        call: CallSpec,
+        agents: Vec<usize>,
+    },
+    End {
+        agent: usize,
+        framework: usize,
+        task: Name,
+        verb: TaskVerb,
+    },
 }
 
 /// An ACCEPT, or an operator's call.
@@ -44,16 +58,16 @@ pub(super) struct Sending {
     pub(super) agent: usize,
     pub(super) role: Option<Name>,
     pub(super) refuse: Option<Millis>,
-    /// Its offers were no longer outstanding.
-    pub(super) is_stale: bool,
+    pub(super) bad_offers: Option<(BadOffers, String)>,
     pub(super) is_repaired: bool,
     pub(super) entries: Vec<Entry>,
 }
 
 pub(super) struct Entry {
     pub(super) kind: String,
-    /// `None` where a log gives only its fate.
+    /// `None` where a log gives only its fate, or it is beyond the model.
     pub(super) operation: Option<Operation>,
+    pub(super) is_revocable: bool,
     /// One for each task of a launch, and otherwise just one.
     pub(super) subjects: Vec<Subject>,
 }
@@ -139,17 +153,9 @@ impl Plan {
         item::resources(&list)
     }
 
-    fn offer(&mut self, offer: &Json, at: usize, notes: &mut Notes) {
-        let agent = self.cast.agent(text(&offer["agent_id"]));
-        let framework = self.cast.framework(text(&offer["framework_id"]), None);
-        let role =
-            read::optional(&offer["allocation_info"]["role"]).or(role_in(&offer["resources"]));
-        let id = text(&offer["id"]).unwrap_or_default();
-        let resources = self.resources(agent, &offer["resources"], at, notes);
-        self.cast.frameworks[framework].roles.extend(&role);
-        let is_new = self.offers.insert(id.to_owned(), (agent, framework, role)).is_none();
-        if is_new {
-            self.cast.agents[agent].learn_offer(Name::new(id), resources, &self.spent);
+    fn assume(&mut self, assumption: String) {
+        if !self.assumptions.contains(&assumption) {
+            self.assumptions.push(assumption);
         }
     }
 
@@ -188,6 +194,8 @@ impl Plan {
         let names = |list: &Json, field: &str| -> Vec<Name> {
             members(list).iter().filter_map(|it| read::optional(&it[field])).collect()
         };
+        let declined = members(&body["offer_ids"]).iter().filter_map(text);
+        let agents: Vec<_> = declined.filter_map(|id| Some(self.offers.get(id)?.agent)).collect();
         let agent = AgentChoice::Remembered;
         let call = match (kind, read::optional(&body["task_id"])) {
             ("DECLINE", _) => {
@@ -216,12 +224,11 @@ impl Plan {
         let is_decline =
             |act: &Act| matches!(act, Act::Call { call: CallSpec::Decline { .. }, .. });
         let mut recent = self.acts.iter().rev().take_while(|act| is_decline(act));
-        let is_own =
-            |act: &Act| matches!(act, Act::Call { framework: own, .. } if *own == framework);
+        let is_own = |act: &Act| matches!(act, Act::Call { framework: by, agents: on, .. } if (*by, on) == (framework, &agents));
         if let Some(back) = recent.position(is_own).filter(|_| kind == "DECLINE") {
             self.acts.remove(self.acts.len() - 1 - back);
         }
-        self.acts.push(Act::Call { framework, call });
+        self.acts.push(Act::Call { framework, call, agents });
     }
 
     /// A status belongs to the latest task or operation of its name.
@@ -238,23 +245,38 @@ impl Plan {
             let subject = subjects.find(|it| (it.name, it.is_task) == (name, task.is_some()))?;
             Some((*agent, (*framework)?, subject))
         });
-        let Some((agent, framework, subject)) = found else { return };
-        if subject.states.last().is_some_and(|last| last == state) {
+        let Some((agent, framework, subject)) = found else {
+            return self.stray(Subject::new(name, task.is_some()), state);
+        };
+        if !subject.reach(state) {
             return;
         }
-        let has_started =
-            subject.states.iter().any(|state| state == "TASK_RUNNING" || state == "TASK_STARTING");
-        subject.states.push(state.to_owned());
+        let has_started = subject.has_started();
         if state == "TASK_ERROR" {
             subject.refusal = status["message"].as_str().map(str::to_owned);
         }
         self.cast.frameworks[framework].has_lost_task |= state == "TASK_LOST";
+        let kills = |act: &Act| matches!(act, Act::Call { call: CallSpec::Kill { task, .. }, .. } if *task == name);
         let verb = match state {
+            "TASK_KILLED" if !self.acts.iter().any(kills) => {
+                self.assume("A task that ends as TASK_KILLED is given a KILL.".to_owned());
+                let call = CallSpec::Kill { task: name, agent: AgentChoice::Remembered };
+                return self.acts.push(Act::Call { framework, call, agents: Vec::new() });
+            }
             "TASK_FINISHED" => TaskVerb::Finish,
             "TASK_FAILED" if has_started || status["source"] != "SOURCE_MASTER" => TaskVerb::Fail,
             _ => return,
         };
         self.acts.push(Act::End { agent, framework, task: name, verb });
+    }
+
+    fn stray(&mut self, subject: Subject, state: &str) {
+        let is_it = |it: &Subject| (it.name, it.is_task) == (subject.name, subject.is_task);
+        let at = self.strays.iter().position(is_it).unwrap_or(self.strays.len());
+        if at == self.strays.len() && at < CALLS {
+            self.strays.push(subject);
+        }
+        self.strays.get_mut(at).into_iter().for_each(|stray| _ = stray.reach(state));
     }
 }
 

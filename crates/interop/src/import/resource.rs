@@ -73,6 +73,9 @@ pub(super) fn check_amount(json: &Json) -> Result<(), String> {
     if let Some(amount) = json["scalar"]["value"].as_f64() {
         Scalar::from_f64(amount).map_err(|error| error.to_string())?;
     }
+    if json["name"] == "" {
+        return Err("the name is empty".into());
+    }
     match read::resource(json).map_err(|error| error.to_string())?.value {
         Value::Invalid(_) => Err("ranges must run from low to high, and must not overlap".into()),
         _ => Ok(()),

@@ -1,5 +1,7 @@
 //! The paste with its log prefixes blanked out, so that every line and column keeps its number.
 
+mod chunks;
+
 use std::borrow::Cow;
 
 use super::ImportError;
@@ -7,15 +9,33 @@ use super::notes::Flaw;
 
 /// Lines shorter than this were not wrapped by a terminal or a mail program.
 const NARROWEST_WRAP: usize = 40;
+/// How many lines are enough to tell which way a log runs.
+const STAMPS: usize = 200;
 
+#[derive(Default)]
 pub(super) struct Source {
     pub(super) text: String,
     line_starts: Vec<usize>,
+    /// Its lines are those of the paste from last to first.
+    is_reversed: bool,
+    pub(super) repairs: Vec<&'static str>,
 }
 
 impl Source {
     pub(super) fn new(paste: &str) -> Self {
-        Self::of(&lines(paste))
+        let joined = chunks::joined(paste);
+        let mut lines = lines(joined.as_deref().unwrap_or(paste));
+        let is_reversed = is_newest_first(&lines);
+        if is_reversed {
+            lines.reverse();
+        }
+        let chunked = joined.is_some().then_some("The chunks of an HTTP body were joined.");
+        let turned = is_reversed.then_some("The newest line comes first, so it was read upwards.");
+        Self {
+            is_reversed,
+            repairs: chunked.into_iter().chain(turned).collect(),
+            ..Self::of(&lines)
+        }
     }
 
     /// With the longest lines joined to the next, as if a terminal had cut them at its edge.
@@ -37,7 +57,7 @@ impl Source {
     }
 
     fn of(lines: &[Cow<str>]) -> Self {
-        let mut source = Self { text: String::new(), line_starts: Vec::new() };
+        let mut source = Self::default();
         for line in lines {
             let (prefix, rest) = line.split_at(prefix_length(line));
             source.line_starts.push(source.text.len());
@@ -52,11 +72,12 @@ impl Source {
         let at = self.text.floor_char_boundary(at.min(self.text.trim_end().len()));
         let line = self.line_starts.partition_point(|&start| start <= at).max(1);
         let start = self.line_starts.get(line - 1).copied().unwrap_or(0);
-        (line, self.text[start..at].chars().count() + 1)
+        (self.line(at), self.text[start..at].chars().count() + 1)
     }
 
     pub(super) fn line(&self, at: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= at).max(1)
+        let line = self.line_starts.partition_point(|&start| start <= at).max(1);
+        if self.is_reversed { self.line_starts.len() + 1 - line } else { line }
     }
 
     pub(super) fn error(&self, flaw: Flaw) -> ImportError {
@@ -70,13 +91,28 @@ fn lines(paste: &str) -> Vec<Cow<'_, str>> {
     lines.flat_map(|line| line.trim_end_matches('\r').split('\r')).map(plain).collect()
 }
 
+/// As `journalctl -r` and log viewers give it. Only glog's stamps are compared.
+fn is_newest_first(lines: &[Cow<str>]) -> bool {
+    let stamp = pattern!(r"\d{4} \d\d:\d\d:\d\d\.\d{6} ");
+    let logged = lines.iter().take(STAMPS).filter_map(|line| line.split_once("pp:"));
+    let stamps: Vec<_> = logged.filter_map(|(head, _)| Some(stamp.find(head)?.as_str())).collect();
+    let pairs = |is: fn(&[&str]) -> bool| stamps.windows(2).filter(|pair| is(pair)).count();
+    // Threads log slightly out of order, so two lines prove nothing.
+    pairs(|pair| pair[0] > pair[1]) > 1 + 2 * pairs(|pair| pair[0] < pair[1])
+}
+
 /// Without a terminal's colours, a web page's spaces, or the JSON that a log shipper wraps it in.
 fn plain(line: &str) -> Cow<'_, str> {
+    // A task's status has a `message` too.
+    let keys = ["log", "MESSAGE", "msg", "message"];
+    let keys = &keys[..if line.contains("\"state\"") { 3 } else { 4 }];
     if line.starts_with("{\"")
-        && let Some(key) =
-            ["log", "MESSAGE"].iter().find(|key| line.contains(&format!("\"{key}\":")))
+        && let Some(key) = keys.iter().find(|key| line.contains(&format!("\"{key}\":")))
         && let Ok(record) = serde_json::from_str::<serde_json::Value>(line)
         && let Some(inner) = record[key].as_str()
+        && record
+            .as_object()
+            .is_some_and(|fields| !fields.values().any(|it| it["type"].is_string()))
     {
         return inner.trim_end().replace(['\n', '\r'], " ").into();
     }

@@ -9,7 +9,7 @@ use offerlab_model::{
 use offerlab_resources::{Mode, Name, NameSet, Resource, Resources};
 use offerlab_scenario::{CallSpec, Run, Step, Subject, new_scenario};
 
-use super::plan::{Act, Plan, Sending, Setting};
+use super::plan::{Act, BadOffers, Plan, Sending, Setting};
 use crate::v1::read::spec;
 
 /// Long enough to keep an offer away from a framework that the paste does not give it to.
@@ -48,6 +48,8 @@ pub(super) struct Staged {
     pub(super) run: Run,
     /// For each act, the moments from its call until nothing was in flight. Empty if it was not played.
     pub(super) spans: Vec<Range<usize>>,
+    /// Whether it has calls that the plan does not.
+    pub(super) has_own_calls: bool,
 }
 
 pub(super) fn stage(
@@ -63,6 +65,7 @@ pub(super) fn stage(
     let mut staged = Staged {
         run: run.map_err(|problems| first(problems).unwrap_or_default())?,
         spans: Vec::new(),
+        has_own_calls: false,
     };
     staged.prepare(setting);
     for (at, act) in plan.acts.iter().enumerate() {
@@ -71,16 +74,13 @@ pub(super) fn stage(
             Act::Send(sending) => {
                 staged.send(plan, sending, mishaps.iter().find(|it| it.act == at))
             }
-            Act::Call { framework: by, call } => {
-                let holds = staged
-                    .run
-                    .now()
-                    .world
-                    .scheduler(framework(*by))
-                    .is_some_and(|it| !it.offers.is_empty());
-                if holds || !matches!(call, CallSpec::Decline { .. }) {
-                    staged.call(framework(*by), call.clone());
-                }
+            Act::Call { framework: by, call: CallSpec::Decline { refuse, .. }, agents } => {
+                let agents: Vec<_> = agents.iter().map(|&at| plan.cast.agents[at].name).collect();
+                staged.decline(framework(*by), &agents, *refuse);
+                0..0
+            }
+            Act::Call { framework: by, call, .. } => {
+                staged.call(framework(*by), call.clone());
                 0..0
             }
             Act::End { agent, framework: by, task, verb } => {
@@ -108,6 +108,17 @@ impl Staged {
 
     fn call(&mut self, framework: Name, call: CallSpec) -> bool {
         self.play(&Step::Call { framework, call })
+    }
+
+    /// What the framework holds from these agents, or with none from all.
+    fn decline(&mut self, framework: Name, agents: &[Name], refuse: Option<Millis>) {
+        let now = self.run.now().clone();
+        let held = now.world.scheduler(framework).into_iter().flat_map(|it| it.offers.values());
+        let held = held.filter(|offer| agents.is_empty() || agents.contains(&offer.agent.name));
+        let offers: Vec<_> = held.map(|offer| now.names.of(offer.id)).collect();
+        if !offers.is_empty() {
+            self.call(framework, CallSpec::Decline { offers, refuse });
+        }
     }
 
     fn prepare(&mut self, setting: &Setting) {
@@ -144,14 +155,20 @@ impl Staged {
             }
             (Some(by), _) => {
                 let framework = plan.cast.frameworks[by].name;
-                let offers = self.gather(framework, sending.role, agent);
-                if offers.is_empty() {
-                    return 0..0;
-                } else if sending.is_stale {
-                    self.call(
-                        framework,
-                        CallSpec::Decline { offers: offers.clone(), refuse: None },
-                    );
+                let mut offers = self.gather(framework, sending.role, agent);
+                match sending.bad_offers.as_ref().map(|(flaw, _)| *flaw) {
+                    _ if offers.is_empty() => return 0..0,
+                    None => {}
+                    Some(BadOffers::Spent) => self.decline(framework, &[agent], None),
+                    Some(BadOffers::ListedTwice) => offers.push(offers[0]),
+                    Some(BadOffers::AlsoFrom(other)) => {
+                        offers.extend(self.gather(
+                            framework,
+                            sending.role,
+                            plan.cast.agents[other].name,
+                        ));
+                    }
+                    Some(BadOffers::Other) => offers = vec![Name::new("unknown")],
                 }
                 Step::Call {
                     framework,
@@ -199,6 +216,7 @@ impl Staged {
             rounds -= 1;
             match rival {
                 Some(offer) if rounds > 0 => {
+                    self.has_own_calls = true;
                     let offers = vec![now.names.of(offer.id)];
                     self.call(
                         offer.framework,
@@ -206,7 +224,7 @@ impl Staged {
                     );
                 }
                 None if rounds > 0 && is_short && !has_revived => {
-                    has_revived = true;
+                    (has_revived, self.has_own_calls) = (true, true);
                     // Leftovers that are too small to offer alone come back with the rest.
                     if !own.is_empty() {
                         let offers = own.iter().map(|offer| now.names.of(offer.id)).collect();

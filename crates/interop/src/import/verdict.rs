@@ -50,6 +50,21 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdic
     verdicts
 }
 
+pub(super) fn of_stray(subject: &Subject) -> Verdict {
+    let unknown = || "Unknown.".to_owned();
+    let noun = if subject.is_task { "Task" } else { "Operation" };
+    Verdict {
+        operation: format!("{noun} {}", excerpt(&subject.name)),
+        outcome: Outcome::Unknown,
+        repaired: false,
+        why: "The paste has its statuses, and not the call that sent it.".to_owned(),
+        stays: unknown(),
+        told: unknown(),
+        recorded: Some(subject.states.join(", ")),
+        agrees: None,
+    }
+}
+
 /// For a verdict that agrees with the log only thanks to a fault.
 pub(super) fn credit(mishap: Mishap) -> String {
     let subject = mishap.subject;
@@ -96,9 +111,12 @@ impl Case<'_> {
 
     fn unplayed(&self) -> Verdict {
         let is_refused = self.subject.refusal.is_some()
-            || self.subject.is_task && self.entry.operation.is_none();
+            || self.subject.is_task && self.entry.operation.is_none() && !self.entry.is_revocable;
         if !is_refused {
             let why = match (&self.entry.operation, self.sending.framework) {
+                _ if self.entry.is_revocable => {
+                    "It uses revocable resources, which are not modelled."
+                }
                 (None, _) => "The paste does not hold its resources.",
                 (_, None) => {
                     "The model's operator only reserves, unreserves, creates and destroys."
@@ -146,11 +164,16 @@ impl Case<'_> {
         };
         let (outcome, why, stays) = if let Some((refusal, names)) = &course.refusal {
             let path = self.sending.framework.map(|_| format!("operations[{}]", self.index));
-            (
-                Outcome::Refused,
-                mismatch::explain(refusal, names, operation, self.subject.name, path),
-                nothing,
-            )
+            let why = match &self.sending.bad_offers {
+                Some((_, why)) => why.clone(),
+                None => mismatch::explain(refusal, names, operation, self.subject.name, path),
+            };
+            (Outcome::Refused, why, nothing)
+        } else if course.has_run && self.subject.states == ["TASK_FAILED"] {
+            let why = "The master takes it. The paste has no TASK_RUNNING, so it may have failed in \
+                       starting its container, which is not modelled. The run starts it first.";
+            let told = "Yes: TASK_FAILED.".to_owned();
+            return self.verdict(Outcome::Failed, why.to_owned(), nothing, told);
         } else if self.subject.is_task && course.has_run {
             let has_ended =
                 course.states.last().is_some_and(|state| *state != TaskState::Running.as_str());

@@ -11,7 +11,8 @@ use crate::view::controls::{Input, on_text};
 use crate::view::markup::{Attributes, bold, div, fragment, list, paragraph, span, tag, text};
 
 const PRIVACY: &str = "Your paste stays in this browser. Only the scenario made from it goes into \
-                       the address, and that holds no command, environment or secret.";
+                       the address: ids, roles, principals and reservation labels, and no \
+                       command, environment or credentials.";
 
 fn examples() -> [(&'static str, &'static str); 2] {
     [
@@ -63,7 +64,7 @@ impl View<'_> {
             let oninput = self.send.typing(on_text(|text| Msg::Import(ImportMsg::Type(text))));
             // Browsers keep a field's text for Back, and may send it away to check its spelling.
             return html! {
-                <textarea id="paste" class="field" aria-label="Paste" value={form.text.clone()} wrap="off"
+                <textarea id="paste" class="field" aria-label="Paste" value={form.text.clone()}
                     placeholder="Paste here, or drop a file" aria-invalid={is_faulty.then_some("true")}
                     autocomplete="off" autocapitalize="off" spellcheck="false" {oninput} onpaste={self.long_paste()} />
             };

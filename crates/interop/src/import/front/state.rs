@@ -26,7 +26,8 @@ pub(in crate::import) fn is_agent(node: &Node) -> bool {
 }
 
 pub(in crate::import) fn is_framework(node: &Node) -> bool {
-    node.has("name") && node.has("used_resources") && node.has("id")
+    let has_plain_id = node.get("id").is_some_and(|id| id.as_str().is_some());
+    has_plain_id && node.has("name") && ["used_resources", "tasks"].iter().any(|key| node.has(key))
 }
 
 pub(in crate::import) fn agent(node: &Node, reader: &mut Normaliser) -> Reading<Item> {
@@ -58,10 +59,14 @@ pub(in crate::import) fn agent(node: &Node, reader: &mut Normaliser) -> Reading<
             (None, None) => {}
         }
     }
+    let used = match (used, node.get("used_resources")) {
+        (None, Some(sums)) => summary(sums, "*")?,
+        _ => list(used, reader)?,
+    };
     let json = json!({
         "agent_info": {"id": {"value": id}, "hostname": info.get("hostname").and_then(Node::as_str)},
         "total_resources": total,
-        "allocated_resources": list(used, reader)?,
+        "allocated_resources": used,
     });
     Ok(Item::new(node.at, Kind::Agent, json))
 }

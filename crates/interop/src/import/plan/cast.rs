@@ -83,6 +83,11 @@ impl Cast {
         at
     }
 
+    /// A second agent with the same id, which takes over from the first.
+    pub(super) fn stand_in(&mut self, agent: usize) -> usize {
+        self.new_agent(self.agents[agent].id.clone().as_deref())
+    }
+
     fn new_agent(&mut self, id: Option<&str>) -> usize {
         let name = self.name(id, "a", self.agents.len());
         let (total, held, offered, offers, role, is_used) = Default::default();
@@ -158,7 +163,9 @@ impl Cast {
         if role.is_some_and(|role| role.is_none_or(is_implied)) {
             fields.shift_remove("allocation_info");
         }
-        let other = fields.shift_remove("agent_id").map(|id| self.agent(text(&id)));
+        let named = fields.shift_remove("agent_id");
+        let named = named.filter(|id| text(id) != self.agents[agent].id.as_deref());
+        let other = named.map(|id| self.agent(text(&id)));
         if let Some(other) = other.filter(|&other| other != agent) {
             self.agents[other].is_used = true;
             fields.insert("agent_id".to_owned(), self.agents[other].name.as_str().into());

@@ -100,8 +100,8 @@ impl Setting {
             let sum = amount::summary(&added);
             if !is_known {
                 self.assumptions.push(format!(
-                    "The paste holds no offer, so agent {name} is invented to fit, with a little \
-                     to spare: {sum}."
+                    "The paste holds no offer from agent {name}, so it is invented to fit, with a \
+                     little to spare: {sum}."
                 ));
             } else if !added.is_empty() {
                 self.assumptions.push(format!(
@@ -203,7 +203,7 @@ impl Setting {
             guesses.push("the capabilities that it needs".to_owned());
         }
         if !guesses.is_empty() {
-            self.assumptions.push(format!("Assumed for framework {name}: {}.", guesses.join("; ")));
+            self.assumptions.push(format!("Framework {name} is given {}.", guesses.join(" and ")));
         }
         let (offline, suppressed) = (!self.converted.is_empty(), NameSet::default());
         self.cluster.frameworks.push(FrameworkConfig {

@@ -22,7 +22,7 @@ pub(super) fn needs(operation: &Operation) -> Resources {
 /// and inventing it would hide that.
 pub(super) fn invent(start: &Resources, sendings: &[&Sending], is_known: bool) -> Resources {
     let (mut left, mut added, mut executors) = (start.clone(), Resources::new(), Vec::new());
-    for sending in sendings.iter().filter(|sending| !sending.is_stale) {
+    for sending in sendings.iter().filter(|sending| sending.bad_offers.is_none()) {
         let mut unused = Resources::new();
         for operation in sending.operations() {
             unused -= &needs(operation);

@@ -29,9 +29,13 @@ pub(super) fn of_sending<'a>(
     let (mut courses, mut position) = (Vec::new(), 0);
     for entry in &sending.entries {
         let is_played = entry.operation.is_some() && !staged.spans[act].is_empty();
-        for subject in &entry.subjects {
-            courses
-                .push(is_played.then(|| follow(plan, staged, (act, position), sending, subject)));
+        for (at, subject) in entry.subjects.iter().enumerate() {
+            let mut course =
+                is_played.then(|| follow(plan, staged, (act, position), sending, subject));
+            let is_first = entry.subjects[..at].iter().all(|it| it.name != subject.name);
+            let has_twin = entry.subjects[at + 1..].iter().any(|it| it.name == subject.name);
+            course.iter_mut().for_each(|course| course.part_from_twin(is_first && has_twin));
+            courses.push(course);
         }
         position += usize::from(entry.operation.is_some());
     }
@@ -124,6 +128,16 @@ fn follow<'a>(
 }
 
 impl Course<'_> {
+    /// Tasks with one id share their updates. The first runs, and TASK_ERROR is the other's.
+    fn part_from_twin(&mut self, is_first_of_two: bool) {
+        self.refusal.take_if(|_| is_first_of_two && self.has_run);
+        if self.is_task && self.has_run {
+            let is_own = |state: &str| state.starts_with("TASK_ERROR") == self.refusal.is_some();
+            self.states.retain(|state| is_own(state));
+            self.heard.retain(|news| is_own(news));
+        }
+    }
+
     fn reach(&mut self, state: &'static str) {
         if self.states.last() != Some(&state) {
             self.states.push(state);

@@ -1,6 +1,6 @@
 //! Why the master refuses an operation, down to the fields of the call.
 
-use offerlab_explain::story;
+use offerlab_explain::{amount, story};
 use offerlab_model::{Operation, OperationKind, Refusal};
 use offerlab_resources::{Name, Resource, Resources};
 use offerlab_scenario::Names;
@@ -16,18 +16,9 @@ pub(super) fn explain(
     let mut sentences = vec![story::refusal(refusal, names)];
     let field = match refusal {
         Refusal::NotOffered { wanted, left } => {
-            let differences = story::differences(wanted, left);
-            if let Some(overhead) = executor_overhead(operation, subject, wanted, left) {
-                sentences.push(overhead);
-            } else if !differences.is_empty() {
-                let each = differences.iter().map(|(field, own, other)| {
-                    format!("{field} (the call has it {own}, and the offer {other})")
-                });
-                let each = each.collect::<Vec<_>>().join("; ");
-                let name = wanted.name;
-                sentences.push(format!(
-                    "To match, {name} must have the same reservation and disk. What differs: {each}."
-                ));
+            match executor_overhead(operation, subject, wanted, left) {
+                Some(overhead) => sentences.push(overhead),
+                None => shortfall(wanted, left, &mut sentences),
             }
             locate(operation, subject, &|resource| {
                 resource.same_kind(wanted)
@@ -55,6 +46,32 @@ pub(super) fn explain(
     sentences.join(" ")
 }
 
+/// Replaces the engine's sentence where the fields say more, and otherwise adds to it.
+fn shortfall(wanted: &Resource, left: &Resources, sentences: &mut Vec<String>) {
+    let (name, differences) = (wanted.name, story::differences(wanted, left));
+    let others = left.filter(|other| other.name == name && !other.same_kind(wanted));
+    let fields = |differences: Vec<(&str, String, String)>| {
+        let each = differences.iter().map(|(field, own, other)| {
+            format!("{field} (the call has it {own}, and the offer {other})")
+        });
+        each.collect::<Vec<_>>().join("; ")
+    };
+    if !differences.is_empty() {
+        *sentences = vec![format!(
+            "It needs {}, and none is left with the same reservation and disk. What \
+             differs: {}.",
+            amount::one(wanted),
+            fields(differences)
+        )];
+    } else if !others.is_empty() {
+        let (more, fields) =
+            (amount::summary(&others), fields(story::differences(wanted, &others)));
+        sentences.push(format!("The offer's other {more} cannot serve. What differs: {fields}."));
+    } else if left.iter().all(|other| other.name != name) {
+        sentences.push(format!("Nothing that is left is named `{name}`."));
+    }
+}
+
 /// Says so if the tasks alone would have fitted.
 fn executor_overhead(
     operation: &Operation,
@@ -72,7 +89,7 @@ fn executor_overhead(
     let own: Resources = executor.resources.iter().filter(|it| it.same_kind(wanted)).collect();
     let alone: Resources = tasks.iter().flat_map(|task| &task.resources).collect();
     (!own.is_empty() && left.contains(&alone)).then(|| {
-        let overhead = offerlab_explain::amount::summary(&own);
+        let overhead = amount::summary(&own);
         format!(
             "The executor's overhead does not fit: {} needs {overhead} on top of its tasks, which \
              would fit alone.",

@@ -55,6 +55,8 @@ fn flaw(key: &str, value: &Json) -> Option<&'static str> {
         _ if is_in(STRINGS) && !value.is_string() => "it must be a string",
         "id" if !is_id && !value.is_string() => r#"it must be like {"value": "text"}"#,
         "refuse_seconds" if !value.is_number() => "it must be a number",
+        "revocable" => "revocable resources are not modelled",
+        "offer_id" => "the field is `offer_ids`, a list",
         "slave_id" => "the v1 API calls it `agent_id`",
         _ => return None,
     })
