@@ -50,7 +50,7 @@ fn one_reserve_reads_the_same_in_every_form() {
         format!("{head}\r\nTransfer-Encoding: chunked\r\n\r\n{}0\r\n\r\n", chunks(&json)),
         serde_json::json!({"level": "debug", "msg": format!("sending {json}")}).to_string(),
         format!("DEBUG:pymesos:sending {}", json.replace('"', "'")),
-        json.replace("2}", "\"2\"}").replace('[', "").replace(']', ""),
+        json.replace("2}", "\"2\"}").replace(['[', ']'], ""),
         serde_json::json!({"log": format!("sent {json}\n"), "stream": "stdout"}).to_string(),
         format!("INFO  2018-02-01 10:00:00,001 [pool-1] OfferAccepter:log(91):   {text}"),
         text.replace(" {", ":<").replace('}', ">"),
