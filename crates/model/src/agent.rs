@@ -137,7 +137,7 @@ impl Agent {
     }
 
     /// The first task of each launch that is in one of its waits.
-    pub fn waiting_tasks(&self) -> impl Iterator<Item = TaskKey> {
+    pub(crate) fn waiting_tasks(&self) -> impl Iterator<Item = TaskKey> {
         let waiting = self.pending().iter().filter(|one| one.wait != Wait::Turn);
         waiting.filter_map(|one| Some(one.launch()?.tasks.first()?.key))
     }

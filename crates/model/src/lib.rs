@@ -22,6 +22,7 @@ pub mod provider;
 mod refusal;
 pub mod rules;
 pub mod scheduler;
+mod shared_map;
 pub mod spec;
 mod status;
 mod timer;
@@ -52,6 +53,7 @@ pub use operation::{
     TaskInfo,
 };
 pub use refusal::Refusal;
+pub use shared_map::SharedMap;
 pub use status::{
     OperationState, OperationStatus, OperationUpdate, Reason, Source, TaskState, TaskUpdate,
 };

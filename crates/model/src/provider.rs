@@ -94,7 +94,7 @@ impl Provider {
         }
     }
 
-    pub fn is_reconciling(&self) -> bool {
+    pub(crate) fn is_reconciling(&self) -> bool {
         matches!(self.memory, Some(Memory::Ready { reconciling: true, .. }))
     }
 

@@ -110,7 +110,8 @@ impl Mentions {
     pub fn draw(&mut self, lane: Lane) -> Token {
         let mut token = lane.first;
         while self.0.get(token as usize / 64).is_some_and(|word| word >> (token % 64) & 1 == 1) {
-            token += lane.stride;
+            let is_word_full = lane.stride == 1 && self.0[token as usize / 64] == u64::MAX;
+            token += if is_word_full { 64 - token % 64 } else { lane.stride };
         }
         self.take(token);
         Token(token)

@@ -12,7 +12,8 @@ use crate::agent::Agent;
 use crate::master::Master;
 use crate::provider::Provider;
 use crate::scheduler::Scheduler;
-use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message, Timer, map_of};
+use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
+use crate::{SharedMap, Timer, map_of};
 pub use choices::deliverable;
 pub use parts::{Part, Read, Trace, Wire};
 use step::Step;
@@ -29,7 +30,7 @@ pub struct World {
     providers: Arc<Map<Name, Arc<Provider>>>,
     /// No queue is empty.
     queues: Map<Link, Arc<Vec<Arc<Message>>>>,
-    timers: Arc<Map<(Actor, Timer), ()>>,
+    timers: SharedMap<(Actor, Timer), ()>,
     /// The agents that are cut off from the master.
     partitioned: Map<Name, ()>,
 }
@@ -57,7 +58,7 @@ impl World {
             agents: Arc::new(map_of(agents)),
             providers: Arc::new(map_of(providers)),
             queues: Map::new(),
-            timers: Arc::default(),
+            timers: SharedMap::default(),
             partitioned: Map::new(),
         };
         let events = Step::new(&mut world, None, None).boot(cluster);
@@ -140,6 +141,6 @@ impl World {
     }
 
     pub fn timers(&self) -> impl Iterator<Item = (Actor, Timer)> {
-        self.timers.keys().copied()
+        self.timers.iter().map(|(key, ())| *key)
     }
 }

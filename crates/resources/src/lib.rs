@@ -18,4 +18,4 @@ pub use name::{Name, is_letter_or_digit};
 pub use resource::{DiskSource, DiskType, Mode, Reservation, Resource, Volume};
 pub use set::NameSet;
 pub use value::{Flaw, Ranges, Scalar, ScalarError, Value};
-pub use well_formed::{Malformed, is_subrole, is_valid_id, is_valid_role};
+pub use well_formed::{Malformed, is_valid_id, is_valid_role};

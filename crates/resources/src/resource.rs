@@ -1,5 +1,6 @@
 //! One resource, and what makes two of them the same kind.
 
+use crate::well_formed::is_subrole;
 use crate::{Name, Scalar, Value};
 
 /// One entry of a reservation stack.
@@ -161,7 +162,7 @@ impl Resource {
 
     /// Whether it can be offered to `role`: unreserved, or reserved to it or an ancestor.
     pub fn is_allocatable_to(&self, role: Name) -> bool {
-        self.role().is_none_or(|own| own == role || crate::is_subrole(&role, &own))
+        self.role().is_none_or(|own| own == role || is_subrole(&role, &own))
     }
 
     /// Whether it only ever moves as a whole.

@@ -49,7 +49,7 @@ impl Resource {
 }
 
 /// Whether `role` is a strict descendant of `ancestor`.
-pub fn is_subrole(role: &str, ancestor: &str) -> bool {
+pub(crate) fn is_subrole(role: &str, ancestor: &str) -> bool {
     role.strip_prefix(ancestor).is_some_and(|rest| rest.starts_with('/'))
 }
 

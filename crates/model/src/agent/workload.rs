@@ -58,7 +58,7 @@ pub struct Stream {
 }
 
 impl Container {
-    pub fn live_tasks(&self) -> impl Iterator<Item = &ReportedTask> {
+    pub(crate) fn live_tasks(&self) -> impl Iterator<Item = &ReportedTask> {
         self.tasks.iter().filter(|task| !task.state.is_terminal())
     }
 

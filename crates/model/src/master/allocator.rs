@@ -88,14 +88,16 @@ impl Books {
         }
     }
 
-    /// The frameworks and roles that would take something from this agent.
+    /// The frameworks and roles that would take something from this agent. The last roles are the
+    /// last to be served, so starting with them finds a taker soonest.
     fn takers<'a>(
         &'a self,
         agent: &'a AgentRecord,
         available: &'a Resources,
     ) -> impl Iterator<Item = (Name, Name)> {
         let frameworks = self.frameworks.values().filter(|_| !available.is_empty());
-        let clients = frameworks.flat_map(|f| f.info.roles.iter().map(move |&role| (f, role)));
+        let clients =
+            frameworks.flat_map(|f| f.info.roles.iter().rev().map(move |&role| (f, role)));
         let takers = clients.filter(move |(f, role)| {
             // A short cut that counts with hundreds of roles: what was declined is usually all there is.
             let mut filters = f.filters.get(&(*role, agent.id.name)).into_iter().flatten();

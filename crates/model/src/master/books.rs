@@ -5,7 +5,7 @@ use std::sync::Arc;
 use offerlab_resources::{Name, NameSet, Resources};
 
 use crate::{AgentConfig, AgentId, Executor, FrameworkInfo, Map, Millis, Offer, OfferId};
-use crate::{OperationRecord, Task, TaskKey, TaskState, Timer, Token, Uuid, Version};
+use crate::{OperationRecord, SharedMap, Task, TaskKey, TaskState, Timer, Token, Uuid, Version};
 
 /// The replicated log. It has no frameworks, offers, tasks, operations or reservations.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ pub struct Books {
     pub removed_frameworks: NameSet,
     pub offers: Map<OfferId, Arc<Offer>>,
     /// DRF's tie-break: how many offers each role has had, and each framework within it.
-    pub(crate) allocations: Arc<Map<super::drf::Node, u32>>,
+    pub(crate) allocations: SharedMap<super::drf::Node, u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -89,7 +89,7 @@ pub struct FrameworkRecord {
     pub deactivated: bool,
     pub suppressed: NameSet,
     /// By role and agent.
-    pub filters: Map<(Name, Name), Vec<Arc<Filter>>>,
+    pub filters: SharedMap<(Name, Name), Vec<Arc<Filter>>>,
     /// Ids are not checked for uniqueness: a repeat takes the entry over.
     pub operation_ids: Map<Name, Uuid>,
     pub unreachable_tasks: Map<Name, AgentId>,
@@ -192,7 +192,7 @@ impl FrameworkRecord {
             connected: false,
             deactivated: false,
             suppressed: NameSet::new(),
-            filters: Map::new(),
+            filters: SharedMap::default(),
             operation_ids: Map::new(),
             unreachable_tasks: Map::new(),
         }

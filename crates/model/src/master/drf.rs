@@ -1,7 +1,5 @@
 //! Dominant resource fairness: who is asked first (`DRFSorter`).
 
-use std::sync::Arc;
-
 use offerlab_resources::{Name, Resources, Scalar, Value};
 
 use super::Books;
@@ -64,19 +62,22 @@ fn rank(
 }
 
 pub(super) fn count_allocation(books: &mut Books, framework: Name, role: Name) {
-    let counts = Arc::make_mut(&mut books.allocations);
     for node in path(framework, role) {
-        let count = counts.entry(node).or_default();
-        *count = count.saturating_add(1);
+        let count = books.allocations.get(&node).map_or(1, |count| count.saturating_add(1));
+        books.allocations.insert(node, count);
     }
 }
 
 /// Keeps only the order of the counts.
 pub(super) fn rank_allocations(books: &mut Books) {
     let mut counts: Vec<u32> = Vec::new();
-    books.allocations.values().for_each(|n| counts.extend(Some(n).filter(|n| !counts.contains(n))));
-    for (_, count) in Arc::make_mut(&mut books.allocations).iter_mut() {
-        *count = 1 + counts.iter().filter(|other| **other < *count).count() as u32;
+    let before = books.allocations.clone();
+    before.iter().for_each(|(_, n)| counts.extend(Some(n).filter(|n| !counts.contains(n))));
+    for (&node, &count) in before.iter() {
+        let rank = 1 + counts.iter().filter(|other| **other < count).count() as u32;
+        if rank != count {
+            books.allocations.insert(node, rank);
+        }
     }
 }
 

@@ -75,7 +75,9 @@ impl Running<'_, '_> {
         let duration = refuse.clamp(ALLOCATION_INTERVAL, LONGEST_FILTER);
         let filter = Filter { id: self.out.draw(Purpose::Filter), duration, resources };
         self.out.arm(filter.timer());
-        record.filters.entry((role, agent)).or_default().push(Arc::new(filter));
+        let mut filters = record.filters.get(&(role, agent)).cloned().unwrap_or_default();
+        filters.push(Arc::new(filter));
+        record.filters.insert((role, agent), filters);
         self.out.fact(Fact::Filtered { framework, role, agent, duration });
     }
 
@@ -93,13 +95,20 @@ impl Running<'_, '_> {
     ) {
         let Some(record) = self.books.framework_mut(framework) else { return };
         let mut count = 0;
-        for (&(role, agent), filters) in record.filters.iter_mut() {
-            for filter in filters.extract_if(.., |filter| which(role, agent, filter)) {
+        for (&(role, agent), filters) in record.filters.clone().iter() {
+            if !filters.iter().any(|filter| which(role, agent, filter)) {
+                continue;
+            }
+            let mut kept = filters.clone();
+            for filter in kept.extract_if(.., |filter| which(role, agent, filter)) {
                 self.out.disarm(filter.timer());
                 count += 1;
             }
+            match kept.is_empty() {
+                true => record.filters.remove(&(role, agent)),
+                false => record.filters.insert((role, agent), kept),
+            }
         }
-        record.filters.retain(|_, filters| !filters.is_empty());
         if count > 0 {
             self.out.fact(Fact::FiltersCleared { framework, count });
         }

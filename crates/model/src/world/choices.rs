@@ -217,7 +217,7 @@ impl World {
                 needs(runs, Impossible::NoSuchTask)
             }
             Action::Fire { actor, timer } => {
-                needs(self.timers.contains_key(&(*actor, *timer)), Impossible::NoSuchTimer)
+                needs(self.timers.get(&(*actor, *timer)).is_some(), Impossible::NoSuchTimer)
             }
             Action::Operator(OperatorCall::Apply { .. }) => self.needs_up(Actor::Master),
             Action::Operator(OperatorCall::MarkAgentGone(agent)) => {

@@ -110,7 +110,7 @@ impl World {
         queues: impl Iterator<Item = (Link, Arc<Vec<Arc<Message>>>)>,
     ) -> Self {
         let mut world = Self { partitioned: Map::new(), ..self.clone() };
-        let mut timers = Map::new();
+        world.timers = Default::default();
         for part in parts {
             let actor = match &part.state {
                 State::Master(master) => {
@@ -130,9 +130,8 @@ impl World {
                     Actor::Agent(put(&mut world.agents, one.config.name, one))
                 }
             };
-            part.timers.iter().for_each(|&timer| _ = timers.insert((actor, timer), ()));
+            part.timers.iter().for_each(|&timer| world.timers.insert((actor, timer), ()));
         }
-        world.timers = Arc::new(timers);
         world.queues = crate::map_of(queues.filter(|(_, queue)| !queue.is_empty()));
         world
     }
