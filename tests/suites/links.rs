@@ -75,6 +75,11 @@ fn a_link_survives_mail_and_chat() {
         format!("{link}=="),
         format!("https://example.org/%23v1%3D{}", percent_encoded(&link[4..])),
         link[1..].to_owned(),
+        lines.join("=\r\n").replacen('=', "=3D", 1),
+        lines.join("\u{200b}"),
+        lines.join("%250A").replace('=', "%253D"),
+        link.replace('_', "\\_").replace('-', "%5C-"),
+        link.replace('#', "#check/0.1/"),
     ] {
         assert_eq!(decode(&mangled).as_ref(), Ok(&text), "{mangled}");
     }

@@ -1,14 +1,12 @@
 //! Virtual time. Only waiting moves it.
 
-use std::rc::Rc;
-
-use offerlab_model::{Action, Actor, Event, Fact, Map, Millis, Timer};
+use offerlab_model::{Action, Actor, Event, Fact, Millis, SharedMap, Timer};
 
 #[derive(Clone, Debug, Default)]
 pub struct Clock {
     pub now: Millis,
     /// When each armed timer is due, and how often in a row it has fired.
-    armed: Rc<Map<(Actor, Timer), (Millis, u32)>>,
+    armed: SharedMap<(Actor, Timer), (Millis, u32)>,
 }
 
 impl Clock {
@@ -35,9 +33,8 @@ impl Clock {
     pub(crate) fn record(&mut self, action: Option<&Action>, events: &[Event]) {
         let mut fired = None;
         if let Some(&Action::Fire { actor, timer }) = action {
-            fired = Rc::make_mut(&mut self.armed)
-                .remove(&(actor, timer))
-                .map(|(_, repeats)| (actor, timer, repeats));
+            fired = self.armed.get(&(actor, timer)).map(|&(_, repeats)| (actor, timer, repeats));
+            self.armed.remove(&(actor, timer));
         }
         for Event { actor, fact } in events {
             match *fact {
@@ -46,9 +43,9 @@ impl Clock {
                         .filter(|f| (f.0, f.1) == (*actor, timer))
                         .map_or(0, |f| f.2.saturating_add(1));
                     let due = Millis(self.now.0.saturating_add(timer.delay(repeats).0));
-                    Rc::make_mut(&mut self.armed).insert((*actor, timer), (due, repeats));
+                    self.armed.insert((*actor, timer), (due, repeats));
                 }
-                Fact::Disarmed(timer) => _ = Rc::make_mut(&mut self.armed).remove(&(*actor, timer)),
+                Fact::Disarmed(timer) => self.armed.remove(&(*actor, timer)),
                 _ => {}
             }
         }

@@ -5,6 +5,7 @@
 //!
 //! This crate is internal to Offerlab. Its API may change in any release.
 
+mod budget;
 mod clock;
 mod condition;
 mod diagnostic;

@@ -10,6 +10,8 @@ pub const ROLES: usize = 5_000;
 pub const OPERATIONS: usize = 500;
 /// Steps over all branches.
 pub const STEPS: usize = 100_000;
+/// Each action counts the size of the cluster: see `budget.rs`.
+pub const WORK: usize = 10_000_000;
 pub const BRANCHES: usize = 200;
 /// Timers that fire during one `wait`.
 pub const TIMERS_PER_WAIT: usize = 2_000;

@@ -9,7 +9,7 @@ use std::fmt;
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use percent_encoding::percent_decode_str;
+use percent_encoding::{percent_decode, percent_decode_str};
 
 use crate::limits;
 
@@ -60,11 +60,13 @@ pub fn decode(link: &str) -> Result<String, LinkError> {
     let link = link.trim();
     let fragment =
         link.split_once('#').or(link.split_once("%23")).map_or(link, |(_, fragment)| fragment);
-    let (key, payload) = ["=", "%3D", "%3d"]
+    let (key, payload) = ["=", "%3D", "%3d", "%253D"]
         .into_iter()
         .filter_map(|sign| fragment.split_once(sign))
         .min_by_key(|(key, _)| key.len())
         .unwrap_or((fragment, ""));
+    // The page's own addresses have a path first, as in `#check/v1=`.
+    let key = key.rsplit('/').next().unwrap_or(key);
     let bytes = match key.strip_prefix('v').map(str::parse::<u32>) {
         _ if key == "s" => percent_decode_str(payload).collect(),
         Some(Ok(VERSION)) => inflate(payload)?,
@@ -79,12 +81,19 @@ pub fn decode(link: &str) -> Result<String, LinkError> {
     }
 }
 
+/// Twice, since a link may be forwarded by a second program that encodes it again.
+pub fn unescape(text: &str) -> Vec<u8> {
+    percent_decode(&percent_decode_str(text).collect::<Vec<_>>()).collect()
+}
+
 /// Mail and chat programs wrap, quote and percent-encode links, and run punctuation into them.
 fn inflate(payload: &str) -> Result<Vec<u8>, LinkError> {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
-    let mut digits: Vec<u8> = percent_decode_str(payload)
-        .filter(|byte| !byte.is_ascii_whitespace() && *byte != b'>')
-        .collect();
+    let mut text = String::from_utf8_lossy(&unescape(payload)).into_owned();
+    // Quoting, Markdown's escapes, soft line breaks, and marks that let a long word wrap.
+    text.retain(|c| !c.is_whitespace() && !matches!(c, '>' | '\\' | '=' | '\u{ad}' | '\u{200b}'));
+    // Raw mail writes the link's own `=` as `=3D`. No zlib stream starts so.
+    let mut digits = Vec::from(text.strip_prefix("3D").unwrap_or(&text));
     let end = digits.iter().position(|byte| !is_digit(byte)).unwrap_or(digits.len());
     let interrupted = digits[end..].iter().any(is_digit);
     digits.truncate(if end % 4 == 1 { end - 1 } else { end });

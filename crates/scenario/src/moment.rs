@@ -5,7 +5,7 @@ use std::rc::Rc;
 use offerlab_model::{Action, Cluster, Event, Fact, Impossible, Millis, World};
 
 use crate::resolve::{self, Obstacle};
-use crate::{Automatic, Clock, Names, Step, limits};
+use crate::{Automatic, Clock, Names, Step, budget, limits};
 
 /// The moments of one branch up to some step. The first is the start, so it is never empty.
 pub type History = [Rc<Moment>];
@@ -19,6 +19,8 @@ pub struct Moment {
     pub names: Rc<Names>,
     pub clock: Clock,
     pub held: Held,
+    /// Of every turn since the start.
+    pub(crate) work: usize,
 }
 
 /// One action of the model.
@@ -47,7 +49,7 @@ impl Moment {
     pub(crate) fn start(cluster: &Cluster) -> Self {
         let (world, events) = World::boot(cluster);
         let (names, clock, held) = Default::default();
-        let mut moment = Self { step: None, turns: Vec::new(), world, names, clock, held };
+        let mut moment = Self { step: None, turns: Vec::new(), world, names, clock, held, work: 0 };
         moment.record(None, &events);
         moment.follow_up();
         moment
@@ -63,6 +65,7 @@ impl Moment {
             names: last.names.clone(),
             clock: last.clock.clone(),
             held: last.held,
+            work: last.work,
         };
         match *step {
             Step::Hold(kind) => next.held.0[kind as usize] = true,
@@ -138,6 +141,7 @@ impl Moment {
 
     fn apply(&mut self, action: Action, automatic: bool) -> Result<(), Impossible> {
         let events = self.world.apply(&action)?;
+        self.work = self.work.saturating_add(budget::work(&self.world));
         self.record(Some(&action), &events);
         self.turns.push(Turn { action, automatic, events, names: self.names.clone() });
         Ok(())

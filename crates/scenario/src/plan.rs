@@ -90,6 +90,17 @@ named_enum!(Mode {
     Possible = "possible",
 });
 
+impl Mode {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Always => "Always",
+            Self::Never => "Never",
+            Self::Eventually => "Eventually",
+            Self::Possible => "Can this happen",
+        }
+    }
+}
+
 /// At most `count` faults in one run, of these kinds together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Allowance {
@@ -133,7 +144,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub const DEFAULT_RETRIES: u8 = 2;
+    const DEFAULT_RETRIES: u8 = 2;
 
     /// By default, at least one for each fault.
     pub fn retries(&self) -> u8 {

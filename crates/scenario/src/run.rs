@@ -12,6 +12,7 @@ use offerlab_resources::Name;
 pub use branch::{Branch, Check};
 pub use redesign::Redesigned;
 
+use crate::budget::Budget;
 use crate::plan::Plan;
 use crate::resolve::Obstacle;
 use crate::script::{Entry, Marker, Statement};
@@ -44,7 +45,7 @@ impl Run {
         };
         for (name, entries) in script.sections {
             let mut branch = run.begin_branch(name, &start);
-            let budget = run.step_budget() + branch.len();
+            let budget = Budget::beside(&run.branches, branch.len(), branch.last());
             entries.into_iter().for_each(|entry| branch.replay(entry, budget));
             run.branches.push(branch);
         }
@@ -78,9 +79,9 @@ impl Run {
         })
     }
 
-    fn step_budget(&self) -> usize {
-        limits::STEPS
-            .saturating_sub(self.branches.iter().map(|branch| branch.len() - branch.start()).sum())
+    /// For steps from the cursor.
+    fn budget(&self) -> Budget {
+        Budget::beside(&self.branches, self.position, self.now())
     }
 
     pub fn cluster(&self) -> &Rc<Cluster> {
@@ -157,7 +158,7 @@ impl Run {
     /// Takes the steps and `settle` lines of this text at the cursor: all of them, or none.
     pub fn play(&mut self, text: &str) -> Result<(), Diagnostic> {
         let mut trial = self.branch().fork(self.branch().name, self.branch, self.position, true);
-        let budget = self.step_budget() + self.position;
+        let budget = self.budget();
         for entry in parse::sequel(text, &self.cluster)?.0 {
             if !matches!(entry.statement, Statement::Step(_) | Statement::Settle(_)) {
                 let help = "Put it in the scenario's own text.";
@@ -178,7 +179,7 @@ impl Run {
     /// Goes to the end of the branch, or from its end delivers until nothing is in flight.
     pub fn run_to_end(&mut self) -> Result<(), Obstacle> {
         if self.position == self.branch().len() && self.now().next_delivery().is_some() {
-            let budget = self.step_budget() + self.position;
+            let budget = self.budget();
             self.writable_branch()?.replay(Entry::new(Statement::Settle(Vec::new())), budget);
         }
         self.position = self.branch().len();
@@ -187,9 +188,7 @@ impl Run {
 
     /// The branch that ends at the cursor: this one, or else a new one.
     fn writable_branch(&mut self) -> Result<&mut Branch, Obstacle> {
-        if self.step_budget() == 0 {
-            return Err(branch::too_many_steps());
-        }
+        self.budget().allows(self.position, self.now())?;
         if self.position < self.branch().len() || self.branch().is_cut_short() {
             self.fork(self.unused_name(), false)?;
         }

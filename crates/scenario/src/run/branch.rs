@@ -6,6 +6,7 @@ use offerlab_model::Action;
 use offerlab_resources::Name;
 use offerlab_resources::notation::Escaped;
 
+use crate::budget::Budget;
 use crate::resolve::Obstacle;
 use crate::script::{Entry, Marker, Statement};
 use crate::{Diagnostic, History, MessageRef, Moment, Step, limits};
@@ -41,13 +42,6 @@ pub struct Check {
     pub text: String,
     /// What was found instead, if it does not hold.
     pub failure: Option<String>,
-}
-
-pub(super) fn too_many_steps() -> Obstacle {
-    Obstacle::new(
-        format!("a scenario is limited to {} steps", limits::STEPS),
-        "Split it into several.",
-    )
 }
 
 fn never_settles() -> Obstacle {
@@ -88,7 +82,7 @@ impl Branch {
             false => ("", Statement::Declaration),
         };
         let text = format!("branch {}{word}\n", Escaped(self.name));
-        self.replay(Entry { lead: "\n".to_owned(), text, line: 0, statement }, 0);
+        self.replay(Entry { lead: "\n".to_owned(), text, line: 0, statement }, Budget::default());
     }
 
     /// The start, and then the moment after each step.
@@ -112,7 +106,7 @@ impl Branch {
     }
 
     /// Whether its text goes on past a step that was not possible.
-    pub fn is_cut_short(&self) -> bool {
+    pub(crate) fn is_cut_short(&self) -> bool {
         self.unreached || self.problem.is_some()
     }
 
@@ -127,8 +121,8 @@ impl Branch {
         self.moments = fork.moments;
     }
 
-    /// Adds an entry and carries it out, so long as the branch stays within `budget` steps.
-    pub(super) fn replay(&mut self, entry: Entry, budget: usize) {
+    /// Adds an entry and carries it out, so long as the branch stays within `budget`.
+    pub(super) fn replay(&mut self, entry: Entry, budget: Budget) {
         let before = self.len();
         let outcome = match &entry.statement {
             _ if self.is_cut_short() => Ok(()),
@@ -157,15 +151,13 @@ impl Branch {
         self.lines.push(Placed { entry, steps });
     }
 
-    fn take(&mut self, step: &Step, budget: usize) -> Result<(), Obstacle> {
-        if self.len() >= budget {
-            return Err(too_many_steps());
-        }
+    fn take(&mut self, step: &Step, budget: Budget) -> Result<(), Obstacle> {
+        budget.allows(self.len(), self.last())?;
         self.moments.push(Rc::new(Moment::after(&self.moments, step)?));
         Ok(())
     }
 
-    fn settle(&mut self, held: &[MessageRef], budget: usize) -> Result<(), Obstacle> {
+    fn settle(&mut self, held: &[MessageRef], budget: Budget) -> Result<(), Obstacle> {
         let start = self.len();
         loop {
             let now = self.last();

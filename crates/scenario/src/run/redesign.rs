@@ -8,6 +8,7 @@ use offerlab_model::{Action, Cluster, Design, Map};
 
 use super::branch::Placed;
 use super::{Branch, Run};
+use crate::budget::Budget;
 use crate::script::{Entry, Marker, Statement};
 use crate::{Moment, Step, Verb, print, resolve};
 
@@ -39,7 +40,7 @@ impl Run {
             let mut missed = inherited.unwrap_or_default();
             let before = missed.partition_point(|(at, _)| *at < branch.start());
             missed.truncate(before.max(above.get(&old.name).copied().unwrap_or(0)));
-            let budget = run.step_budget() + branch.len();
+            let budget = Budget::beside(&run.branches, branch.len(), branch.last());
             let mut setting = (old.origin.is_none() && design != Design::SHIPPED).then_some(design);
             for placed in &old.lines {
                 // Below the last declaration, where it cannot come after a step.
@@ -75,7 +76,7 @@ impl Branch {
         mut entry: Entry,
         placed: &Placed,
         old: &Self,
-        budget: usize,
+        budget: Budget,
     ) -> Option<(usize, Step)> {
         let step = match &placed.entry.statement {
             Statement::Step(step) => step,

@@ -8,6 +8,8 @@ const WINDOW: usize = 32_768;
 const SHORTEST_MATCH: usize = 3;
 /// How many earlier places are tried for a match, so that no text takes long.
 const TRIES: usize = 128;
+/// Past this length a text gets an eighth of them. Nobody types such a link, and the page waits for it.
+const LONG_TEXT: usize = 16_384;
 
 /// A block's three codes, by their place in [`Writer::items`].
 const HEADER: usize = 0;
@@ -123,7 +125,7 @@ fn chains(input: &[u8]) -> Vec<usize> {
 fn longest_match(input: &[u8], earlier: &[usize], at: usize) -> (usize, usize) {
     let ahead = &input[at..input.len().min(at + LONGEST_MATCH)];
     let (mut best, mut from) = ((0, 0), at);
-    for _ in 0..TRIES {
+    for _ in 0..if input.len() > LONG_TEXT { TRIES / 8 } else { TRIES } {
         from = earlier[from];
         if from > at || at - from > WINDOW || best.0 == ahead.len() {
             break;
