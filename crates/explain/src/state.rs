@@ -4,6 +4,7 @@ mod assumptions;
 mod bars;
 mod belief;
 mod cards;
+mod checkpoint;
 mod chips;
 mod details;
 mod fates;

@@ -65,7 +65,7 @@ fn card(run: &Run, actor: Actor) -> Card {
 }
 
 fn is_wrong(run: &Run) -> bool {
-    is_anyone_wrong(run.cluster(), run.history(), "a1".into())
+    is_anyone_wrong(run.history(), "a1".into())
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn a_lost_reserve_stays_false_until_the_agent_reregisters() {
 
     let lose = "deliver shop -> master | drop master -> a1 RESERVE | settle";
     let lost = run(PLAIN, &[ON_CPUS, lose]);
-    assert!(is_anyone_wrong(lost.cluster(), lost.history(), "a1".into()));
+    assert!(is_anyone_wrong(lost.history(), "a1".into()));
     assert_eq!(
         strip(&lost)[0],
         "RESERVE r1: speculated > lost before a1 > still held by the master \
@@ -230,7 +230,7 @@ fn check_cards(run: &Run, agent: Name) {
     }
     let mut copies = cards.iter().filter(|card| !matches!(card.actor, Actor::Scheduler(_)));
     let is_wrong = copies.any(|card| card.bars.iter().any(|bar| bar.is_wrong));
-    assert_eq!(is_wrong, is_anyone_wrong(run.cluster(), run.history(), agent));
+    assert_eq!(is_wrong, is_anyone_wrong(run.history(), agent));
 }
 
 fn offered_steps(run: &Run) -> Vec<Step> {

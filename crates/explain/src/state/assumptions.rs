@@ -1,13 +1,17 @@
 //! What each scheduler makes of each agent, from what it has sent and received.
 
+use std::rc::Rc;
+
 use offerlab_model::{Accept, Actor, Call, Fact, Map, Message, Offer, OperationState};
 use offerlab_model::{Action, Link, TaskInfo, TaskState, World};
 use offerlab_resources::{Name, Resource, Resources, Scalar, Value};
 use offerlab_scenario::{History, Turn};
 
 use super::belief::{Belief, Row, Usage, reserved};
+use super::checkpoint::Checkpoint;
 
 /// A speculative operation that the scheduler has sent, and has heard no verdict on.
+#[derive(Clone)]
 struct Assumption {
     id: Option<Name>,
     consumed: Resources,
@@ -22,31 +26,35 @@ struct Assumption {
 }
 
 /// One scheduler's picture of one agent.
-#[derive(Default)]
-struct Picture<'a> {
+#[derive(Clone, Default)]
+struct Picture {
     /// The reservations and volumes that it takes to exist.
     known: Resources,
     ever_known: Resources,
     open: Vec<Assumption>,
-    tasks: Vec<(&'a TaskInfo, bool)>,
+    tasks: Vec<(Rc<TaskInfo>, bool)>,
     /// The size of each row, as of the latest offer at which the master had it in its books.
     sizes: Vec<(Row, Scalar)>,
 }
 
-#[derive(Default)]
-pub(super) struct Assumptions<'a> {
+#[derive(Clone, Default)]
+pub(super) struct Assumptions {
     /// By framework and agent.
     places: Map<(Name, Name), usize>,
-    pictures: Vec<Picture<'a>>,
+    pictures: Vec<Picture>,
     /// Each offer that has arrived, and its agent.
     offers: Vec<(Name, Name)>,
     /// Each scheduler's latest answer: the verb, and the offer.
     pub(super) answers: Map<Name, (&'static str, Name)>,
 }
 
-impl<'a> Assumptions<'a> {
-    pub(super) fn of(history: &'a History) -> Self {
-        let mut all = Self::default();
+impl Assumptions {
+    pub(super) fn of(history: &History) -> Self {
+        thread_local!(static LATEST: Checkpoint<Assumptions> = const { Checkpoint::new() });
+        LATEST.with(|checkpoint| checkpoint.fold(history, Self::take_in))
+    }
+
+    fn take_in(&mut self, history: &History) {
         let turns = history.iter().flat_map(|moment| moment.turns.iter().map(move |t| (moment, t)));
         for (moment, Turn { action, events, names, .. }) in turns {
             // Only in these turns does a scheduler send or receive more than an acknowledgement.
@@ -64,24 +72,23 @@ impl<'a> Assumptions<'a> {
                 };
                 match &**message {
                     Message::Offer(offer) => {
-                        all.offers.push((names.of(offer.id), offer.agent.name));
-                        all.offered(&moment.world, offer);
+                        self.offers.push((names.of(offer.id), offer.agent.name));
+                        self.offered(&moment.world, offer);
                     }
                     Message::Call(Call::Accept(accept)) => {
                         if let Some(&id) = accept.offers.first() {
-                            all.accepted(framework, names.of(id), accept);
+                            self.accepted(framework, names.of(id), accept);
                         }
                     }
                     Message::Call(Call::Decline { offers, .. }) => {
                         if let Some(&id) = offers.first() {
-                            all.answers.insert(framework, ("declined", names.of(id)));
+                            self.answers.insert(framework, ("declined", names.of(id)));
                         }
                     }
-                    message => all.hear(framework, message),
+                    message => self.hear(framework, message),
                 }
             }
         }
-        all
     }
 
     fn offered(&mut self, world: &World, offer: &Offer) {
@@ -98,7 +105,7 @@ impl<'a> Assumptions<'a> {
         picture.see(&offer.resources, total.is_some());
     }
 
-    fn accepted(&mut self, framework: Name, offer: Name, accept: &'a Accept) {
+    fn accepted(&mut self, framework: Name, offer: Name, accept: &Accept) {
         self.answers.insert(framework, ("accepted", offer));
         let agent = self.offers.iter().rfind(|(name, _)| *name == offer);
         let Some(&at) = agent.and_then(|&(_, agent)| self.places.get(&(framework, agent))) else {
@@ -106,7 +113,9 @@ impl<'a> Assumptions<'a> {
         };
         let picture = &mut self.pictures[at];
         for operation in &accept.operations {
-            picture.tasks.extend(operation.tasks().iter().map(|task| (task, false)));
+            picture
+                .tasks
+                .extend(operation.tasks().iter().map(|task| (Rc::new(task.clone()), false)));
             if operation.is_speculative() {
                 let (consumed, converted) = (operation.consumed(), operation.converted());
                 let (takes, makes) = (reserved(&consumed), reserved(&converted));
@@ -162,7 +171,7 @@ impl<'a> Assumptions<'a> {
             belief.consumed += &assumption.consumed;
             belief.converted += &assumption.converted;
         }
-        for &(task, is_running) in &picture.tasks {
+        for &(ref task, is_running) in &picture.tasks {
             let resources = task.resources.iter().collect();
             belief.tasks.push(Usage { name: task.id, resources, is_running });
         }
@@ -170,7 +179,7 @@ impl<'a> Assumptions<'a> {
     }
 }
 
-impl Picture<'_> {
+impl Picture {
     fn measure(&mut self, total: &Resources) {
         for row in total.iter().map(Row::of) {
             self.sizes.retain(|(other, _)| *other != row);
@@ -227,7 +236,7 @@ impl Picture<'_> {
 
     fn move_task(&mut self, id: Name, state: TaskState) {
         // TASK_ERROR is about the newest launch with this id: an earlier one may well be running.
-        let has_id = |(task, _): &(&TaskInfo, bool)| task.id == id;
+        let has_id = |(task, _): &(Rc<TaskInfo>, bool)| task.id == id;
         let at = match state {
             TaskState::Error => self.tasks.iter().rposition(has_id),
             _ => self.tasks.iter().position(has_id),

@@ -122,7 +122,7 @@ pub fn cards(cluster: &Cluster, history: &History, agent: Name) -> Vec<Card> {
 }
 
 /// Whether the master or the agent believes something false of this agent's resources.
-pub fn is_anyone_wrong(_cluster: &Cluster, history: &History, agent: Name) -> bool {
+pub fn is_anyone_wrong(history: &History, agent: Name) -> bool {
     history.last().is_some_and(|now| disagreement(&now.world, agent).is_some())
 }
 

@@ -1,68 +1,20 @@
 //! One pass over a history that follows every operation and task. It builds no text.
 
+mod entry;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use offerlab_model::design::AgentProtocol;
 use offerlab_model::{Action, Actor, Call, Event, Fact, Launch, Link, Map, Message, Operation};
-use offerlab_model::{OperationState, OperatorCall, Refusal, Submission, TaskInfo, TaskKey};
+use offerlab_model::{OperationState, OperatorCall, Refusal, Submission, TaskKey};
 use offerlab_model::{Portion, TaskState, Uuid};
 use offerlab_resources::Name;
 use offerlab_scenario::{History, Names};
 
+pub(super) use entry::{Entry, Progress};
+
 use super::label::owner;
-
-/// How far an operation or a task has come.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Progress {
-    /// The call is in flight.
-    Sent,
-    /// A V0 driver kept the call back.
-    NeverSent,
-    CallLost,
-    CallIgnored,
-    Refused,
-    Towards(Actor),
-    LostBefore(Actor),
-    /// It arrived, and the agent went down over it.
-    Interrupted,
-    /// It waits on the agent, for its turn or for its parts.
-    Queued,
-    /// The provider could not store it, and closed its stream.
-    Unstored,
-    Held,
-    Forgotten,
-    Ended(OperationState),
-    /// A launch waits for the agent's checks.
-    Waiting,
-    Reached(TaskState),
-}
-
-pub(super) struct Entry<'a> {
-    /// `None` for an operator.
-    pub(super) framework: Option<Name>,
-    pub(super) operation: &'a Operation,
-    pub(super) task: Option<&'a TaskInfo>,
-    position: usize,
-    pub(super) progress: Progress,
-    /// Known once the master has sent it on.
-    pub(super) agent: Option<Name>,
-    pub(super) submission: Option<&'a Submission>,
-    pub(super) refusal: Option<(&'a Refusal, &'a Names)>,
-    /// When the master and the agent speculated it, counted in events.
-    pub(super) speculated: [Option<usize>; 2],
-    /// The last status that reached the scheduler.
-    pub(super) told: Option<&'a Message>,
-    pub(super) http_status: u16,
-    /// Its own whole set never took effect, but a later one did.
-    pub(super) is_carried: bool,
-    /// The agent dropped it, whoever owns its resources.
-    pub(super) is_stopped_by_agent: bool,
-    /// The owner of a part that finished, if it was split.
-    pub(super) finished_part: Option<Actor>,
-    /// Its ACCEPT killed the process of a V0 driver.
-    pub(super) is_fatal: bool,
-}
 
 #[derive(Default)]
 pub(super) struct Ledger<'a> {
@@ -143,23 +95,7 @@ impl<'a> Ledger<'a> {
                     }
                     _ => {}
                 }
-                self.entries.push(Entry {
-                    framework,
-                    operation,
-                    task,
-                    position,
-                    progress: Progress::Sent,
-                    agent: None,
-                    submission: None,
-                    refusal: None,
-                    speculated: [None; 2],
-                    told: None,
-                    http_status: 0,
-                    is_carried: false,
-                    is_stopped_by_agent: false,
-                    finished_part: None,
-                    is_fatal: false,
-                });
+                self.entries.push(Entry::sent(framework, operation, task, position));
             }
         }
         first..self.entries.len()
