@@ -37,6 +37,17 @@ pub enum Verdict {
     Violated,
 }
 
+impl Verdict {
+    /// As the JavaScript API promises it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::Unfinished => "unfinished",
+            Self::Violated => "violated",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Witness {
     /// The scenario that was checked, with the run as a new branch and the cursor at its end.

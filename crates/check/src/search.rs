@@ -102,7 +102,7 @@ impl Search {
         }
     }
 
-    pub fn is_reduced(&self) -> bool {
+    pub(crate) fn is_reduced(&self) -> bool {
         self.scope != Scope::All
     }
 
@@ -134,7 +134,7 @@ impl Search {
         self.expanded == self.reached.len() && !self.is_out_of_memory
     }
 
-    pub fn is_out_of_memory(&self) -> bool {
+    pub(crate) fn is_out_of_memory(&self) -> bool {
         self.is_out_of_memory
     }
 
@@ -147,7 +147,7 @@ impl Search {
         self.space.is_overgrown()
     }
 
-    pub fn has_open_questions(&self) -> bool {
+    pub(crate) fn has_open_questions(&self) -> bool {
         !self.open.is_empty()
     }
 

@@ -92,13 +92,7 @@ pub(crate) fn heading(problem: &Problem, question: Question) -> (String, String)
         }
         Question::Claim(index) => {
             let Claim { mode, text, .. } = &problem.claims[index];
-            let lead = match mode {
-                Mode::Always => "Always",
-                Mode::Never => "Never",
-                Mode::Eventually => "In the end",
-                Mode::Possible => "Can this happen",
-            };
-            (format!("{} {text}", mode.as_str()), format!("{lead}: {text}"))
+            (format!("{} {text}", mode.as_str()), format!("{}: {text}", mode.title()))
         }
     }
 }

@@ -1,7 +1,12 @@
 //! Offerlab for JavaScript. It is a wasm module apart from the page, and is built for speed.
+//!
+//! This crate is internal to Offerlab. Only `npm/index.d.ts` is promised.
 
 mod api;
 mod worker;
 
 pub use api::{ApiRun, ApiSearch, api_import, api_import_bytes};
 pub use worker::{Exchange, Search};
+
+/// Few enough that a slice of a search takes milliseconds.
+const STATES_PER_SLICE: usize = 2_000;

@@ -5,14 +5,13 @@
 mod exchange;
 
 use js_sys::{Array, Object, Reflect};
-use offerlab_check::{Checker, Ending, Finding, Options, Random, Verdict, Witness};
+use offerlab_check::{Checker, Ending, Finding, Options, Random, Witness};
 use offerlab_scenario::Run;
 use wasm_bindgen::prelude::*;
 
 pub use exchange::Exchange;
 
-/// Few enough that a slice takes milliseconds.
-const STATES_PER_SLICE: usize = 2_000;
+use crate::STATES_PER_SLICE;
 
 #[wasm_bindgen]
 pub struct Search(Checker);
@@ -61,16 +60,11 @@ fn open(text: &str) -> Result<Run, String> {
 }
 
 fn finding(finding: &Finding) -> JsValue {
-    let verdict = match finding.verdict {
-        Verdict::Holds => "holds",
-        Verdict::Unfinished => "unfinished",
-        Verdict::Violated => "violated",
-    };
     object(&[
         ("name", finding.name.as_str().into()),
         ("title", finding.title.as_str().into()),
         ("counts", finding.counts.into()),
-        ("verdict", verdict.into()),
+        ("verdict", finding.verdict.as_str().into()),
         ("summary", finding.summary.as_str().into()),
         ("witness", finding.witness.as_ref().map(witness).into()),
     ])

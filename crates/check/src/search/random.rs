@@ -11,7 +11,7 @@ const MOST_ACTIONS: usize = 200;
 const FAULT_ODDS: std::ops::Range<u32> = 3..40;
 
 impl Search {
-    pub fn random_run(&mut self, seed: u64) {
+    pub(crate) fn random_run(&mut self, seed: u64) {
         let mut rng = Rng::with_seed(seed);
         let (odds, mut choices) = (rng.u32(FAULT_ODDS), Vec::new());
         let (mut id, mut actions) = (0, Vec::new());
@@ -45,7 +45,7 @@ impl Search {
     }
 
     /// How many distinct states have been met, in any way.
-    pub fn states_met(&self) -> usize {
+    pub(crate) fn states_met(&self) -> usize {
         self.rows.len()
     }
 }

@@ -1,21 +1,20 @@
 //! Finds the payloads in a paste, and hands each to its front end.
 
-use serde_json::json;
+mod bare;
+mod resources;
 
 use super::classify;
 use super::front::master_log::MasterLog;
 use super::front::object::{JSON, Parser, TEXT_FORMAT};
-use super::front::printed;
 use super::front::request::{self, Request};
 use super::item::{self, Item, Kind};
 use super::limits::{MEMBERS, MESSAGES};
 use super::normalise::Normaliser;
 use super::notes::{Flaw, Notes, Reading};
-use super::schema::{self, Field};
 use super::source::Source;
-use super::tree::{Node, v1_name};
+use super::tree::Node;
+use bare::{belongs, starts_text_format};
 
-const STANDARD_RESOURCES: [&str; 5] = ["cpus", "mem", "disk", "ports", "gpus"];
 /// After so many broken payloads, no more time goes into finding where each ends.
 const PATIENCE: usize = 20;
 
@@ -233,76 +232,6 @@ impl Scanner<'_> {
         }
     }
 
-    /// Whether what starts here has its line to itself, or is the value of `--resources`.
-    fn stands_out(&self, at: usize) -> bool {
-        self.follows_flag(at)
-            || at == 0
-            || self.text[..at].trim_end_matches(['"', '\'']).ends_with('\n')
-    }
-
-    fn follows_flag(&self, at: usize) -> bool {
-        let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(40))..at];
-        let before = before.trim_end_matches(['=', ' ', '"', '\'', '“', '‘', ':', '\\', '\n']);
-        before.ends_with("--resources") || before.ends_with("MESOS_RESOURCES")
-    }
-
-    fn resources(&mut self, at: usize) -> Reading<Option<usize>> {
-        let (rest, is_flag) = (&self.text[at..], self.follows_flag(at));
-        if is_flag && rest.starts_with("file:") {
-            return Err(Flaw::new(at, "`--resources` names a file. Paste what is in it."));
-        } else if !is_flag && !printed::starts(rest) {
-            return Ok(None);
-        }
-        let is_standard = |name: &str| STANDARD_RESOURCES.contains(&name);
-        let (mut resources, length) = match printed::list(rest, at) {
-            Ok(read) => read,
-            Err(flaw) if is_flag || flaw.is_fatal => return Err(flaw),
-            Err(flaw) => {
-                let end = flaw.at;
-                if rest.split(['(', ':', ' ', '[']).next().is_some_and(is_standard) {
-                    self.loose_flaw.get_or_insert(flaw);
-                }
-                return Ok(Some(end));
-            }
-        };
-        let is_mesos = |it: &serde_json::Value| {
-            it["name"].as_str().is_some_and(is_standard) || !it["allocation_info"].is_null()
-        };
-        if !is_flag && !resources.iter().any(is_mesos) {
-            return Ok(Some(at + length));
-        }
-        let next = rest[length..].trim_start_matches([';', ' ']);
-        if (is_flag || self.stands_out(at))
-            && rest[length..].starts_with([';', ','])
-            && next.starts_with(|c: char| c.is_alphanumeric() || c == ',')
-        {
-            let cause = "a resource is written `name:amount`, and `;` comes between two.";
-            return Err(Flaw::new(self.text.len() - next.len(), cause));
-        }
-        if is_flag {
-            self.apply_default_role(&mut resources, &rest[..length]);
-        }
-        self.found.notes.form(if is_flag { "--resources string" } else { "printed resources" });
-        let is_loose = !self.stands_out(at);
-        self.found
-            .items
-            .push(Item { is_loose, ..Item::new(at, Kind::Resources, resources.into()) });
-        self.found.spans.push((at, at + length));
-        Ok(Some(at + length))
-    }
-
-    /// An agent's `--default_role` statically reserves each resource that names no role.
-    fn apply_default_role(&self, resources: &mut [serde_json::Value], written: &str) {
-        let flag = pattern!(r#"^--default_role[= ]["']?([^\s"'*]+)"#);
-        let found = self.text.find("--default_role").and_then(|at| flag.captures(&self.text[at..]));
-        let Some(found) = found else { return };
-        for (resource, text) in resources.iter_mut().zip(written.split(';')) {
-            if !text.contains('(') {
-                resource["reservations"] = json!([{"type": "STATIC", "role": &found[1]}]);
-            }
-        }
-    }
-
     /// Returns where to go on, past the rest of the broken payload: its parts would mislead.
     fn give_up(&mut self, at: usize, flaw: Flaw) -> usize {
         let place = self.text.floor_char_boundary(flaw.at.max(at));
@@ -329,38 +258,4 @@ fn has_mesos_key(text: &str) -> bool {
     ["type", "resources", "_id", "Id", "scalar", "slaves", "offer"]
         .iter()
         .any(|key| text.contains(key))
-}
-
-/// Whether `word` is the first field of a message with no outer braces.
-fn starts_text_format(word: &str, after: &str) -> bool {
-    if !after.starts_with([' ', ':', '{']) {
-        return false;
-    }
-    let (is_known, start) = (|| belongs(word, &[]), after.trim_start_matches([' ', ':']));
-    match word {
-        "type" => after.starts_with(':') && pattern!(r"^[A-Z_]{3,}\s").is_match(start),
-        "name" | "user" => after.starts_with(':') && start.starts_with('"'),
-        _ => {
-            start.starts_with(['{', '<'])
-                && is_known()
-                && pattern!(r"^.\s*[a-z_]+ ?[:{<]").is_match(start)
-        }
-    }
-}
-
-/// Whether some message has this field beside the earlier ones. A repeat starts the next message.
-fn belongs(key: &str, earlier: &[(String, Node)]) -> bool {
-    let name = v1_name(key);
-    let mut distinct: Vec<_> = earlier.iter().map(|(key, _)| key.as_str()).collect();
-    distinct.dedup();
-    earlier.len() <= MEMBERS
-        && schema::OUTERMOST.iter().any(|message| {
-            let repeats = matches!(
-                message.field(&name),
-                Some((_, Field::Many(_) | Field::Ids | Field::Texts))
-            ) || matches!(name.as_str(), "attributes" | "executor_ids" | "limits");
-            message.knows(&name)
-                && (repeats || !distinct.contains(&key))
-                && distinct.iter().all(|other| message.knows(&v1_name(other)))
-        })
 }

@@ -1,48 +1,20 @@
 //! Plays a plan as a run, adding the steps that put each offer where its ACCEPT needs it.
 
+mod mishap;
+
 use std::ops::Range;
 
-use offerlab_model::{
-    Action, Actor, AgentFault, Fault, Link, Message, Millis, Operation, OperationKind,
-    ProviderFault,
-};
+use offerlab_model::{Millis, Operation, OperationKind};
 use offerlab_resources::{Mode, Name, NameSet, Resource, Resources};
 use offerlab_scenario::{CallSpec, Run, Step, Subject, new_scenario};
+
+pub(super) use mishap::{Mishap, MishapKind};
 
 use super::plan::{Act, BadOffers, Plan, Sending, Setting};
 use crate::v1::read::spec;
 
 /// Long enough to keep an offer away from a framework that the paste does not give it to.
 const STAY_AWAY: Millis = Millis::seconds(3600);
-const MOST_DELIVERIES: usize = 10_000;
-
-/// A fault that may explain why a log departs from the run with none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Mishap {
-    /// The ACCEPT, among the plan's acts, and the operation or task that it strikes before.
-    pub(super) act: usize,
-    pub(super) subject: Name,
-    pub(super) kind: MishapKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum MishapKind {
-    /// With `is_launch_late`, the failure reaches the agent ahead of the launch.
-    ProviderFails {
-        is_launch_late: bool,
-    },
-    AgentRestarts,
-    LinkBreaks,
-}
-
-impl MishapKind {
-    pub(super) const ALL: [Self; 4] = [
-        Self::ProviderFails { is_launch_late: false },
-        Self::ProviderFails { is_launch_late: true },
-        Self::AgentRestarts,
-        Self::LinkBreaks,
-    ];
-}
 
 pub(super) struct Staged {
     pub(super) run: Run,
@@ -233,51 +205,6 @@ impl Staged {
                     self.call(framework, CallSpec::Revive([role].into_iter().collect()));
                 }
                 _ => return own.iter().map(|offer| now.names.of(offer.id)).collect(),
-            }
-        }
-    }
-
-    /// Delivers up to the subject's message, injects the fault, and holds launches back if it says so.
-    fn strike(&mut self, Mishap { subject, kind, .. }: Mishap) {
-        let mut has_struck = false;
-        for _ in 0..MOST_DELIVERIES {
-            let now = self.run.now().clone();
-            let links = now.world.busy_links();
-            let head = |link: Link| now.world.queue(link).first().map(|message| &**message);
-            let is_late = |link| {
-                kind == MishapKind::ProviderFails { is_launch_late: true }
-                    && matches!(head(link), Some(Message::Launch(_)))
-            };
-            let Some(link) = links.into_iter().find(|&link| !is_late(link)) else { return };
-            let is_subject = match head(link) {
-                Some(Message::ApplyOperation { submission, .. }) => {
-                    submission.operation.name == subject
-                }
-                Some(Message::Launch(launch)) => {
-                    launch.tasks.iter().any(|task| task.key.id == subject)
-                }
-                _ => false,
-            };
-            let fault = match (kind, link.to) {
-                (MishapKind::ProviderFails { .. }, Actor::Provider(name)) => {
-                    Some(Fault::Provider(name, ProviderFault::FailNext { silently: false }))
-                }
-                (MishapKind::AgentRestarts, Actor::Agent(name)) => {
-                    Some(Fault::Agent(name, AgentFault::Restart { new_id: false }))
-                }
-                (MishapKind::LinkBreaks, Actor::Agent(name)) => {
-                    Some(Fault::Agent(name, AgentFault::BreakLink))
-                }
-                _ => None,
-            };
-            let step = match fault.filter(|_| is_subject && !has_struck) {
-                Some(fault) => Some(Step::Fault { fault, operation: None }),
-                None => now.describe(&Action::Deliver { link, position: 0 }),
-            };
-            has_struck |= matches!(step, Some(Step::Fault { .. }));
-            let is_done = has_struck && kind != MishapKind::ProviderFails { is_launch_late: true };
-            if step.is_none_or(|step| self.run.act(&step).is_err()) || is_done {
-                return;
             }
         }
     }

@@ -69,7 +69,7 @@ fn number(json: &Json) -> Read<f64> {
 }
 
 /// `Filters.refuse_seconds`. Mesos treats a negative time as absent, and caps it at a year.
-pub fn refuse_time(filters: &Json) -> Option<Millis> {
+pub(crate) fn refuse_time(filters: &Json) -> Option<Millis> {
     const YEAR: f64 = 365.0 * 24.0 * 3600.0;
     let seconds = filters["refuse_seconds"].as_f64().filter(|seconds| *seconds >= 0.0)?;
     Some(Millis((seconds.min(YEAR) * 1000.0).round() as u64))

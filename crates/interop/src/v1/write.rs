@@ -28,7 +28,7 @@ pub fn message(mut json: Json) -> Json {
 }
 
 /// A call or an event: its type, and its body under the field of that name.
-pub fn tagged(kind: &str, body: Json) -> Json {
+pub(crate) fn tagged(kind: &str, body: Json) -> Json {
     json!({ "type": kind, kind.to_ascii_lowercase(): body })
 }
 
@@ -178,7 +178,7 @@ pub fn offer(offer: &Offer, name: Name, framework: &FrameworkInfo, executors: &[
 }
 
 /// A task must name an agent, even on an offer that nobody knows.
-pub fn any_agent(world: &World) -> AgentId {
+pub(crate) fn any_agent(world: &World) -> AgentId {
     AgentId::first(world.agents().next().map_or("unknown".into(), |agent| agent.config.name))
 }
 

@@ -1,6 +1,6 @@
 //! A search in slices, and its report in the shape that the package promises.
 
-use offerlab_check::{Checker, Finding, Options, Verdict, Witness};
+use offerlab_check::{Checker, Finding, Options, Witness};
 use offerlab_scenario::{Run, parse_plan};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -8,8 +8,8 @@ use wasm_bindgen::prelude::*;
 
 use super::run::placeless;
 use super::{Outcome, plain, read_options};
+use crate::STATES_PER_SLICE;
 
-const STATES_PER_SLICE: usize = 2_000;
 const DEFAULT_MEGABYTES: usize = 1_000;
 /// A wasm module has 4 GB at most, and the search's own figure is an estimate.
 const MOST_MEGABYTES: usize = 2_000;
@@ -58,7 +58,7 @@ impl ApiSearch {
             json!({ "lines": ending.lines, "example": ending.witness.as_ref().map(example) })
         });
         plain(json!({
-            "verdict": verdict(report.verdict()),
+            "verdict": report.verdict().as_str(),
             "findings": report.findings.iter().map(finding).collect::<Json>(),
             "endings": endings.collect::<Json>(),
             "bounds": report.bounds,
@@ -67,20 +67,12 @@ impl ApiSearch {
     }
 }
 
-fn verdict(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::Holds => "holds",
-        Verdict::Unfinished => "unfinished",
-        Verdict::Violated => "violated",
-    }
-}
-
 fn finding(finding: &Finding) -> Json {
     json!({
         "name": finding.name,
         "title": finding.title,
         "counts": finding.counts,
-        "verdict": verdict(finding.verdict),
+        "verdict": finding.verdict.as_str(),
         "summary": finding.summary,
         "example": finding.witness.as_ref().map(example),
     })
