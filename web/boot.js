@@ -4,7 +4,11 @@
 const files = /** @type {HTMLMetaElement} */ (document.querySelector("meta[name=offerlab-files]"));
 
 const RETRY = "Part of the page could not be fetched. Check your connection, and press OK to try again.";
-const STOPPED = "Part of the page could not be fetched. Reloading opens your scenario again.";
+const STOPPED = "Part of the page could not be fetched";
+const UNSTARTED = "Offerlab could not start. It needs WebAssembly, and a connection to fetch it";
+
+/** @type {{ stop: (cause: unknown, title: string) => void }} From rescue.js, which has run first. */
+const rescue = Reflect.get(globalThis, "offerlabRescue");
 
 /** The address of the part that is still to load. Only `cargo xtask dist` makes one. */
 let missing = files.dataset.deferred;
@@ -69,7 +73,7 @@ function callEarly(slot, parameters) {
       fetchDeferredNow();
     } catch (error) {
       if (confirm(RETRY)) continue;
-      document.body.innerHTML = `<section class="panic" role="alert"><h1>${STOPPED}</h1></section>`;
+      rescue.stop(error, STOPPED);
       throw error;
     }
   }
@@ -91,6 +95,11 @@ function placeholders(exports) {
 // For web/src/browser.rs, and for the bindings as crates/xtask/src/split.rs leaves them.
 Object.assign(globalThis, { offerlabDeferred: { fetch: fetchDeferred, placeholders } });
 
-/** @type {{ default: (options: { module_or_path?: string }) => Promise<unknown> }} */
-const bindings = await import(String(files.dataset.js));
-await bindings.default({ module_or_path: files.dataset.wasm });
+try {
+  /** @type {{ default: (options: { module_or_path?: string }) => Promise<unknown> }} */
+  const bindings = await import(String(files.dataset.js));
+  await bindings.default({ module_or_path: files.dataset.wasm });
+} catch (error) {
+  rescue.stop(error, UNSTARTED);
+  throw error;
+}

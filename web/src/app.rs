@@ -7,6 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
+use crate::address::Address;
 use crate::learn::Progress;
 use crate::route::Route;
 use crate::state::{CheckMsg, CompareMsg, Effect, Msg, State};
@@ -15,25 +16,13 @@ use crate::worker::Worker;
 use crate::{browser, keyboard, library, search, tooltip};
 
 const PLAY_INTERVAL_MS: u32 = 1100;
-/// Safari allows 100 changes of the address in 30 seconds.
-const SAVE_INTERVAL_MS: f64 = 350.0;
-/// Long enough for the step to be painted first.
-const SAVE_DELAY_MS: f64 = 30.0;
 const PROGRESS_KEY: &str = "offerlab.progress";
-/// For a reload: the fragment that this tab was at, and the text that its editor could not read.
-const FRAGMENT_KEY: &str = "offerlab.fragment";
-const TEXT_KEY: &str = "offerlab.text";
-/// And the address of the run, which the guide's own fragment hides.
-const RUN_KEY: &str = "offerlab.run";
 const THEME_KEY: &str = "offerlab.theme";
 
 /// The whole page.
 pub struct App {
     state: State,
-    /// The fragment that the page last read or wrote.
-    fragment: String,
-    saved_at: f64,
-    pending_save: Option<Timeout>,
+    address: Address,
     player: Option<Interval>,
     searcher: Option<Worker>,
     /// For Import and Export, which must not wait for a search.
@@ -57,7 +46,7 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let [keys, leaving, address, size] = [(); 4].map(|()| context.link().clone());
+        let [keys, leaving, address, size, blur, click] = [(); 6].map(|()| context.link().clone());
         let is_embedded = browser::is_embedded();
         let may_prevent = EventListenerOptions::enable_prevent_default();
         let mut listeners = vec![
@@ -70,6 +59,13 @@ impl Component for App {
             }),
             EventListener::new(&window(), "pagehide", move |_| {
                 leaving.send_message(Message(Input::Leave))
+            }),
+            // Before the address is copied or replaced, it must be up to date.
+            EventListener::new(&window(), "blur", move |_| blur.send_message(Message(Input::Save))),
+            EventListener::new(&document(), "click", move |event| {
+                if browser::is_within(event, "a") {
+                    click.send_message(Message(Input::Save));
+                }
             }),
             EventListener::new(&window(), "hashchange", move |_| {
                 address.send_message(Message(Input::AddressChanged))
@@ -84,9 +80,7 @@ impl Component for App {
             browser::load(THEME_KEY).map_or_else(browser::prefers_dark, |theme| theme == "dark");
         let mut app = Self {
             state: State::new(dark, browser::width(), progress),
-            fragment: browser::fragment(),
-            saved_at: 0.0,
-            pending_save: None,
+            address: Address::read(),
             player: None,
             searcher: None,
             converter: None,
@@ -95,18 +89,11 @@ impl Component for App {
         };
         if is_embedded {
             app.state.is_embedded = true;
-            app.reduce(context, Msg::Embed(app.fragment.clone()));
+            app.reduce(context, Msg::Embed(browser::fragment()));
             return app;
         }
-        let (fragment, text) = (browser::recall(FRAGMENT_KEY), browser::recall(TEXT_KEY));
-        let (route, is_reload) =
-            (Route::parse(&app.fragment), fragment.as_ref() == Some(&app.fragment));
-        if let (Route::Guide(_), true, Some(run)) = (&route, is_reload, browser::recall(RUN_KEY)) {
-            app.reduce(context, Msg::Navigate(Route::parse(&run)));
-        }
-        app.reduce(context, Msg::Navigate(route));
-        if is_reload {
-            app.reduce(context, Msg::Resume(text.filter(|text| !text.is_empty())));
+        for message in app.address.opening() {
+            app.reduce(context, message);
         }
         app
     }
@@ -115,24 +102,20 @@ impl Component for App {
         match input {
             Input::User(message) => self.reduce(context, message),
             Input::AddressChanged => {
-                (self.fragment, self.pending_save) = (browser::fragment(), None);
+                self.address = Address::read();
                 let message = match self.state.is_embedded {
-                    true => Msg::Embed(self.fragment.clone()),
-                    false => Msg::Navigate(Route::parse(&self.fragment)),
+                    true => Msg::Embed(browser::fragment()),
+                    false => Msg::Navigate(Route::parse(&self.address.fragment)),
                 };
                 self.reduce(context, message);
             }
             Input::Leave if self.state.is_embedded => return false,
             Input::Leave => {
-                browser::note(FRAGMENT_KEY, &self.fragment);
-                browser::note(RUN_KEY, &self.state.fragment(&self.state.run.text()));
-                browser::note(TEXT_KEY, self.state.unreadable_text().unwrap_or_default());
+                self.address.leave(&self.state);
                 return false;
             }
-            // A link has just been followed, and the news of it is still on its way.
-            Input::Save if browser::fragment() != self.fragment => return false,
             Input::Save => {
-                self.save(false);
+                self.address.catch_up(&self.state);
                 return false;
             }
         }
@@ -187,8 +170,11 @@ impl Component for App {
 impl App {
     fn reduce(&mut self, context: &Context<Self>, message: Msg) {
         let link = context.link();
-        if self.pending_save.is_some() && self.state.puts_run_away(&message) {
-            self.save(false);
+        if self.state.puts_run_away(&message) {
+            self.address.catch_up(&self.state);
+        }
+        if let Msg::Navigate(Route::Link(Ok(text))) = &message {
+            browser::keep_for_rescue(text);
         }
         // A worker that has failed is not asked again.
         self.converter.take_if(|_| matches!(message, Msg::Converted(Err(_))));
@@ -196,16 +182,8 @@ impl App {
             match effect {
                 // A player leaves no trace in its host's history.
                 Effect::Save | Effect::SaveAsNew if self.state.is_embedded => {}
-                Effect::Save if self.pending_save.is_none() => {
-                    let wait = (self.saved_at + SAVE_INTERVAL_MS - js_sys::Date::now())
-                        .clamp(SAVE_DELAY_MS, SAVE_INTERVAL_MS);
-                    let link = link.clone();
-                    self.pending_save = Some(Timeout::new(wait as u32, move || {
-                        link.send_message(Message(Input::Save))
-                    }));
-                }
-                Effect::Save => {}
-                Effect::SaveAsNew => self.save(true),
+                Effect::Save => self.address.save_soon(link.callback(|()| Message(Input::Save))),
+                Effect::SaveAsNew => self.address.save(&self.state, true),
                 Effect::Copy(text) => link.send_future(async {
                     Message(Input::User(Msg::Copied(browser::copy(text).await)))
                 }),
@@ -247,14 +225,6 @@ impl App {
             })
         };
         self.player = self.state.playing.then(|| self.player.take().unwrap_or_else(start));
-    }
-
-    fn save(&mut self, push: bool) {
-        let text = self.state.run.text();
-        (self.fragment, self.saved_at, self.pending_save) =
-            (self.state.fragment(&text), js_sys::Date::now(), None);
-        browser::set_fragment(&self.fragment, push);
-        browser::keep_for_rescue(text);
     }
 
     fn theme(&self) -> &'static str {

@@ -1,17 +1,10 @@
 //! Everything that the page asks of the browser. Each call shrugs off a refusal.
 
-use std::cell::RefCell;
-
-use gloo::utils::{body, document, document_element, window};
+use gloo::utils::{document, document_element, window};
 use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlElement, HtmlTextAreaElement, ScrollIntoViewOptions, ScrollLogicalPosition};
-
-thread_local! {
-    /// The scenario as last written to the address bar, for a panic to hand back.
-    static RESCUE: RefCell<String> = RefCell::default();
-}
 
 pub(crate) fn fragment() -> String {
     window().location().hash().unwrap_or_default()
@@ -87,6 +80,12 @@ pub(crate) fn element(selector: &str) -> Option<HtmlElement> {
     document().query_selector(selector).ok()??.dyn_into().ok()
 }
 
+/// Whether the event's target is, or is inside, a match of the selector.
+pub(crate) fn is_within(event: &web_sys::Event, selector: &str) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+}
+
 pub(crate) fn document_meta(name: &str) -> Option<String> {
     element(&format!("meta[name={name}]"))?.get_attribute("content")
 }
@@ -136,27 +135,14 @@ pub(crate) async fn copy(text: String) -> bool {
         && JsFuture::from(window().navigator().clipboard().write_text(&text)).await.is_ok()
 }
 
-pub(crate) fn keep_for_rescue(text: String) {
-    RESCUE.set(text);
+/// The text to offer if the page should stop.
+pub(crate) fn keep_for_rescue(text: &str) {
+    keep(text).ok();
 }
 
 /// Makes a panic say so on the page, and offer the scenario's text.
 pub fn report_panics() {
-    yew::set_custom_panic_hook(Box::new(|panic| {
-        let notice = "Offerlab has stopped because of a bug. Your scenario is below, and reloading opens it again.";
-        let parts = [("h1", notice.to_owned()), ("p", panic.to_string()), ("pre", RESCUE.take())];
-        let Ok(report) = document().create_element("section") else { return };
-        report.set_class_name("panic");
-        report.set_attribute("role", "alert").ok();
-        for (tag, text) in parts {
-            if let Ok(part) = document().create_element(tag) {
-                part.set_text_content(Some(&text));
-                report.append_child(&part).ok();
-            }
-        }
-        body().set_text_content(None);
-        body().append_child(&report).ok();
-    }));
+    yew::set_custom_panic_hook(Box::new(|panic| _ = stop(&panic.to_string())));
 }
 
 pub(crate) async fn fetch(address: &str) -> Option<String> {
@@ -170,6 +156,12 @@ extern "C" {
     /// In `boot.js`. The tests run without that file, so there it throws.
     #[wasm_bindgen(catch, js_namespace = offerlabDeferred, js_name = fetch)]
     fn fetch_deferred() -> Result<js_sys::Promise, JsValue>;
+
+    /// In `rescue.js`, of which the same is true.
+    #[wasm_bindgen(catch, js_namespace = offerlabRescue)]
+    fn keep(text: &str) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch, js_namespace = offerlabRescue)]
+    fn stop(cause: &str) -> Result<(), JsValue>;
 }
 
 /// Starts fetching the deferred code at once. Says whether the page now has all of its code.

@@ -1,7 +1,6 @@
 //! The page's keys.
 
-use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent};
+use web_sys::KeyboardEvent;
 
 use crate::state::{Msg, Overlay, Panel};
 
@@ -21,10 +20,7 @@ pub(crate) const KEYS: [(&str, &str); 10] = [
 
 /// Keys mean nothing while typing or in a dialog, and Space and Enter belong to a focused control.
 pub(crate) fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
-    let target = event.target()?.dyn_into::<Element>().ok();
-    let within = |selector| {
-        target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
-    };
+    let within = |selector| crate::browser::is_within(event, selector);
     let (key, command) = (event.key(), event.ctrl_key() || event.meta_key());
     if within("dialog") {
         return None;

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to Offerlab. Its API may change in any release.
 
+mod address;
 mod app;
 mod browser;
 mod calls_form;

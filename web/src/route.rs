@@ -23,7 +23,7 @@ pub(crate) enum Route {
 
 impl Route {
     pub(crate) fn parse(fragment: &str) -> Self {
-        let path = fragment.strip_prefix('#').unwrap_or(fragment);
+        let path = &repaired(fragment);
         match path.split_once('/').unwrap_or((path, "")) {
             ("", "") => Self::Welcome,
             ("scenario", name) => Self::Scenario(name.to_owned()),
@@ -42,9 +42,23 @@ impl Route {
                 Self::Check(Some(link::decode(run)), found.map(|(_, from)| from))
             }
             ("guide", anchor) => Self::Guide(anchor.to_owned()),
-            _ => Self::Link(link::decode(fragment)),
+            _ => Self::Link(link::decode(&["#", path].concat())),
         }
     }
+}
+
+/// Without its `#`, and without what mail and chat do to a link. `#s=` holds text, and is left alone.
+fn repaired(fragment: &str) -> String {
+    let path = fragment.strip_prefix('#').unwrap_or(fragment);
+    if path.starts_with("s=") || path.contains("/s=") || path.starts_with("s%3") {
+        return path.to_owned();
+    }
+    let mut path = String::from_utf8_lossy(&link::unescape(path)).into_owned();
+    path.retain(|c| !c.is_whitespace() && c != '>');
+    // A `#v1=` payload may end in `-` or `_`, and copes with the rest by itself.
+    let has_payload = path.contains('=');
+    let is_trailing = |c: char| !c.is_ascii_alphanumeric() && !has_payload;
+    path.trim_end_matches(is_trailing).to_owned()
 }
 
 #[cfg(test)]
@@ -55,5 +69,17 @@ mod tests {
     fn a_gallery_name_may_have_a_folder() {
         let name = "designs/driver-flood".to_owned();
         assert_eq!(Route::parse("#scenario/designs/driver-flood"), Route::Scenario(name));
+    }
+
+    #[test]
+    fn punctuation_and_wrapping_do_not_change_a_route() {
+        for (mangled, plain) in [
+            ("#learn).", "#learn"),
+            ("#guide%2Fvers%0A%3E%20ions%E2%80%9D", "#guide/versions"),
+            ("#check/,", "#check"),
+        ] {
+            assert_eq!(Route::parse(mangled), Route::parse(plain));
+        }
+        assert_eq!(Route::parse("#s=a%20b%2520."), Route::Link(Ok("a b%20.".to_owned())));
     }
 }

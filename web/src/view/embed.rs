@@ -29,7 +29,7 @@ impl View<'_> {
         let description = Some(run.description())
             .filter(|words| run.position() == 0 && !words.is_empty())
             .map(|words| paragraph("description", &words));
-        let flow = [self.lifelines(), list(description), self.history(), self.why(&why)];
+        let flow = [self.lifelines(), list(description), self.history(), self.why(&why, false)];
         let parts = [
             tag("header", "", &[title, open]),
             self.departure_in_words(),

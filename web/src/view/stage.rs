@@ -27,7 +27,8 @@ impl View<'_> {
             self.lifelines(),
             self.history(),
             // There the last step explains nothing, and the diagram needs the room.
-            list((!self.state.is_in_aftermath()).then(|| self.why(&why))),
+            // A screen reader is still told of it.
+            self.why(&why, self.state.is_in_aftermath()),
             callout,
             self.now(),
             self.flight(),

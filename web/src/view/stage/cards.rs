@@ -59,7 +59,7 @@ impl View<'_> {
         group(
             "agent-tabs",
             agents.map(|name| {
-                let wrong = is_anyone_wrong(run.cluster(), run.history(), name).then(warning);
+                let wrong = is_anyone_wrong(run.history(), name).then(warning);
                 self.send.tab(
                     fragment(&[list(wrong), text(name.as_str())]),
                     name == self.state.agent(),

@@ -9,7 +9,8 @@ use crate::view::markup::{
 use crate::view::{Suggestion, View};
 
 impl View<'_> {
-    pub(in crate::view) fn why(&self, why: &Why) -> Html {
+    /// Unseen, it has nothing that takes the focus.
+    pub(in crate::view) fn why(&self, why: &Why, is_unseen: bool) -> Html {
         let run = &self.state.run;
         // The callout has these words.
         let said = self.state.lead().map(|lead| lead.witness.why.as_str());
@@ -21,19 +22,33 @@ impl View<'_> {
         });
         let step = span("unseen", &format!("Step {}. ", run.position()));
         let notes = notes.map(|(_, note)| tag("p", "note", &[bold("Note "), text(note)]));
-        let words = div("words", &[tag("p", "", &[step, explained(&why.text)]), list(notes)])
-            .attr("aria-live", "polite")
-            .attr("aria-atomic", "true");
+        let words = div(
+            "words",
+            &[
+                tag(
+                    "p",
+                    "",
+                    &[step, if is_unseen { text(&why.text) } else { explained(&why.text) }],
+                ),
+                list(notes),
+            ],
+        )
+        .attr("aria-live", "polite")
+        .attr("aria-atomic", "true");
         let guide = link("In the guide", &["#guide/", why.topic.anchor()].concat());
         let notch =
             tag("i", "notch", &[]).attr("style", &format!("--x:{}", self.layout.x(why.actor)));
         div(
-            "why-row",
+            if is_unseen { "unseen" } else { "why-row" },
             &[
                 notch,
                 group(
                     "why",
-                    [heading("Why"), words, div("links wide-only", &[guide, list(source)])],
+                    [
+                        heading("Why"),
+                        words,
+                        list((!is_unseen).then(|| div("links wide-only", &[guide, list(source)]))),
+                    ],
                 ),
             ],
         )

@@ -15,15 +15,6 @@ use crate::view::markup::{
 const EXAMPLES: &str =
     "A condition as in `expect`: `task * TASK_DROPPED`, or `quiet and not agreement`.";
 
-fn lead(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Always => "Always",
-        Mode::Never => "Never",
-        Mode::Eventually => "Eventually",
-        Mode::Possible => "Can this happen",
-    }
-}
-
 impl View<'_> {
     pub(super) fn property_choices(&self) -> Html {
         let chosen = chosen_properties(self.state.subject().plan());
@@ -49,14 +40,15 @@ impl View<'_> {
         let claims = plan.claims.iter().enumerate().map(|(index, claim)| {
             let remove = edit(PlanEdit::RemoveClaim(index));
             let remove = send.icon_button(Icon::CLOSE, &format!("Remove {}", claim.text), remove);
-            let words = [span("muted", lead(claim.mode)), text(" "), code(&claim.text)];
+            let words = [span("muted", claim.mode.title()), text(" "), code(&claim.text)];
             div("row", &[tag("p", "grow", &words), remove])
         });
         let mode = form.mode.unwrap_or(Mode::Never);
-        let modes = Mode::ALL.iter().map(|&one| (lead(one).to_owned(), edit(PlanEdit::Mode(one))));
+        let modes =
+            Mode::ALL.iter().map(|&one| (one.title().to_owned(), edit(PlanEdit::Mode(one))));
         let selected = Mode::ALL.iter().position(|&one| one == mode);
         let mode =
-            send.select("field", "Kind of property", text(lead(mode)), modes.collect(), selected);
+            send.select("field", "Kind of property", text(mode.title()), modes.collect(), selected);
         let input = Input {
             class: "id",
             name: "Condition",
