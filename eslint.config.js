@@ -15,5 +15,7 @@ export default defineConfig([
       globals: { ...globals.worker, wasm_bindgen: "readonly", WASM_FILE: "readonly" },
     },
   },
+  // These run under Node, and hand functions to the page.
+  { files: ["web/tests/site/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
   { ignores: [PAGE, WORKER], languageOptions: { globals: globals.nodeBuiltin } },
 ]);

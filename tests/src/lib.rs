@@ -4,6 +4,7 @@
 
 pub mod baseline;
 mod ledger;
+pub mod long_runs;
 mod replay;
 mod v1;
 

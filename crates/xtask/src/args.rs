@@ -13,9 +13,9 @@ Usage: cargo xtask COMMAND
 
   serve [--port N] [--debug]   Build the site and serve it on 127.0.0.1 (port 8080)
   dist [--debug]               Write the site to dist/, and its archive and the npm tarball to packages/
-  test [--all]                 Run the checks; --all adds the long random runs and `install`
-  test --only CHECK [-- ARGS]  Run one of lint, native, js, browser, size, install
-  bench [--json]               Measure the search, natively and in Chromium (some minutes)
+  test [--all]                 Run the checks; --all adds the long random runs, `firefox` and `install`
+  test --only CHECK [-- ARGS]  Run one of lint, native, js, browser, size, site, firefox, install
+  bench [--json]               Measure the page and the search (some minutes)
   replay FILE.jsonl            Replay a recording of real Mesos against the model
 
 --debug uses the dev profile, which builds faster, and packs nothing. ARGS go to `cargo test`.";
@@ -99,6 +99,8 @@ fn check(name: &str) -> Result<Check> {
         "js" => Check::Js,
         "browser" => Check::Browser,
         "size" => Check::Size,
+        "site" => Check::Site,
+        "firefox" => Check::Firefox,
         "install" => Check::Install,
         _ => bail!("unknown check `{name}`"),
     })

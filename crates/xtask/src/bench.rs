@@ -1,12 +1,14 @@
-//! Runs the native benchmark, then the same checks in the site's own worker.
+//! Runs the native benchmark, the same checks in the site's own worker, and the page's benchmark.
+
+use std::fs;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::host::Host;
 use crate::tab::Tab;
 use crate::tools::browser::Browser;
-use crate::{process, site, workspace};
+use crate::{process, site, size, suites, visit, workspace};
 
 /// From the worker's creation, so with the time that it takes to load.
 const CHECK: &str = "
@@ -24,7 +26,7 @@ const CHECK: &str = "
     }).finally(() => worker.terminate());";
 
 pub(crate) fn run(json: bool) -> Result<()> {
-    let browser = Browser::find()?;
+    let browser = Browser::chromium()?;
     site::dist(false)?;
     eprintln!("==> measuring natively");
     let arguments = ["run", "--quiet", "--release", "-p", "offerlab-tests", "--bin", "bench"];
@@ -41,6 +43,19 @@ pub(crate) fn run(json: bool) -> Result<()> {
         check["browser_seconds"] = measured["seconds"].clone();
         check["browser_first_counterexample_seconds"] = measured["first"].clone();
     }
+    drop(tab);
+
+    let runs = workspace::target().join("long-runs.json");
+    fs::write(
+        &runs,
+        process::read(process::command("cargo").args(arguments).args(["--", "--runs"]))?,
+    )?;
+    let page = process::read(suites::node(&browser, &host)?.arg("bench.js").arg(runs))?;
+    for (key, rows) in serde_json::from_str::<Map<_, _>>(&page)? {
+        figures[key] = rows;
+    }
+    let fetched = visit::first_visit(&Host::start(workspace::dist())?, &Tab::start(&browser)?)?;
+    figures["size"] = json!([{ "name": "first visit", "gzipped_bytes": size::gzipped(&workspace::dist(), &fetched)? }]);
     if json {
         println!("{figures}");
     } else {

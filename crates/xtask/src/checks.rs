@@ -8,7 +8,7 @@ use crate::process;
 use crate::tools::browser::Browser;
 use crate::tools::programs;
 use crate::tools::rust::{Part, Rust, WASM};
-use crate::{install, javascript, site, size, visit, worker, workspace};
+use crate::{install, javascript, site, size, suites, visit, worker, workspace};
 
 const WEB: [&str; 4] = ["-p", "offerlab-web", "--target", WASM];
 const DENY_WARNINGS: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
@@ -22,6 +22,8 @@ pub(crate) enum Check {
     Js,
     Browser,
     Size,
+    Site,
+    Firefox,
     Install,
 }
 
@@ -33,18 +35,35 @@ pub(crate) struct Plan {
 }
 
 pub(crate) fn run(plan: &Plan) -> Result<()> {
-    let mut every = vec![Check::Lint, Check::Native, Check::Js, Check::Browser, Check::Size];
-    every.extend(plan.thorough.then_some(Check::Install));
+    let mut every =
+        vec![Check::Lint, Check::Native, Check::Js, Check::Browser, Check::Size, Check::Site];
+    if plan.thorough {
+        every.extend([Check::Firefox, Check::Install]);
+    }
+    let mut is_built = false;
+    let mut build_site =
+        || if std::mem::replace(&mut is_built, true) { Ok(()) } else { site::dist(false) };
     for check in plan.only.as_ref().map_or(&every[..], std::slice::from_ref) {
         match check {
             Check::Lint => lint()?,
             Check::Native => native(plan)?,
             Check::Js => javascript::test()?,
-            Check::Browser => browser(plan)?,
+            Check::Browser => browser(plan, &Browser::chromium()?)?,
             Check::Size => {
-                let (browser, dist) = (Browser::find()?, workspace::dist());
-                site::dist(false)?;
+                let (browser, dist) = (Browser::chromium()?, workspace::dist());
+                build_site()?;
                 size::check(&dist, &visit::check(&dist, &browser)?)?;
+            }
+            Check::Site => {
+                let browser = Browser::chromium()?;
+                build_site()?;
+                suites::test(&browser, plan.thorough)?;
+            }
+            Check::Firefox => {
+                let firefox = Browser::firefox()?;
+                browser(plan, &firefox)?;
+                build_site()?;
+                suites::test(&firefox, false)?;
             }
             Check::Install => install::check()?,
         }
@@ -78,9 +97,7 @@ fn native(plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-fn browser(plan: &Plan) -> Result<()> {
-    // First, since xtask cannot fetch it: say so before minutes of compiling.
-    let browser = Browser::find()?;
+fn browser(plan: &Plan, browser: &Browser) -> Result<()> {
     let rust = Rust::with(&[Part::Wasm])?;
     let wasm_bindgen = programs::wasm_bindgen()?;
     // The test runner serves what is under `web`.

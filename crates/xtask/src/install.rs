@@ -19,7 +19,7 @@ const OUTCOME: [&str; 2] = ["OPERATION_FAILED", "TASK_DROPPED"];
 const CONSUMER: &str = include_str!("../js/consumer.mts");
 
 pub(crate) fn check() -> Result<()> {
-    let (browser, node) = (Browser::find()?, Node::find()?);
+    let (browser, node) = (Browser::chromium()?, Node::find()?);
     packages::dist()?;
     let link = in_empty_folder("the site's archive", |folder| site(folder, &browser))?;
     in_empty_folder("the npm tarball", |folder| npm(folder, &node, &link))?;

@@ -18,6 +18,7 @@ mod similarity;
 mod site;
 mod size;
 mod split;
+mod suites;
 mod tab;
 mod tools;
 mod visit;

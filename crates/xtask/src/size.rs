@@ -12,11 +12,9 @@ const BUDGET_BYTES: usize = 400_000;
 
 /// `fetched` names the files of `dist` that a browser asked for.
 pub(crate) fn check(dist: &Path, fetched: &BTreeSet<String>) -> Result<()> {
-    let mut total = 0;
+    let total = gzipped(dist, fetched)?;
     for file in fetched {
-        let size = gzipped_size(&dist.join(file))?;
-        println!("{:>9}  {file}", kilobytes(size));
-        total += size;
+        println!("{:>9}  {file}", kilobytes(gzipped_size(&dist.join(file))?));
     }
     println!("A first visit fetches {} gzipped, of {}", kilobytes(total), kilobytes(BUDGET_BYTES));
     for entry in fs::read_dir(dist)? {
@@ -27,6 +25,10 @@ pub(crate) fn check(dist: &Path, fetched: &BTreeSet<String>) -> Result<()> {
     }
     ensure!(total <= BUDGET_BYTES, "the page is {} bytes over its budget", total - BUDGET_BYTES);
     Ok(())
+}
+
+pub(crate) fn gzipped(dist: &Path, files: &BTreeSet<String>) -> Result<usize> {
+    files.iter().map(|file| gzipped_size(&dist.join(file))).sum()
 }
 
 /// At the default level, as a web server would compress it.

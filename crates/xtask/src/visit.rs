@@ -75,7 +75,7 @@ pub(crate) fn check(dist: &Path, browser: &Browser) -> Result<BTreeSet<String>> 
     Ok(fetched)
 }
 
-fn first_visit(host: &Host, tab: &Tab) -> Result<BTreeSet<String>> {
+pub(crate) fn first_visit(host: &Host, tab: &Tab) -> Result<BTreeSet<String>> {
     tab.open(&host.address())?;
     main_job(tab)?;
     let link = tab.run("return document.querySelector('dialog .url').value", &[])?;

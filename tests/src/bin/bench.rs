@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use offerlab_check::{Checker, Options, Problem, Question, Search};
 use offerlab_scenario::Run;
 use offerlab_tests::baseline;
+use offerlab_tests::long_runs::{busy, flood};
 use serde_json::{Value, json};
 
 /// Shipped checks, each searched to exhaustion for the properties that count in it.
@@ -30,6 +31,7 @@ fn main() -> Result<()> {
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
         ["--one", engine, file] => println!("{}", measure(engine, Path::new(file))?),
+        ["--runs"] => println!("{}", runs()?),
         _ => {
             let rows = GRAPHS.iter().map(|name| compare(name)).collect::<Result<Vec<_>>>()?;
             let checks = CHECKS.iter().map(|name| check(name)).collect::<Result<Vec<_>>>()?;
@@ -37,6 +39,24 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// What `web/tests/site/bench.js` opens.
+fn runs() -> Result<Value> {
+    let (short, long) = (busy(1, 1, 1_000)?, busy(1, 1, 10_000)?);
+    let pair = |name, small: String, large: String| json!({ "name": name, "small": small, "large": large });
+    Ok(json!({
+        "frames": [
+            { "name": "1,000 steps", "text": short },
+            { "name": "10,000 steps", "text": long },
+        ],
+        "pairs": [
+            pair("1,000 and 10,000 steps", short, long),
+            pair("9 and 90 agents, 1,000 steps", busy(9, 1, 1_000)?, busy(90, 1, 1_000)?),
+            pair("50 and 500 roles, 1,000 steps", busy(1, 50, 1_000)?, busy(1, 500, 1_000)?),
+            pair("a flood under 50 and 500 roles", flood(50), flood(500)),
+        ],
+    }))
 }
 
 fn shipped(name: &str) -> PathBuf {

@@ -1,4 +1,4 @@
-//! Headless Chromium for the tests. It is a system package, so it is never fetched.
+//! Headless Chromium and Firefox for the tests. They are system packages, so they are never fetched.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -7,6 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use super::programs;
 use crate::{process, workspace};
 
 const BROWSERS: [&str; 5] = [
@@ -16,6 +17,9 @@ const BROWSERS: [&str; 5] = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 ];
+
+const FIREFOXES: [&str; 3] =
+    ["firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox"];
 
 const FLAGS: [&str; 7] = [
     "--window-size=1440,900",
@@ -32,16 +36,30 @@ const FLAGS: [&str; 7] = [
 const TIMEOUT_SECONDS: &str = "600";
 
 pub(crate) struct Browser {
-    chromium: PathBuf,
+    is_firefox: bool,
+    program: PathBuf,
     driver: PathBuf,
 }
 
 impl Browser {
-    pub(crate) fn find() -> Result<Browser> {
+    pub(crate) fn chromium() -> Result<Browser> {
+        let packages = "chromium chromium-driver";
         Ok(Browser {
-            chromium: locate("CHROMIUM", &BROWSERS)?,
-            driver: locate("CHROMEDRIVER", &["chromedriver"])?,
+            is_firefox: false,
+            program: locate("CHROMIUM", &BROWSERS, packages)?,
+            driver: locate("CHROMEDRIVER", &["chromedriver"], packages)?,
         })
+    }
+
+    pub(crate) fn firefox() -> Result<Browser> {
+        let program = locate("FIREFOX", &FIREFOXES, "firefox-esr")?;
+        Ok(Browser { is_firefox: true, program, driver: programs::geckodriver()? })
+    }
+
+    /// For `web/tests/site/browser.js`.
+    pub(crate) fn name_to(&self, node: &mut Command) {
+        let name = if self.is_firefox { "firefox" } else { "chromium" };
+        node.env("OFFERLAB_BROWSER", name).env("OFFERLAB_BROWSER_PATH", &self.program);
     }
 
     /// Points the test runner that `cargo` will start at this browser.
@@ -51,12 +69,12 @@ impl Browser {
         fs::write(&file, self.capabilities(&[]).to_string())?;
 
         let timeout = env::var_os("WASM_BINDGEN_TEST_TIMEOUT").unwrap_or(TIMEOUT_SECONDS.into());
+        // The runner takes the first driver that is named.
         cargo
-            .env("CHROMIUM", &self.chromium)
-            .env("CHROMEDRIVER", &self.driver)
-            // The runner would prefer either of these to Chromium.
             .env_remove("GECKODRIVER")
             .env_remove("SAFARIDRIVER")
+            .env(if self.is_firefox { "GECKODRIVER" } else { "CHROMEDRIVER" }, &self.driver)
+            .env("CHROMIUM", &self.program)
             // Otherwise a suite that does not ask for a browser goes to Node.js.
             .env("WASM_BINDGEN_USE_BROWSER", "1")
             .env("WASM_BINDGEN_TEST_TIMEOUT", timeout)
@@ -66,7 +84,7 @@ impl Browser {
 
     pub(crate) fn driver(&self) -> Command {
         let mut driver = process::command(&self.driver);
-        driver.env("CHROMIUM", &self.chromium);
+        driver.env("CHROMIUM", &self.program);
         driver
     }
 
@@ -76,25 +94,29 @@ impl Browser {
     }
 
     fn capabilities(&self, more_flags: &[&str]) -> Value {
+        if self.is_firefox {
+            let (binary, size) = (self.program.to_string_lossy(), ["--width=1440", "--height=900"]);
+            return json!({ "moz:firefoxOptions": { "binary": binary, "args": size } });
+        }
         let binary = if cfg!(unix) {
             workspace::root().join("crates/xtask/chromium.sh")
         } else {
-            self.chromium.clone()
+            self.program.clone()
         };
         let flags = [&FLAGS, more_flags].concat();
         json!({ "goog:chromeOptions": { "binary": binary.to_string_lossy(), "args": flags } })
     }
 }
 
-fn locate(variable: &str, names: &[&str]) -> Result<PathBuf> {
+fn locate(variable: &str, names: &[&str], packages: &str) -> Result<PathBuf> {
     if let Some(chosen) = env::var_os(variable) {
         return which::which(&chosen)
             .with_context(|| format!("{variable} is set to `{}`", chosen.display()));
     }
     names.iter().find_map(|name| which::which(name).ok()).with_context(|| {
         format!(
-            "the browser tests need {}. Install Chromium and its driver (on Debian, \
-             `apt-get install chromium chromium-driver`), or set {variable} to its path",
+            "the browser tests need {}. Install it (on Debian, \
+             `apt-get install {packages}`), or set {variable} to its path",
             names[0]
         )
     })

@@ -1,4 +1,4 @@
-//! Trunk, wasm-bindgen, wasm-opt and wasm-split, each in a version that fits.
+//! Trunk, wasm-bindgen, wasm-opt, wasm-split and geckodriver, each in a version that fits.
 
 use std::path::{Path, PathBuf};
 
@@ -46,6 +46,17 @@ pub(crate) fn wasm_opt() -> Result<PathBuf> {
         conda_package: Some(BINARYEN),
         cargo_install: &["wasm-opt", "--version", "0.116.1"],
         folder: "wasm-opt",
+    }
+    .get()
+}
+
+pub(crate) fn geckodriver() -> Result<PathBuf> {
+    Program {
+        name: "geckodriver",
+        fits: &|version| version.starts_with("0.") && version >= "0.36",
+        conda_package: Some("geckodriver"),
+        cargo_install: &["geckodriver", "--locked", "--debug"],
+        folder: "geckodriver",
     }
     .get()
 }

@@ -1,0 +1,66 @@
+// The browser's Back and Forward, and links that arrive in an open tab.
+import assert from "node:assert/strict";
+import { CROWDED } from "./screens.js";
+import { link, withTab } from "./tab.js";
+
+const go = (tab, steps) => tab.page.evaluate((steps) => history.go(steps), steps);
+
+async function twoStepsIn(tab) {
+  await tab.open();
+  await tab.click("Send ACCEPT", "Step");
+  await tab.says(".position", "Step 3");
+}
+
+withTab("steps add no entry, and Back and Forward move between runs as they were left", async (tab) => {
+  await twoStepsIn(tab);
+  const entries = await tab.page.evaluate(() => history.length);
+  await tab.click("Step", "Reserve a disk", "A provider fails a RESERVE", "Step");
+  await tab.says(".position", "Step 1 of");
+  assert.equal(await tab.page.evaluate(() => history.length), entries + 1);
+  await go(tab, -1);
+  await tab.says(".scenario", "Reserve a disk");
+  assert.equal(await tab.text(".position"), "Step 4");
+  await go(tab, 1);
+  await tab.says(".scenario", "A provider fails");
+  assert.match(await tab.text(".position"), /^Step 1 of/);
+});
+
+withTab("Back leaves each mode for the run before it, however quickly it was entered", async (tab) => {
+  for (const [mode, shown] of [["Learn", ".lesson"], ["Check", ".panel[aria-label=Search]"], ["Guide", ".guide"]]) {
+    await twoStepsIn(tab);
+    await (await tab.control(mode)).click();
+    await tab.says(shown);
+    await go(tab, -1);
+    await tab.until(`${mode} to close`, (shown) => !document.querySelector(shown), shown);
+    assert.equal(await tab.text(".position"), "Step 3", mode);
+  }
+});
+
+withTab("a link pasted into the open tab replaces the run, and Back undoes that", async (tab) => {
+  await twoStepsIn(tab);
+  await tab.click("Share");
+  await tab.follow(link(CROWDED));
+  await tab.says(".scenario", "Two frameworks");
+  assert.equal(await tab.has("dialog[open]"), false);
+  await tab.follow(link(CROWDED).slice(0, 50));
+  await tab.says(".banner", "cut short");
+  assert.match(await tab.text(".scenario"), /^Two frameworks/);
+  await go(tab, -2);
+  await tab.says(".scenario", "Reserve a disk");
+  assert.equal(await tab.text(".position"), "Step 3");
+});
+
+withTab("each form of link survives chat and mail", async (tab) => {
+  const run = link(CROWDED).slice(1);
+  const wrapped = run.match(/.{1,60}/g).join("%0D%0A%3E%20");
+  for (const [fragment, title] of [
+    [`#${wrapped}).`, "Two frameworks"],
+    [`#${encodeURIComponent(`check/${run}`)}%3E`, "Two frameworks"],
+    ["#scenario%2Fprovider-fails-reserve),", "A provider fails"],
+    ["#learn/provider-%20fails.", "provider"],
+  ]) {
+    await tab.open(fragment);
+    await tab.says(".scenario", title);
+    assert.equal(await tab.has(".banner.bad"), false, fragment);
+  }
+});

@@ -1,0 +1,98 @@
+// Real key presses and nothing else.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { withTab } from "./tab.js";
+
+const MOST_STOPS = 150;
+const lessonFile = (path) => readFileSync(new URL(`../../lessons/${path}`, import.meta.url), "utf8");
+
+/** Runs in the page. Some controls lie unseen over a drawing, which then has the ring. */
+function showsFocus(control) {
+  const hasRing = (it) => it && getComputedStyle(it).outlineStyle !== "none" && getComputedStyle(it).opacity !== "0";
+  const { left, top, width, height } = control.getBoundingClientRect();
+  const onTop = document.elementFromPoint(left + Math.min(width / 2, 12), top + Math.min(height / 2, 12));
+  return control.parentElement.contains(onTop) && [control, control.parentElement, control.nextElementSibling].some(hasRing);
+}
+
+/** Presses Tab, or Shift+Tab, until the control has the focus. */
+async function reach(tab, name, selector) {
+  const control = await tab.control(name, selector);
+  const way = (it) => (it === document.activeElement ? 0 : it.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
+  for (let stops = 0, next; (next = await control.evaluate(way)); stops++) {
+    assert.ok(stops < MOST_STOPS, `Tab does not reach "${name}" among ${selector}`);
+    await chord(tab, next < 0 && "Shift", "Tab");
+  }
+  assert.ok(await control.evaluate(showsFocus), `the focus is not visible on ${await control.evaluate((it) => it.outerHTML)}`);
+}
+
+async function chord({ page: { keyboard } }, modifier, key) {
+  if (modifier) await keyboard.down(modifier);
+  await keyboard.press(key);
+  if (modifier) await keyboard.up(modifier);
+}
+
+async function press(tab, name, selector) {
+  await reach(tab, name, selector);
+  await chord(tab, null, (await tab.has("input:focus")) ? "Space" : "Enter");
+  await tab.until("the focus to land somewhere", () => document.activeElement !== document.body);
+}
+
+async function presses(tab, ...names) {
+  for (const name of names) await press(tab, name);
+}
+
+async function retype(tab, name, text) {
+  await reach(tab, name, "input, textarea");
+  await chord(tab, "Control", "a");
+  await tab.page.keyboard.sendCharacter(text);
+}
+
+withTab("the main job: build, send, inject a fault, deliver, branch and share", async (tab) => {
+  await tab.open();
+  await presses(tab, "Remove operation 2", "Remove operation 1", "Add operation", "RESERVE");
+  await retype(tab, "Unreserved disk", "50");
+  await presses(tab, "Add operation", "LAUNCH", "Send ACCEPT", "Faults of Provider p1", "Fail the next operation", "Deliver ACCEPT");
+  await chord(tab, null, "End");
+  await tab.says(".fates", "OPERATION_FAILED");
+  await presses(tab, "Go to step 4", "Drop ", "Run to end", "Share");
+  await tab.says(".transport", "Branch B");
+  await reach(tab, "Copy link");
+  await chord(tab, null, "Escape");
+  await tab.until("the focus to return", () => document.activeElement.textContent === "Share");
+});
+
+/** What a reader must do that no filled button does. */
+const CHANGES = {
+  "reserve-and-launch": ["Open the builder", "Add operation", "LAUNCH"],
+  "operations-in-order": ["Open the builder", "Move operation 3 up"],
+};
+
+async function repair(tab, lesson) {
+  await press(tab, "Rules");
+  await retype(tab, "", lessonFile(`${lesson}/repaired.offerlab`).match(/^rules [^]*?^end$/m)[0]);
+  await press(tab, "", ".panel .btn.next");
+  await tab.says(".verdict");
+}
+
+const lessons = lessonFile("index.txt").split("\n").filter((line) => /^[a-z]/.test(line));
+
+withTab("every lesson, one after the other", async (tab) => {
+  await tab.open();
+  await press(tab, "Learn");
+  for (const [index, lesson] of lessons.entries()) {
+    await tab.says(".lesson", `Lesson ${index + 1} of ${lessons.length}`);
+    await press(tab, "", ".choice input");
+    await presses(tab, ...(CHANGES[lesson] ?? []));
+    if (lesson.startsWith("challenge")) {
+      await press(tab, "Show me");
+      await tab.says(".goals .done");
+      await repair(tab, lesson);
+    }
+    for (let count = 0; !(await tab.has(".verdict")); count++) {
+      assert.ok(count < 80, `${lesson} does not end`);
+      await press(tab, "", ".btn.next");
+    }
+    await press(tab, "", ".panel-foot a.next");
+  }
+  await tab.says(".modes [aria-current]", "Playground");
+});
