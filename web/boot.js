@@ -95,6 +95,14 @@ function placeholders(exports) {
 // For web/src/browser.rs, and for the bindings as crates/xtask/src/split.rs leaves them.
 Object.assign(globalThis, { offerlabDeferred: { fetch: fetchDeferred, placeholders } });
 
+// A tab picks up where it was (web/src/address.rs) after a reload or Back, but not on a new visit.
+try {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (arrival?.type === "navigate") sessionStorage.removeItem("offerlab.fragment");
+} catch {
+  // Storage is blocked, so it holds nothing.
+}
+
 try {
   /** @type {{ default: (options: { module_or_path?: string }) => Promise<unknown> }} */
   const bindings = await import(String(files.dataset.js));

@@ -11,6 +11,7 @@ mod docs;
 mod explained;
 mod generate;
 mod import;
+mod limits;
 mod links;
 mod mutations;
 mod random_runs;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use offerlab_model::{Action, Cluster, Event, Fact, Impossible, Millis, World};
 
-use crate::resolve::{self, Obstacle};
+use crate::resolve::{self, Obstacle, Past};
 use crate::{Automatic, Clock, Names, Step, budget, limits};
 
 /// The moments of one branch up to some step. The first is the start, so it is never empty.
@@ -72,7 +72,11 @@ impl Moment {
             Step::Release(kind) => next.held.0[kind as usize] = false,
             Step::Wait(duration) => next.wait(duration)?,
             _ => {
-                let action = resolve::action(history, last, step)?;
+                let past = Past::of(history);
+                let action = resolve::action(&past, last, step);
+                next.work += past.work();
+                budget::allows_work(next.work, limits::WORK)?;
+                let action = action?;
                 if let Action::Fire { actor, timer } = action {
                     next.clock.now =
                         last.clock.now.max(last.clock.due(actor, timer).unwrap_or_default());
@@ -102,6 +106,7 @@ impl Moment {
                 self.clock.now = end;
                 return Ok(());
             };
+            budget::allows_work(self.work, limits::WORK)?;
             self.clock.now = self.clock.now.max(due);
             self.apply(Action::Fire { actor, timer }, false)?;
             self.follow_up();

@@ -1,6 +1,7 @@
 //! From a written step to an action of the model, and back.
 
 mod call;
+mod past;
 
 use std::fmt;
 
@@ -11,9 +12,11 @@ use offerlab_model::{
 };
 use offerlab_resources::Name;
 
+pub(crate) use past::Past;
+
 use crate::label::timer_label;
 use crate::print::Words;
-use crate::{CallSpec, History, MessageRef, Moment, Step, Subject, TaskVerb, Verb, label, phrases};
+use crate::{CallSpec, MessageRef, Moment, Step, Subject, TaskVerb, Verb, label, phrases};
 
 /// Why a step cannot be taken, and what to try.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,11 +95,11 @@ impl From<Impossible> for Obstacle {
     }
 }
 
-/// `now` is the last moment of `history`.
-pub(crate) fn action(history: &History, now: &Moment, step: &Step) -> Result<Action, Obstacle> {
+/// `now` is the last moment of `past`.
+pub(crate) fn action(past: &Past, now: &Moment, step: &Step) -> Result<Action, Obstacle> {
     Ok(match step {
         Step::Message { verb, message } => message_action(now, *verb, message)?,
-        Step::Call { framework, call } => call::action(history, now, *framework, call)?,
+        Step::Call { framework, call } => call::action(past, now, *framework, call)?,
         Step::Fault { fault, operation } => {
             let mut fault = *fault;
             if let (Actor::Provider(provider), Some(name), Some(uuid)) =
@@ -132,7 +135,7 @@ pub(crate) fn action(history: &History, now: &Moment, step: &Step) -> Result<Act
             }
         }
         Step::Operator { agent, operation } => {
-            let product = |name| call::product(history, None, name);
+            let product = |name| call::product(past, None, name);
             let operation =
                 operation.expand(&Defaults { role: None, principal: None, product: &product });
             Action::Operator(OperatorCall::Apply {

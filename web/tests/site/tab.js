@@ -43,7 +43,7 @@ class Tab {
 
   constructor(page) {
     this.page = page;
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.OFFERLAB_PATIENCE ?? 60) * 1000);
     page.on("pageerror", (error) => this.errors.push(String(error)));
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
   }

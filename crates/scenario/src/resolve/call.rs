@@ -9,12 +9,12 @@ use offerlab_model::{
 use offerlab_model::{Offer, OfferId, Operation, OperationQuery, OperatorCall, TaskQuery};
 use offerlab_resources::{Name, Resources};
 
-use super::{Obstacle, acknowledged_name};
+use super::{Obstacle, Past, acknowledged_name};
 use crate::names::UNKNOWN;
-use crate::{AgentChoice, CallSpec, History, Moment, OperationSpec, Turn};
+use crate::{AgentChoice, CallSpec, Moment, OperationSpec, Turn};
 
 pub(super) fn action(
-    history: &History,
+    past: &Past,
     now: &Moment,
     framework: Name,
     spec: &CallSpec,
@@ -24,7 +24,7 @@ pub(super) fn action(
         .scheduler(framework)
         .ok_or(Impossible::NoSuchActor(Actor::Scheduler(framework)))?;
     let agent_of = |choice: &AgentChoice, is_it: &dyn Fn(&Operation) -> bool| match choice {
-        AgentChoice::Remembered => remembered_agent(history, framework, is_it),
+        AgentChoice::Remembered => remembered_agent(past, framework, is_it),
         AgentChoice::Named(agent) => Some(*agent),
         AgentChoice::Omitted => None,
     };
@@ -42,10 +42,10 @@ pub(super) fn action(
         }
         CallSpec::Teardown => Call::Teardown,
         CallSpec::Accept { offers, refuse, operations } => {
-            let ids = offer_ids(history, now, framework, offers)?;
+            let ids = offer_ids(past, now, framework, offers)?;
             let role =
-                offers.iter().find_map(|&name| received(history, name)).map(|offer| offer.role);
-            let operations = expand(history, &scheduler.info, role, operations)?;
+                offers.iter().find_map(|&name| received(past, name)).map(|offer| offer.role);
+            let operations = expand(past, &scheduler.info, role, operations)?;
             Call::Accept(Accept { offers: ids, operations, refuse: *refuse })
         }
         CallSpec::Decline { offers, refuse } if offers.is_empty() => {
@@ -56,7 +56,7 @@ pub(super) fn action(
             Call::Decline { offers, refuse: *refuse }
         }
         CallSpec::Decline { offers, refuse } => {
-            Call::Decline { offers: offer_ids(history, now, framework, offers)?, refuse: *refuse }
+            Call::Decline { offers: offer_ids(past, now, framework, offers)?, refuse: *refuse }
         }
         CallSpec::Suppress(roles) => Call::Suppress(roles.clone()),
         CallSpec::Revive(roles) => Call::Revive(roles.clone()),
@@ -84,13 +84,13 @@ pub(super) fn action(
 
 /// A call may name any offer that has reached a scheduler, however stale.
 fn offer_ids(
-    history: &History,
+    past: &Past,
     now: &Moment,
     framework: Name,
     names: &[Name],
 ) -> Result<Vec<OfferId>, Obstacle> {
     if let Some(name) =
-        names.iter().find(|&&name| name != UNKNOWN && received(history, name).is_none())
+        names.iter().find(|&&name| name != UNKNOWN && received(past, name).is_none())
     {
         let held = now
             .world
@@ -109,26 +109,26 @@ fn offer_ids(
     Ok(names.iter().map(|&name| now.names.offer(name)).collect())
 }
 
-fn received(history: &History, name: Name) -> Option<&Arc<Offer>> {
-    history.iter().rev().flat_map(|moment| moment.events()).find_map(|(event, names)| match &event
-        .fact
-    {
-        Fact::Received { message, .. } => match &**message {
-            Message::Offer(offer) if names.of(offer.id) == name => Some(offer),
+fn received<'a>(past: &Past<'a>, name: Name) -> Option<&'a Arc<Offer>> {
+    past.turns().find_map(|turn| {
+        turn.events.iter().find_map(|event| match &event.fact {
+            Fact::Received { message, .. } => match &**message {
+                Message::Offer(offer) if turn.names.of(offer.id) == name => Some(offer),
+                _ => None,
+            },
             _ => None,
-        },
-        _ => None,
+        })
     })
 }
 
 fn expand(
-    history: &History,
+    past: &Past,
     info: &FrameworkInfo,
     role: Option<Name>,
     specs: &[OperationSpec],
 ) -> Result<Vec<Operation>, Obstacle> {
     let role = role.or(info.roles.first().copied());
-    let earlier = |name| product(history, Some(info.name), name);
+    let earlier = |name| product(past, Some(info.name), name);
     let mut done: Vec<Operation> = Vec::new();
     for spec in specs {
         let product = |name: Name| {
@@ -168,10 +168,9 @@ pub(super) fn unexpandable(why: Unexpandable) -> Obstacle {
 }
 
 /// The output of the latest operation with this name: the sender's own if it has one, else anyone's.
-pub(super) fn product(history: &History, sender: Option<Name>, name: Name) -> Option<Resources> {
+pub(super) fn product(past: &Past, sender: Option<Name>, name: Name) -> Option<Resources> {
     let sent = || {
-        let turns = history.iter().rev().flat_map(|moment| &moment.turns);
-        let calls = turns.flat_map(|turn| {
+        let calls = past.turns().flat_map(|turn| {
             let by_operator = match &turn.action {
                 Action::Operator(OperatorCall::Apply { operation, .. }) => {
                     Some((None, std::slice::from_ref(operation)))
@@ -192,14 +191,14 @@ pub(super) fn product(history: &History, sender: Option<Name>, name: Name) -> Op
 
 /// The agent of the latest ACCEPT in which the framework sent such an operation.
 fn remembered_agent(
-    history: &History,
+    past: &Past,
     sender: Name,
     is_it: &dyn Fn(&Operation) -> bool,
 ) -> Option<AgentId> {
-    history.iter().rev().flat_map(|moment| &moment.turns).find_map(|turn| {
+    past.turns().find_map(|turn| {
         let (_, accept) =
             accepts(turn).find(|(by, sent)| *by == sender && sent.operations.iter().any(is_it))?;
-        let offer = accept.offers.iter().find_map(|&id| received(history, turn.names.of(id)));
+        let offer = accept.offers.iter().find_map(|&id| received(past, turn.names.of(id)));
         offer.map(|offer| offer.agent)
     })
 }

@@ -6,10 +6,10 @@ use offerlab_model::Action;
 use offerlab_resources::Name;
 use offerlab_resources::notation::Escaped;
 
-use crate::budget::Budget;
+use crate::budget::{self, Budget};
 use crate::resolve::Obstacle;
 use crate::script::{Entry, Marker, Statement};
-use crate::{Diagnostic, History, MessageRef, Moment, Step, limits};
+use crate::{Condition, Diagnostic, History, MessageRef, Moment, Step, limits};
 
 #[derive(Clone, Debug)]
 pub struct Branch {
@@ -17,6 +17,8 @@ pub struct Branch {
     /// The index of the branch that it leaves, and after which step.
     pub origin: Option<(usize, usize)>,
     pub checks: Vec<Check>,
+    /// The work that went into them.
+    pub(crate) checking: usize,
     pub(super) problem: Option<Diagnostic>,
     /// With those that it shares with its origin.
     moments: Vec<Rc<Moment>>,
@@ -57,6 +59,7 @@ impl Branch {
             name,
             origin: None,
             checks: Vec::new(),
+            checking: 0,
             problem: None,
             moments: vec![start],
             lines: Vec::new(),
@@ -132,13 +135,7 @@ impl Branch {
             }
             Statement::Step(step) => self.take(step, budget),
             Statement::Settle(held) => self.settle(held, budget),
-            Statement::Expect(condition) => {
-                let failure =
-                    (!condition.holds(&self.moments)).then(|| condition.findings(&self.moments));
-                let text = entry.text.split(" #").next().unwrap_or_default().trim().to_owned();
-                self.checks.push(Check { line: entry.line, step: before, text, failure });
-                Ok(())
-            }
+            Statement::Expect(condition) => self.check(condition, &entry, budget),
             _ => Ok(()),
         };
         if let Err(Obstacle { message, help }) = outcome {
@@ -149,6 +146,15 @@ impl Branch {
         }
         let steps = (!self.is_cut_short() || self.len() > before).then_some((before, self.len()));
         self.lines.push(Placed { entry, steps });
+    }
+
+    fn check(&mut self, condition: &Condition, entry: &Entry, budget: Budget) -> Result<(), Obstacle> {
+        self.checking = self.checking.saturating_add(budget::checking(condition, self.last()));
+        budget.allows_checks(self.checking)?;
+        let failure = (!condition.holds(&self.moments)).then(|| condition.findings(&self.moments));
+        let text = entry.text.split(" #").next().unwrap_or_default().trim().to_owned();
+        self.checks.push(Check { line: entry.line, step: self.len(), text, failure });
+        Ok(())
     }
 
     fn take(&mut self, step: &Step, budget: Budget) -> Result<(), Obstacle> {

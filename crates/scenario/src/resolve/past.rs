@@ -1,0 +1,31 @@
+//! Looking back for what a step names. The looking counts as work, since it may go far.
+
+use std::cell::Cell;
+
+use crate::{History, Turn, limits};
+
+/// This many turns are looked at for one unit of work.
+const TURNS_PER_UNIT: usize = 16;
+
+pub(crate) struct Past<'a> {
+    history: &'a History,
+    looked_at: Cell<usize>,
+}
+
+impl<'a> Past<'a> {
+    pub(crate) fn of(history: &'a History) -> Self {
+        Self { history, looked_at: Cell::new(0) }
+    }
+
+    /// Those of the latest step first. They end early once a whole scenario's work is spent.
+    pub(super) fn turns(&self) -> impl Iterator<Item = &'a Turn> {
+        self.history.iter().rev().flat_map(|moment| &moment.turns).take_while(|_| {
+            self.looked_at.update(|count| count + 1);
+            self.work() < limits::WORK
+        })
+    }
+
+    pub(crate) fn work(&self) -> usize {
+        self.looked_at.get() / TURNS_PER_UNIT
+    }
+}
