@@ -7,7 +7,8 @@ const WORK: &str = "limited to 10000000 units of work";
 
 /// The first thing that is wrong with a text, in reading it or in playing it.
 fn refusal(text: &str) -> Diagnostic {
-    let errors = Run::open(text).map_or_else(|errors| errors, |run| run.problems().cloned().collect());
+    let errors =
+        Run::open(text).map_or_else(|errors| errors, |run| run.problems().cloned().collect());
     errors.into_iter().next().expect("it was not refused")
 }
 

@@ -27,11 +27,26 @@ pub(crate) struct Address {
     saved_at: f64,
     is_slow: bool,
     pending: Option<Timeout>,
+    /// An entry that the browser left before it was saved: its fragment, and what that was to become.
+    outrun: Option<(String, String)>,
 }
 
 impl Address {
     pub(crate) fn read() -> Self {
-        Self { fragment: browser::fragment(), saved_at: 0.0, is_slow: false, pending: None }
+        let fragment = browser::fragment();
+        Self { fragment, saved_at: 0.0, is_slow: false, pending: None, outrun: None }
+    }
+
+    /// The browser has gone to another entry, and `state` is still that of the last.
+    pub(crate) fn follow(&mut self, state: &State) {
+        let left = std::mem::replace(&mut self.fragment, browser::fragment());
+        if let Some((_, latest)) = self.outrun.take_if(|(stale, _)| *stale == self.fragment) {
+            browser::set_fragment(&latest, false);
+            self.fragment = latest;
+        }
+        if self.pending.take().is_some() {
+            self.outrun = Some((left, state.fragment(&state.run.text())));
+        }
     }
 
     /// The messages that open it, or that pick up where this tab was before a reload.

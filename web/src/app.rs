@@ -102,7 +102,7 @@ impl Component for App {
         match input {
             Input::User(message) => self.reduce(context, message),
             Input::AddressChanged => {
-                self.address = Address::read();
+                self.address.follow(&self.state);
                 let message = match self.state.is_embedded {
                     true => Msg::Embed(browser::fragment()),
                     false => Msg::Navigate(Route::parse(&self.address.fragment)),

@@ -23,7 +23,11 @@ pub(crate) struct Budget {
 impl Budget {
     /// For a branch that goes on from `from`, `position` steps in, beside these.
     pub(crate) fn beside(branches: &[Branch], position: usize, from: &Moment) -> Self {
-        let mut budget = Self { steps: limits::STEPS + position, work: limits::WORK + from.work, checks: limits::WORK };
+        let mut budget = Self {
+            steps: limits::STEPS + position,
+            work: limits::WORK + from.work,
+            checks: limits::WORK,
+        };
         for branch in branches {
             let work = branch.last().work - branch.moments()[branch.start()].work;
             budget.steps = budget.steps.saturating_sub(branch.len() - branch.start());

@@ -50,7 +50,7 @@ withTab("nothing moves for those who ask for reduced motion", async (tab) => {
 });
 
 withTab("each step is announced, also after a counterexample's decisive step", async (tab) => {
-  for (const [address, clicks] of [["#scenario/provider-fails-reserve", ["Run to end"]], ["#check", ["Start search", "Open counterexample"]]]) {
+  for (const [address, clicks] of [["#scenario/provider-fails-reserve", ["Run to end"]], ["#check", ["Use strategy A", "Start search", "Open counterexample"]]]) {
     await tab.open(address);
     await tab.click(...clicks);
     // A screen reader hears only of changes within a region that was already there.

@@ -5,7 +5,7 @@ import { link, withTab } from "./tab.js";
 
 const ACTIONS = process.env.OFFERLAB_THOROUGH ? 5000 : 1000;
 const PER_VISIT = 250;
-const STARTS = ["", link(CROWDED), "#learn", "#check", "#scenario/designs/prediction-misses-failure"];
+const STARTS = ["#s=offerlab%201%0Aagent%20a1%20cpus:-1", link(CROWDED), "#learn", "#check", "", "#scenario/designs/prediction-misses-failure"];
 
 /** Runs in the page. Returns the kinds of thing that it did. */
 async function act(seed, count) {
@@ -13,12 +13,13 @@ async function act(seed, count) {
   const pick = (all) => all[below(all.length)];
   const TEXTS = ["", "0", "1", "0.5", "64", "-1", "1,5", "NaN", "1e99", "a b", "shop", "<b>", "é🦀", "cpus:2", "[1-2]", "5s", "%"];
   const KEYS = ["ArrowLeft", "ArrowRight", "ArrowDown", "Enter", "x", "f", "a", "[", "]", "Home", "End", " ", "?"];
+  const CONTROLS = "a[href^='#'], button:enabled, summary, input:enabled:not([type=file]), select, textarea";
   const done = [];
   while (done.length < count) {
     await new Promise((resolve) => setTimeout(resolve));
-    const scope = document.querySelector("dialog[open]") ?? document.querySelector(pick(["main", "main", "aside", "aside", ".app"])) ?? document;
-    const controls = scope.querySelectorAll("a[href^='#'], button:enabled, summary, input:enabled:not([type=file]), select, textarea");
-    const it = pick([...controls].filter((it) => it.checkVisibility() && !/^(Download|Copy|Choose a file)/.test(it.textContent)));
+    const controls = (scope) => [...(document.querySelector(scope)?.querySelectorAll(CONTROLS) ?? [])];
+    const usable = (scope) => controls(scope).filter((it) => it.checkVisibility() && !/^(Download|Copy|Choose a file)/.test(it.textContent));
+    const it = pick(usable("dialog[open]")) ?? pick(usable(pick(["main", "main", "aside", "aside", ".app"]))) ?? pick(usable(".app"));
     if (!it) return [...done, "stuck"];
     const fire = (kind) => it.dispatchEvent(new Event(kind, { bubbles: true }));
     if (below(10) === 0) {

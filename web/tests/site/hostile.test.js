@@ -54,10 +54,10 @@ for (const [cause, Thrown] of [["a panic", "Error"], ["a trap, as when memory ru
   withTab(`after ${cause}, the page says so and offers the scenario`, async (tab) => {
     await tab.open(link(MARKED));
     await tab.click("Text");
-    // Yew panics when an attribute cannot be set. Nothing catches what is thrown by `createTextNode`.
+    // Yew panics when an attribute cannot be set. Nothing catches what is thrown by setting the title.
     await tab.page.evaluate((Thrown) => {
       if (Thrown === "Error") Element.prototype.setAttribute = () => { throw new Error("broken"); };
-      else document.createTextNode = () => { throw new WebAssembly.RuntimeError("unreachable"); };
+      else Object.defineProperty(document, "title", { set() { throw new WebAssembly.RuntimeError("unreachable"); } });
     }, Thrown);
     await tab.paste("Scenario text", `${MARKED}shop kill ${name}\n`);
     await tab.says(".panic", "Offerlab has stopped");

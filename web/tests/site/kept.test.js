@@ -15,7 +15,7 @@ withTab("each form of address", async (tab) => {
   for (const { name, kept, outcome } of entries("addresses.txt", 10)) {
     await tab.open(kept);
     const [mode, shown] = outcome.split(/: (.*)/);
-    await tab.says(mode === "Player" ? ".embed" : ".modes [aria-current]", mode === "Player" ? "" : mode);
+    await tab.says(...({ Player: [".embed"], Guide: ["dialog[open] .guide"] }[mode] ?? [".modes [aria-current]", mode]));
     for (const words of shown.split(" | ")) await tab.says(".app", words);
     assert.equal(await tab.has(".banner.bad"), false, name);
   }

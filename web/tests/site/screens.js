@@ -57,10 +57,11 @@ export const SCREENS = [
   ["guide", "#guide", [], ".guide h2"],
   ["lesson", "#learn/provider-fails", [PANEL], ".choices"],
   ["lessons", "#learn/provider-fails", [PANEL, "All lessons"], "dialog[open]"],
-  ["challenge's rules", "#learn/challenge-hang", [PANEL, "Rules"], ".panel textarea"],
+  ["challenge's rules", "#learn/challenge-hang", [PANEL, "Rules"], ".panel .rules"],
   ["check", "#check", [PANEL], ".panel"],
-  ["check's results", "#check", [PANEL, "Start search"], ".finding.bad"],
-  ["counterexample", "#check", [PANEL, "Start search", "Open counterexample"], ".callout"],
+  ["rules", "#check", [PANEL, "Edit"], ".panel textarea"],
+  ["check's results", "#check", [PANEL, "Use strategy A", "Start search"], ".verdicts .violated"],
+  ["counterexample", "#check", [PANEL, "Use strategy A", "Start search", "Open counterexample"], ".callout"],
   ["player", `?embed${FAILING}`, ["Step", "Step"], ".embed"],
 ];
 

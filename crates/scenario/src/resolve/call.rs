@@ -43,8 +43,7 @@ pub(super) fn action(
         CallSpec::Teardown => Call::Teardown,
         CallSpec::Accept { offers, refuse, operations } => {
             let ids = offer_ids(past, now, framework, offers)?;
-            let role =
-                offers.iter().find_map(|&name| received(past, name)).map(|offer| offer.role);
+            let role = offers.iter().find_map(|&name| received(past, name)).map(|offer| offer.role);
             let operations = expand(past, &scheduler.info, role, operations)?;
             Call::Accept(Accept { offers: ids, operations, refuse: *refuse })
         }

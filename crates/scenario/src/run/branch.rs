@@ -148,7 +148,12 @@ impl Branch {
         self.lines.push(Placed { entry, steps });
     }
 
-    fn check(&mut self, condition: &Condition, entry: &Entry, budget: Budget) -> Result<(), Obstacle> {
+    fn check(
+        &mut self,
+        condition: &Condition,
+        entry: &Entry,
+        budget: Budget,
+    ) -> Result<(), Obstacle> {
         self.checking = self.checking.saturating_add(budget::checking(condition, self.last()));
         budget.allows_checks(self.checking)?;
         let failure = (!condition.holds(&self.moments)).then(|| condition.findings(&self.moments));
