@@ -24,7 +24,44 @@ fn a_passed_limit_is_named() {
         (numbered(100, |n| format!("agent b{n} cpus:1\n")), "limited to 100"),
         ("framework db numbered-roles team 5001".to_owned(), "limited to 5000 roles"),
         (format!("# {}", "a".repeat(100_000)), "limited to 100000 bytes"),
-        (format!("shop accept o1\n{}", "  reserve r cpus:1\n".repeat(501)), "limited to 500"),
+        (
+            format!("shop accept o1\n{}", "  reserve r cpus:1\n".repeat(1001)),
+            "limited to 1000 operations",
+        ),
+        (
+            format!("shop accept o1\n  launch t cpus:1\n{}", "  task t cpus:1\n".repeat(1000)),
+            "1000 operations and tasks",
+        ),
+        (
+            format!("framework db {}", "numbered-roles team 5000 ".repeat(3000)),
+            "limited to 5000 roles",
+        ),
+        (numbered(5001, |n| format!("weight r{n} 2\n")), "limited to 5000 roles"),
+        (format!("framework db role {}a", "a/".repeat(32)), "limited to 32 levels"),
+        (format!("shop update-framework role {}a", "a/".repeat(32)), "limited to 32 levels"),
+        (format!("shop kill {}", "a".repeat(1001)), "limited to 1000 bytes"),
+        (format!("agent a2 cpus:1;{}:1", "a".repeat(1001)), "limited to 1000 bytes"),
+        (
+            numbered(4, |n| {
+                format!("agent b{n} zones:{{{}}}\n", numbered(1000, |n| format!("z{n},")))
+            }),
+            "limited to 3000 resources",
+        ),
+        (
+            format!("shop accept o1\n  unreserve u cpus{}:1", "(a,b)".repeat(101)),
+            "100 reservations and labels",
+        ),
+        (
+            format!("shop accept o1\n  reserve r cpus:1 labels {}k=v", "k=v,".repeat(100)),
+            "100 reservations and labels",
+        ),
+        (
+            format!(
+                "framework db numbered-roles team 4000 {}\n{past}",
+                "min-offer cpus:9 ".repeat(99)
+            ),
+            WORK,
+        ),
         (numbered(200, |n| format!("fork B{n}\n")), "limited to 200 branches"),
         ("wait 1ms\n".repeat(100_001), "limited to 100000 steps"),
         ("shop revive\n".repeat(5_000), WORK),

@@ -8,12 +8,13 @@ use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use crate::address::Address;
+use crate::focus::Trail;
 use crate::learn::Progress;
 use crate::route::Route;
 use crate::state::{CheckMsg, CompareMsg, Effect, Msg, State};
 use crate::view::{self, Dispatch};
 use crate::worker::Worker;
-use crate::{browser, keyboard, library, search, tooltip};
+use crate::{browser, focus, keyboard, library, search, tooltip};
 
 const PLAY_INTERVAL_MS: u32 = 1100;
 const PROGRESS_KEY: &str = "offerlab.progress";
@@ -29,6 +30,7 @@ pub struct App {
     converter: Option<Worker>,
     /// What must wait until the page is drawn.
     after_render: Vec<Effect>,
+    focus: Trail,
     _listeners: Vec<EventListener>,
 }
 
@@ -85,6 +87,7 @@ impl Component for App {
             searcher: None,
             converter: None,
             after_render: Vec::new(),
+            focus: Trail::default(),
             _listeners: listeners,
         };
         if is_embedded {
@@ -119,6 +122,7 @@ impl Component for App {
                 return false;
             }
         }
+        self.focus = Trail::of_keyboard_focus();
         true
     }
 
@@ -157,12 +161,15 @@ impl Component for App {
                 Effect::KeepFocus => {
                     browser::scroll_to(".picture .btn.next", false);
                     // A control that was clicked may have vanished with its message.
-                    if browser::element(":focus:not(:disabled)").is_none() {
+                    if focus::is_lost() {
                         browser::focus(".btn.next");
                     }
                 }
                 _ => {}
             }
+        }
+        if !self.state.is_embedded {
+            std::mem::take(&mut self.focus).restore();
         }
     }
 }

@@ -8,6 +8,7 @@ mod browser;
 mod calls_form;
 mod cluster_form;
 mod draft;
+mod focus;
 pub mod gallery;
 mod keyboard;
 pub mod learn;

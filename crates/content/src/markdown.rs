@@ -46,6 +46,7 @@ pub(crate) fn render(markdown: &str, glossary: &[Term]) -> String {
     let mut output = String::new();
     html::push_html(&mut output, events.into_iter());
     output
+        .replace("<pre>", "<pre tabindex=\"0\">")
         .replace("<table>", "<div class=\"table\" tabindex=\"0\"><table>")
         .replace("</table>", "</table></div>")
 }

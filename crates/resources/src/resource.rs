@@ -196,6 +196,15 @@ impl Resource {
         self.value.quantity()
     }
 
+    /// How many reservations and labels it has.
+    pub fn marks(&self) -> usize {
+        let with_labels = |reservation: &Reservation| match reservation {
+            Reservation::Static { .. } => 1,
+            Reservation::Dynamic { labels, .. } => 1 + labels.len(),
+        };
+        self.reservations.iter().map(with_labels).sum()
+    }
+
     #[must_use]
     pub fn with_value(&self, value: Value) -> Self {
         Self { value, ..self.clone() }

@@ -1,6 +1,7 @@
 //! What a run may still spend, so that no text can make it take minutes or gigabytes.
 
-use offerlab_model::World;
+use offerlab_model::{Action, Cluster, FrameworkInfo, World};
+use offerlab_resources::{Resource, Value};
 
 use crate::resolve::Obstacle;
 use crate::{Branch, Condition, Moment, limits};
@@ -10,7 +11,11 @@ const ACTION: usize = 20;
 /// Roles are looked at and not copied, so this many count as one.
 const ROLES_PER_UNIT: usize = 8;
 /// Looking through steps costs this much less than taking them did.
-const WORK_PER_LOOK: usize = 128;
+const WORK_PER_LOOK: usize = 64;
+/// An action counts once for every so many things that happen in it.
+const EVENTS_PER_ACTION: usize = 4;
+/// To add or subtract resources, each is compared with every other.
+const COMPARISONS_PER_UNIT: usize = 128;
 
 /// The length and the work that one branch may reach.
 #[derive(Clone, Copy, Default)]
@@ -64,17 +69,52 @@ pub(crate) fn checking(condition: &Condition, now: &Moment) -> usize {
     tests.saturating_mul(now.work / WORK_PER_LOOK)
 }
 
-/// Roughly what it costs to take one action in this world, and to keep the result.
-pub(crate) fn work(world: &World) -> usize {
-    let mut work = ACTION;
+/// Roughly what an action with so many events costs in this world, with keeping the result.
+pub(crate) fn work(world: &World, action: Option<&Action>, events: usize) -> usize {
+    let comparing = |count: usize| count.saturating_mul(count) / COMPARISONS_PER_UNIT;
+    let (mut work, mut idle_agents, mut roles, mut kinds) = (ACTION, 0, 0_usize, 0);
     for link in world.busy_links() {
         work += world.queue(link).len();
     }
     for scheduler in world.schedulers() {
-        work += scheduler.offers.len() + scheduler.info.roles.len() / ROLES_PER_UNIT;
+        work += scheduler.offers.len();
+        let cost = scheduler.info.roles.len().saturating_mul(1 + minimums(&scheduler.info));
+        roles = roles.saturating_add(cost);
     }
-    for agent in world.master().books.iter().flat_map(|books| books.agents.values()) {
-        work += agent.total.as_slice().len() + agent.tasks.len() + agent.operations.len();
+    if let Some(books) = &world.master().books {
+        for agent in books.agents.values() {
+            let total = agent.total.as_slice();
+            work +=
+                bulk(total) + comparing(total.len()) + agent.tasks.len() + agent.operations.len();
+            kinds += total.len();
+        }
+        idle_agents = books.agents.len().saturating_sub(books.offers.len());
     }
-    work
+    // The allocator tries each role on each agent that is not on offer, and ranks by all resources.
+    work = work.saturating_add(roles.saturating_mul(idle_agents.max(1)) / ROLES_PER_UNIT);
+    if matches!(action, Some(Action::Allocate)) {
+        work = work.saturating_add(comparing(kinds));
+    }
+    work.saturating_mul((events / EVENTS_PER_ACTION).max(1))
+}
+
+/// One for each amount, range, member of a set, reservation and label.
+pub(crate) fn bulk(resources: &[Resource]) -> usize {
+    let members = |value: &Value| match value {
+        Value::Ranges(ranges) => ranges.intervals().len(),
+        Value::Set(members) => members.len(),
+        _ => 1,
+    };
+    resources.iter().map(|resource| members(&resource.value).max(1) + resource.marks()).sum()
+}
+
+/// The bulk of what the lines of a cluster name.
+pub(crate) fn declared(cluster: &Cluster) -> usize {
+    cluster.agents.iter().map(|agent| bulk(agent.resources.as_slice())).sum::<usize>()
+        + cluster.providers.iter().map(|provider| bulk(&provider.resources)).sum::<usize>()
+        + cluster.frameworks.iter().map(|framework| minimums(&framework.info)).sum::<usize>()
+}
+
+fn minimums(info: &FrameworkInfo) -> usize {
+    info.min_offer.as_deref().unwrap_or_default().iter().map(|it| bulk(it.as_slice())).sum()
 }

@@ -5,9 +5,17 @@ pub const TEXT_BYTES: usize = 4_000_000;
 pub const LINE_BYTES: usize = 100_000;
 /// Frameworks, agents and providers together.
 pub const ACTORS: usize = 100;
+/// Also the roles that have a weight.
 pub const ROLES: usize = 5_000;
-/// Operations and tasks in one ACCEPT.
-pub const OPERATIONS: usize = 500;
+pub const ROLE_LEVELS: usize = 32;
+/// As written, so with its escapes.
+pub const NAME_BYTES: usize = 1_000;
+/// The bulk of all the resources that a cluster declares.
+pub const CLUSTER_RESOURCES: usize = 3_000;
+/// Reservations and labels, together, as written on one resource.
+pub const MARKS: usize = 100;
+/// Operations and further tasks in one ACCEPT.
+pub const OPERATIONS: usize = 1_000;
 /// Steps over all branches.
 pub const STEPS: usize = 100_000;
 /// Each action counts the size of the cluster: see `budget.rs`.

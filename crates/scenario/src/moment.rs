@@ -74,7 +74,7 @@ impl Moment {
             _ => {
                 let past = Past::of(history);
                 let action = resolve::action(&past, last, step);
-                next.work += past.work();
+                next.work = next.work.saturating_add(past.work());
                 budget::allows_work(next.work, limits::WORK)?;
                 let action = action?;
                 if let Action::Fire { actor, timer } = action {
@@ -85,6 +85,9 @@ impl Moment {
             }
         }
         next.follow_up();
+        if next.turns.is_empty() {
+            next.work = next.work.saturating_add(budget::work(&next.world, None, 0));
+        }
         Ok(next)
     }
 
@@ -146,7 +149,8 @@ impl Moment {
 
     fn apply(&mut self, action: Action, automatic: bool) -> Result<(), Impossible> {
         let events = self.world.apply(&action)?;
-        self.work = self.work.saturating_add(budget::work(&self.world));
+        self.work =
+            self.work.saturating_add(budget::work(&self.world, Some(&action), events.len()));
         self.record(Some(&action), &events);
         self.turns.push(Turn { action, automatic, events, names: self.names.clone() });
         Ok(())

@@ -60,9 +60,10 @@ pub(super) fn page_address() -> String {
 /// takes it from the host page, nor scrolls that page.
 #[inline(never)]
 pub(crate) fn keep_focus_in_player() {
-    let is_lost = browser::element(":focus:not(:disabled)").is_none();
     let heir = browser::element(".buttons .btn:enabled");
-    if let Some(heir) = heir.filter(|_| is_lost && document().has_focus() == Ok(true)) {
+    if let Some(heir) =
+        heir.filter(|_| crate::focus::is_lost() && document().has_focus() == Ok(true))
+    {
         let focus: Function = Fields(heir.clone().into()).get("focus").unchecked_into();
         focus.call1(&heir, &Fields::of(&[("preventScroll", true.into())]).0).ok();
     }

@@ -16,7 +16,7 @@ withTab("each form of address", async (tab) => {
     await tab.open(kept);
     const [mode, shown] = outcome.split(/: (.*)/);
     await tab.says(...({ Player: [".embed"], Guide: ["dialog[open] .guide"] }[mode] ?? [".modes [aria-current]", mode]));
-    for (const words of shown.split(" | ")) await tab.says(".app", words);
+    for (const words of shown.split(" | ")) await tab.says(".app, dialog[open]", words);
     assert.equal(await tab.has(".banner.bad"), false, name);
   }
 });

@@ -23,6 +23,7 @@ pub(super) fn order(
     clients: Vec<(Name, Name)>,
 ) -> impl Iterator<Item = (Name, Name)> + use<> {
     let mut ranked = match clients[..] {
+        [] => Vec::new(),
         [only] => vec![(Vec::new(), only)],
         _ => rank(books, weights, clients),
     };

@@ -107,9 +107,7 @@ impl Words<'_> {
                 _ => suppressed = self.roles()?,
             }
         }
-        if roles.as_ref().is_some_and(|roles| roles.len() > crate::limits::ROLES) {
-            return Err(self.too_many_roles());
-        }
+        self.allow_roles(roles.as_ref().map_or(0, |roles| roles.len()))?;
         Ok(CallSpec::UpdateFramework { roles, suppressed })
     }
 }

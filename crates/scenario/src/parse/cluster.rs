@@ -10,7 +10,7 @@ use offerlab_resources::{Name, NameSet, Resource, Value, is_letter_or_digit, is_
 
 use super::words::{Parsed, Words, find_actor};
 use crate::diagnostic::{excerpt, suggest};
-use crate::{Diagnostic, limits};
+use crate::{budget, limits};
 
 pub(super) const DECLARATIONS: &[&str] =
     &["agent", "provider", "framework", "offer-timeout", "weight"];
@@ -40,6 +40,12 @@ const FRAMEWORK_OPTIONS: &[&str] = &[
 impl Words<'_> {
     /// An actor whose line is faulty is still declared, so that its name causes no further errors.
     pub(super) fn declaration(&mut self, cluster: &mut Cluster) -> Parsed<()> {
+        self.declare(cluster)?;
+        let unit = "resources, ranges and members of sets";
+        self.at_most(budget::declared(cluster), "a cluster", limits::CLUSTER_RESOURCES, unit)
+    }
+
+    fn declare(&mut self, cluster: &mut Cluster) -> Parsed<()> {
         match self.choose("a declaration", DECLARATIONS)? {
             "agent" => {
                 let agent = AgentConfig {
@@ -82,7 +88,7 @@ impl Words<'_> {
                     return Err(self.error("a weight must be above zero", "The default is 1."));
                 }
                 cluster.master.weights.insert(role, weight);
-                Ok(())
+                self.allow_roles(cluster.master.weights.len())
             }
         }
     }
@@ -102,16 +108,9 @@ impl Words<'_> {
             ))
         } else if is_keyword || find_actor(self.cluster, name).is_some() {
             Err(self.error(format!("the name `{name}` is taken"), "Choose another."))
-        } else if self.cluster.actors().len() > limits::ACTORS {
-            Err(self.error(
-                format!(
-                    "a cluster is limited to {} frameworks, agents and providers",
-                    limits::ACTORS
-                ),
-                "Remove some.",
-            ))
         } else {
-            Ok(Name::new(name))
+            let (count, unit) = (self.cluster.actors().len(), "frameworks, agents and providers");
+            self.at_most(count, "a cluster", limits::ACTORS, unit).map(|()| Name::new(name))
         }
     }
 
@@ -175,14 +174,9 @@ impl Words<'_> {
     /// `team 3` is team1, team2 and team3.
     fn numbered_roles(&mut self) -> Parsed<NameSet> {
         let (stem, count) = (self.name("the stem of the roles' names")?, self.count()?);
-        if count > limits::ROLES {
-            return Err(self.too_many_roles());
-        }
+        self.allow_roles(count)?;
+        self.allow_levels(&stem)?;
         Ok((1..=count).map(|number| Name::new(&format!("{stem}{number}"))).collect())
-    }
-
-    pub(super) fn too_many_roles(&self) -> Diagnostic {
-        self.error(format!("a cluster is limited to {} roles", limits::ROLES), "Remove some.")
     }
 
     fn idle_filter(&mut self) -> Parsed<Millis> {
@@ -197,12 +191,16 @@ impl Words<'_> {
 
     fn framework_details(&mut self, framework: &mut FrameworkConfig) -> Parsed<()> {
         let info = Arc::make_mut(&mut framework.info);
+        let mut written: usize = self.cluster.frameworks.iter().map(|it| it.info.roles.len()).sum();
         while let Some(option) = self.option(FRAMEWORK_OPTIONS)? {
             match option {
                 "role" | "numbered-roles" => {
                     let roles = if option == "role" { self.roles() } else { self.numbered_roles() };
-                    info.roles.extend(&roles?);
-                    if let Some(role) = info.roles.iter().find(|role| !is_valid_role(role)) {
+                    let roles = roles?;
+                    info.roles.extend(&roles);
+                    written += roles.len();
+                    self.allow_roles(written)?;
+                    if let Some(role) = roles.iter().find(|role| !is_valid_role(role)) {
                         let help = "A role is * or parts joined by /, none empty, with a space, or starting with -.";
                         return Err(
                             self.error(format!("`{}` is not a valid role", excerpt(role)), help)
@@ -228,12 +226,8 @@ impl Words<'_> {
                 _ => framework.offline = true,
             }
         }
-        let roles = info.roles.len()
-            + self.cluster.frameworks.iter().map(|other| other.info.roles.len()).sum::<usize>();
         if info.roles.is_empty() {
             Err(self.error_ahead("a framework needs a role", format!("Add `role {}`.", info.name)))
-        } else if roles > limits::ROLES {
-            Err(self.too_many_roles())
         } else if info.api == Api::SingleRoleDriver && info.roles.len() > 1 {
             Err(self.error("`single-role` allows one role", "Write `v0-driver` for several."))
         } else if !(&framework.suppressed - &info.roles).is_empty() {

@@ -56,7 +56,8 @@ impl Words<'_> {
     pub(super) fn extend_accept(&mut self, operations: &mut Vec<OperationSpec>) -> Parsed<()> {
         use OperationBody::{Launch, LaunchGroup};
         let verb = self.choose("an operation", VERBS)?;
-        let count = operations.len();
+        let count = operations.iter().map(|it| it.tasks().len().max(1)).sum::<usize>() + 1;
+        self.at_most(count, "an ACCEPT", limits::OPERATIONS, "operations and tasks")?;
         let members = match operations.last_mut().map(|operation| &mut operation.body) {
             Some(Launch(tasks) | LaunchGroup { tasks, .. }) if verb == "task" => Some(tasks),
             _ if verb == "task" => {
@@ -67,13 +68,6 @@ impl Words<'_> {
             }
             _ => None,
         };
-        if members.as_ref().map_or(count, |tasks| tasks.len()) >= limits::OPERATIONS {
-            let message = format!(
-                "an ACCEPT is limited to {0} operations, and a launch to {0} tasks",
-                limits::OPERATIONS
-            );
-            return Err(self.error(message, "Split it into several."));
-        }
         match (self.operation(verb)?, members) {
             (OperationSpec { body: Launch(more), .. }, Some(tasks)) => tasks.extend(more),
             (operation, _) => operations.push(operation),
@@ -174,7 +168,7 @@ impl Words<'_> {
             })?;
             labels.push((notation::unescape(key), notation::unescape(value)));
         }
-        Ok(labels)
+        self.allow_marks(1 + labels.len()).map(|()| labels)
     }
 
     fn read_option(&mut self, option: &str, options: &mut Options) -> Parsed<()> {

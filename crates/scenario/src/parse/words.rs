@@ -5,7 +5,7 @@ use offerlab_resources::{Name, NameSet, Resource, Scalar, notation};
 
 use crate::diagnostic::{excerpt, suggest};
 use crate::print::UNITS;
-use crate::{Diagnostic, Subject};
+use crate::{Diagnostic, Subject, limits};
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
 
@@ -30,12 +30,14 @@ impl<'a> Words<'a> {
     fn next_range(&self) -> Option<(usize, usize)> {
         let rest = self.source[self.last.1..].trim_start();
         let start = self.source.len() - rest.len();
-        let chunk = &rest[..rest.find(char::is_whitespace).unwrap_or(rest.len())];
-        let length = match chunk.find("->") {
-            _ if chunk.is_empty() || chunk.starts_with('#') => return None,
-            Some(0) => 2,
-            Some(arrow) => arrow,
-            None => chunk.strip_suffix(',').filter(|word| !word.is_empty()).unwrap_or(chunk).len(),
+        let is_arrow = |at: usize| rest[at..].starts_with("->");
+        let end = rest.char_indices().find(|&(at, c)| c.is_whitespace() || is_arrow(at));
+        let chunk = &rest[..end.map_or(rest.len(), |(at, _)| at)];
+        let length = match chunk.len() {
+            _ if rest.is_empty() || rest.starts_with('#') => return None,
+            0 => 2,
+            length if is_arrow(length) => length,
+            _ => chunk.strip_suffix(',').filter(|word| !word.is_empty()).unwrap_or(chunk).len(),
         };
         Some((start, start + length))
     }
@@ -49,7 +51,28 @@ impl<'a> Words<'a> {
             .next_range()
             .ok_or_else(|| self.error_ahead("the line ends too soon", format!("Add {what}.")))?;
         self.last = range;
-        Ok(&self.source[range.0..range.1])
+        let word = &self.source[range.0..range.1];
+        let longest =
+            word.as_bytes().split(|byte| b",;:=()[]{}".contains(byte)).map(<[_]>::len).max();
+        self.at_most(longest.unwrap_or(0), "a name", limits::NAME_BYTES, "bytes").map(|()| word)
+    }
+
+    /// Refuses the word that was read last if it takes `whole` past its limit.
+    pub(super) fn at_most(
+        &self,
+        count: usize,
+        whole: &str,
+        limit: usize,
+        unit: &str,
+    ) -> Parsed<()> {
+        if count <= limit {
+            return Ok(());
+        }
+        Err(self.error(format!("{whole} is limited to {limit} {unit}"), "Remove some."))
+    }
+
+    pub(super) fn allow_marks(&self, count: usize) -> Parsed<()> {
+        self.at_most(count, "a resource", limits::MARKS, "reservations and labels")
     }
 
     /// Reads these words if they are next.
@@ -204,7 +227,18 @@ impl<'a> Words<'a> {
     }
 
     pub(super) fn roles(&mut self) -> Parsed<NameSet> {
-        Ok(self.names("one or more roles")?.into_iter().collect())
+        let roles = self.names("one or more roles")?;
+        roles.iter().try_for_each(|role| self.allow_levels(role))?;
+        self.allow_roles(roles.len())?;
+        Ok(roles.into_iter().collect())
+    }
+
+    pub(super) fn allow_roles(&self, count: usize) -> Parsed<()> {
+        self.at_most(count, "a cluster", limits::ROLES, "roles")
+    }
+
+    pub(super) fn allow_levels(&self, role: &str) -> Parsed<()> {
+        self.at_most(role.split('/').count(), "a role", limits::ROLE_LEVELS, "levels")
     }
 
     pub(super) fn subject(&mut self, what: &str) -> Parsed<Subject> {
@@ -251,22 +285,30 @@ impl<'a> Words<'a> {
     pub(super) fn resources(&mut self) -> Parsed<Vec<Resource>> {
         let mut text = self.word("resources such as cpus:1;mem:512")?.to_owned();
         let start = self.last.0;
-        let is_open =
-            |text: &str| text.matches(['[', '{']).count() > text.matches([']', '}']).count();
+        let opened = |word: &str| {
+            let change =
+                |byte| isize::from(b"[{".contains(&byte)) - isize::from(b"]}".contains(&byte));
+            word.bytes().map(change).sum::<isize>()
+        };
+        let mut open = opened(&text);
         while self
             .peek()
-            .is_some_and(|next| is_open(&text) || (text.ends_with(';') && next.contains(':')))
+            .is_some_and(|next| open > 0 || (text.ends_with(';') && next.contains(':')))
         {
-            text.push_str(self.word("")?);
+            let word = self.word("")?;
+            open += opened(word);
+            text.push_str(word);
         }
         self.last.0 = start;
-        notation::parse(&text).map_err(|error| {
+        let resources = notation::parse(&text).map_err(|error| {
             let item = text[error.offset..].split(';').next().unwrap_or_default();
             let at = start + self.source[start..self.last.1].find(item).unwrap_or(0);
             let end = if self.source[at..].starts_with(item) { at + item.len() } else { self.last.1 };
             let help = "Resources look like cpus:0.5;mem:512;ports:[31000-31009];disk@p1:1024, with mem and disk in MB.";
             Self { last: (at, end), ..*self }.error(format!("in `{}`, {}", excerpt(item), error.message), help)
-        })
+        })?;
+        resources.iter().try_for_each(|resource| self.allow_marks(resource.marks()))?;
+        Ok(resources)
     }
 
     /// The actor that the next word names, among those that `select` takes.

@@ -11,7 +11,7 @@ use offerlab_resources::{Name, Resources};
 
 use super::{Obstacle, Past, acknowledged_name};
 use crate::names::UNKNOWN;
-use crate::{AgentChoice, CallSpec, Moment, OperationSpec, Turn};
+use crate::{AgentChoice, CallSpec, Moment, OperationSpec, Turn, budget};
 
 pub(super) fn action(
     past: &Past,
@@ -143,9 +143,10 @@ fn expand(
             };
             in_call.map(Operation::converted).or_else(|| earlier(name)).or_else(ahead)
         };
-        let operation =
-            spec.expand(&Defaults { role, principal: info.principal, product: &product });
-        done.push(operation.map_err(unexpandable)?);
+        let defaults = Defaults { role, principal: info.principal, product: &product };
+        let operation = spec.expand(&defaults).map_err(unexpandable)?;
+        past.charge(budget::bulk(&operation.resources()))?;
+        done.push(operation);
     }
     Ok(done)
 }

@@ -1,8 +1,10 @@
-//! Looking back for what a step names. The looking counts as work, since it may go far.
+//! Looking back for what a step names. The looking counts as work, since it may go far, and so
+//! does copying what it finds.
 
 use std::cell::Cell;
 
-use crate::{History, Turn, limits};
+use super::Obstacle;
+use crate::{History, Turn, budget, limits};
 
 /// This many turns are looked at for one unit of work.
 const TURNS_PER_UNIT: usize = 16;
@@ -20,9 +22,14 @@ impl<'a> Past<'a> {
     /// Those of the latest step first. They end early once a whole scenario's work is spent.
     pub(super) fn turns(&self) -> impl Iterator<Item = &'a Turn> {
         self.history.iter().rev().flat_map(|moment| &moment.turns).take_while(|_| {
-            self.looked_at.update(|count| count + 1);
+            self.looked_at.update(|count| count.saturating_add(1));
             self.work() < limits::WORK
         })
+    }
+
+    pub(super) fn charge(&self, work: usize) -> Result<(), Obstacle> {
+        self.looked_at.update(|count| count.saturating_add(work.saturating_mul(TURNS_PER_UNIT)));
+        budget::allows_work(self.work(), limits::WORK)
     }
 
     pub(crate) fn work(&self) -> usize {

@@ -85,8 +85,10 @@ impl View<'_> {
         let (shape, leftward) = match &row.shape {
             Shape::Arrow { link, label, detail, wire_name, lost } => {
                 let (style, leftward) = layout.between(link.from, link.to);
-                let name = format!("{label}, from {} to {}: {wire_name}", link.from, link.to);
-                let label = fragment(&[code(label), span("wide-only", detail)]);
+                let name =
+                    format!("{label} {detail}, from {} to {}: {wire_name}", link.from, link.to)
+                        .replace(" ,", ",");
+                let label = fragment(&[code(label), text(" "), span("wide-only", detail)]);
                 let label = self.send.named_button(
                     "label",
                     &name,

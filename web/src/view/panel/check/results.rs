@@ -67,7 +67,7 @@ impl View<'_> {
             _ => format!(", seed {}", job.request.seed),
         };
         let head = [
-            tag("h3", "", &[text(headline)]).attr("role", "status"),
+            tag("h3", "", &[span("", headline).attr("role", "status")]),
             span("muted small push", &figures),
         ];
         // How many states there are is known only at the end.
