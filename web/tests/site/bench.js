@@ -44,18 +44,20 @@ function instrument() {
 /** Runs in the page. A click that had to wait for other work, such as saving the run, counts that too. */
 async function clickThrough(count) {
   const button = (start) => [...document.querySelectorAll("button:enabled")].find((it) => (it.ariaLabel ?? it.textContent).startsWith(start));
-  const paced = async (name) => {
+  const paced = async (target) => {
     const due = performance.now() + 100;
     await new Promise((resolve) => setTimeout(resolve, 100));
-    const [late, target] = [performance.now() - due, button(name)];
-    return late + (await globalThis.timed(() => target.click()));
+    const [late, click] = [performance.now() - due, HTMLElement.prototype.click.bind(target)];
+    return late + (await globalThis.timed(click));
   };
   const [deliver, back] = [[], []];
   while (deliver.length < count) {
-    if (button("Deliver ")) deliver.push(await paced("Deliver "));
-    else await paced("Send ACCEPT");
+    const [delivery, suggested] = [button("Deliver "), document.querySelector(".btn.next")];
+    if (!suggested) throw new Error("the run cannot go on");
+    const milliseconds = await paced(delivery ?? suggested);
+    if (delivery) deliver.push(milliseconds);
   }
-  while (back.length < count) back.push(await paced("Back"));
+  while (back.length < count) back.push(await paced(button("Back")));
   return { deliver, back };
 }
 
