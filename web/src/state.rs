@@ -35,9 +35,6 @@ use crate::draft::Draft;
 use crate::learn::Progress;
 use crate::library::Library;
 
-/// How many more rows of history each "earlier steps" shows.
-pub(crate) const ROWS_PER_PAGE: usize = 40;
-
 pub(crate) struct State {
     pub(crate) run: Run,
     /// The lesson that the run belongs to.

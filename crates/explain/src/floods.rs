@@ -5,6 +5,8 @@ use std::ops::Range;
 use offerlab_model::{Call, Fact, Message};
 use offerlab_scenario::{History, Moment};
 
+use crate::checkpoint::Checkpoint;
+
 const SHORTEST_FLOOD: usize = 12;
 const NOUNS: [&str; 3] = ["offer", "decline", "rescind"];
 
@@ -19,10 +21,18 @@ pub struct Stretch {
 
 /// These steps in order. A flood that starts at one of `unfolded` is given step by step.
 pub fn stretches(history: &History, steps: Range<usize>, unfolded: &[usize]) -> Vec<Stretch> {
+    thread_local!(static KINDS: Checkpoint<Vec<Option<u8>>> = const { Checkpoint::new() });
+    let take_in = |kinds: &mut Vec<_>, moments: &History| {
+        moments.iter().for_each(|now| kinds.push(kind(now)))
+    };
+    let kinds = KINDS.with(|kinds| kinds.fold(history, take_in));
     let (mut all, mut first) = (Vec::new(), steps.start);
     while first < steps.end {
         let mut counts = [0; NOUNS.len()];
-        history[first..steps.end].iter().map_while(|now| kind(now)).for_each(|at| counts[at] += 1);
+        kinds[first..steps.end]
+            .iter()
+            .map_while(|&kind| kind)
+            .for_each(|at| counts[usize::from(at)] += 1);
         let end = first + counts.iter().sum::<usize>().max(1);
         if end - first >= SHORTEST_FLOOD && !unfolded.contains(&first) {
             let parts = counts.into_iter().zip(NOUNS).filter(|(count, _)| *count > 0);
@@ -37,7 +47,7 @@ pub fn stretches(history: &History, steps: Range<usize>, unfolded: &[usize]) -> 
 }
 
 /// An index into [`NOUNS`].
-fn kind(now: &Moment) -> Option<usize> {
+fn kind(now: &Moment) -> Option<u8> {
     let turn = now.turns.first().filter(|turn| !turn.automatic)?;
     let (Fact::Received { message, .. } | Fact::Discarded { message, .. }) =
         &turn.events.first()?.fact

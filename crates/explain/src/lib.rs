@@ -3,6 +3,7 @@
 //! This crate is internal to Offerlab. Its API may change in any release.
 
 pub mod amount;
+mod checkpoint;
 pub mod compare;
 pub mod design;
 pub mod floods;

@@ -17,9 +17,13 @@ pub(crate) fn listed<'a>(module: &Module<'a>, list: &str) -> Result<BTreeSet<&'a
     for path in
         list.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
     {
-        let (mangled, mut found) = (mangle(path), false);
+        let (module_path, method) = path.split_once(' ').unwrap_or((path, ""));
+        let (mangled, mut found) = (mangle(module_path), false);
         for function in &module.functions {
-            if function.body.len() >= SMALLEST_BYTES && is_in(function, &mangled) {
+            if function.body.len() >= SMALLEST_BYTES
+                && is_in(function, &mangled)
+                && function.name.ends_with(method)
+            {
                 listed.insert(function.name);
                 found = true;
             }

@@ -20,7 +20,6 @@ use super::markup::{Attributes, div, group, list, tag};
 impl View<'_> {
     pub(super) fn stage(&self) -> Html {
         let why = story::why(self.state.run.history());
-        let fates = offerlab_explain::state::fates(self.state.run.history());
         let lead = self.state.lead().filter(|it| it.witness.step <= self.state.run.position());
         let callout = list(lead.map(|lead| self.callout(lead)));
         let flow = [
@@ -42,7 +41,7 @@ impl View<'_> {
                 self.banners(),
                 self.key(),
                 picture,
-                self.fate_strip(&fates),
+                self.fate_strip(),
                 self.transport(),
             ],
         )

@@ -8,7 +8,7 @@ use offerlab_resources::{Name, Resource, Resources, Scalar, Value};
 use offerlab_scenario::{History, Turn};
 
 use super::belief::{Belief, Row, Usage, reserved};
-use super::checkpoint::Checkpoint;
+use crate::checkpoint::Checkpoint;
 
 /// A speculative operation that the scheduler has sent, and has heard no verdict on.
 #[derive(Clone)]

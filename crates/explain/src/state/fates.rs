@@ -43,15 +43,16 @@ pub enum StageKind {
 
 /// Open and failed ones first, otherwise in order. Beyond sixty, the oldest of each kind give way.
 pub fn fates(history: &History) -> Vec<Fate> {
-    newest(history, MOST)
+    newest_fates(history, MOST)
 }
 
 /// As [`fates`], with none left out.
 pub fn all_fates(history: &History) -> Vec<Fate> {
-    newest(history, usize::MAX)
+    newest_fates(history, usize::MAX)
 }
 
-fn newest(history: &History, most: usize) -> Vec<Fate> {
+/// As [`fates`], with a bound of the caller's.
+pub fn newest_fates(history: &History, most: usize) -> Vec<Fate> {
     let Some(now) = history.last() else { return Vec::new() };
     let (ledger, mut fates) = (Ledger::of(history), Vec::new());
     for settled in [false, true] {

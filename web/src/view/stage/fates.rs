@@ -1,6 +1,6 @@
 //! Each operation's fate, beside what the scheduler has been told.
 
-use offerlab_explain::state::{Fate, Stage, StageKind};
+use offerlab_explain::state::{Fate, Stage, StageKind, newest_fates};
 use yew::prelude::*;
 
 use crate::state::{CheckMsg, Msg, Overlay, Panel};
@@ -10,8 +10,15 @@ use crate::view::markup::{
 };
 use crate::view::{Suggestion, View};
 
+/// The strip has room for three, and is drawn at every step.
+const MOST_IN_STRIP: usize = 8;
+
 impl View<'_> {
-    pub(super) fn fate_strip(&self, fates: &[Fate]) -> Html {
+    pub(super) fn fate_strip(&self) -> Html {
+        let fates = &newest_fates(self.state.run.history(), MOST_IN_STRIP);
+        let more = (fates.len() == MOST_IN_STRIP).then(|| {
+            self.send.button("link small", "Open the full list", Msg::Open(Overlay::Fates))
+        });
         let summary = fates.first().map_or("No operations yet".to_owned(), |fate| {
             format!("{}: {}", fate.label, fate.stages.last().map_or("", |stage| &stage.text))
         });
@@ -27,7 +34,7 @@ impl View<'_> {
         } else {
             ""
         };
-        let strip = tag("section", "fates", &[self.fate_table(fates, false)])
+        let strip = tag("section", "fates", &[self.fate_table(fates, false), list(more)])
             .attr("aria-label", "Operations")
             .attr("tabindex", "0");
         let sheets = [

@@ -5,7 +5,7 @@ use offerlab_explain::floods::{Stretch, stretches};
 use offerlab_explain::story::{Row, Shape, row};
 use yew::prelude::*;
 
-use crate::state::{Msg, Overlay, ROWS_PER_PAGE};
+use crate::state::{Msg, Overlay};
 use crate::view::View;
 use crate::view::icon::Icon;
 use crate::view::markup::{
@@ -15,6 +15,11 @@ use crate::view::markup::{
 /// A history shorter than this is shown whole.
 const FOLD_FROM: usize = 25;
 const SHORTEST_FOLD: usize = 3;
+/// From this length on, only a page or two of rows is drawn, since a frame costs what it draws.
+const PAGED_FROM: usize = 80;
+const ROWS_PER_PAGE: usize = 12;
+/// How many more each "earlier steps" shows.
+const MORE_PAGES: usize = 4;
 
 impl View<'_> {
     pub(in crate::view) fn history(&self) -> Html {
@@ -24,8 +29,8 @@ impl View<'_> {
         let mut all = stretches(history, 1..last, &framing.unfolded_floods);
         all.extend(stretches(history, last.max(1)..last + 1, &[]));
         // Whole pages, so that a row keeps its place in a fold as the history grows.
-        let hidden =
-            (all.len() / ROWS_PER_PAGE).saturating_sub(1 + framing.extra_pages) * ROWS_PER_PAGE;
+        let pages = if all.len() < PAGED_FROM { 0 } else { all.len() / ROWS_PER_PAGE };
+        let hidden = pages.saturating_sub(1 + framing.extra_pages * MORE_PAGES) * ROWS_PER_PAGE;
         let rows: Vec<_> =
             all[hidden..].iter().map(|it| (it, row(&history[..=it.first]))).collect();
         let folds = |(it, row): &(&Stretch, Row)| {

@@ -10,15 +10,15 @@ use offerlab_scenario::{History, Moment};
 const LAG: usize = 128;
 
 /// How many moments are folded in, the last of them, and the result.
-pub(super) struct Checkpoint<T>(RefCell<Option<(usize, Rc<Moment>, T)>>);
+pub(crate) struct Checkpoint<T>(RefCell<Option<(usize, Rc<Moment>, T)>>);
 
 impl<T: Clone + Default> Checkpoint<T> {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self(RefCell::new(None))
     }
 
     /// What `take_in` makes of the whole history. Histories that share a moment share all before it.
-    pub(super) fn fold(&self, history: &History, take_in: fn(&mut T, &History)) -> T {
+    pub(crate) fn fold(&self, history: &History, take_in: fn(&mut T, &History)) -> T {
         let mut kept = self.0.borrow_mut();
         let (mut done, mut folded) = match &*kept {
             Some((done, last, folded))
