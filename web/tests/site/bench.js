@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { launch } from "./browser.js";
 
-const CLICKS = 200;
+const ROUNDS = 8;
+const CLICKS_PER_ROUND = 25;
 const OPENINGS = 7;
 const { frames, pairs } = JSON.parse(readFileSync(process.argv[2], "utf8"));
 const link = (text) => `#v1=${deflateSync(text).toString("base64url")}`;
@@ -87,10 +88,20 @@ async function opening(text) {
   return { ms: quantile(samples.map((it) => it.milliseconds), 0.5), mb: samples[0].bytes / 1e6 };
 }
 
+/** Each round opens the run anew, so that the history keeps its length. */
+async function clicking(page, text) {
+  const rounds = [];
+  while (rounds.length < ROUNDS) {
+    await page.evaluate(open, link(`${text}# round ${rounds.length}\n`));
+    rounds.push(await page.evaluate(clickThrough, CLICKS_PER_ROUND));
+  }
+  return { deliver: rounds.flatMap((it) => it.deliver), back: rounds.flatMap((it) => it.back) };
+}
+
 const figures = { frames: [], opening: [] };
 try {
   for (const { name, text } of frames) {
-    const { deliver, back } = await inPage((page) => page.evaluate(open, link(text)).then(() => page.evaluate(clickThrough, CLICKS)));
+    const { deliver, back } = await inPage((page) => clicking(page, text));
     const of = (verb, samples) => ({ [`${verb}_median_ms`]: quantile(samples, 0.5), [`${verb}_p95_ms`]: quantile(samples, 0.95), [`${verb}_worst_ms`]: quantile(samples, 1) });
     figures.frames.push({ name, ...of("deliver", deliver), ...of("back", back) });
   }
