@@ -47,6 +47,7 @@ fn runs() -> Result<Value> {
     let pair = |name, small: String, large: String| json!({ "name": name, "small": small, "large": large });
     Ok(json!({
         "frames": [
+            { "name": "20 steps", "text": busy(1, 1, 1)? },
             { "name": "1,000 steps", "text": short },
             { "name": "10,000 steps", "text": long },
         ],

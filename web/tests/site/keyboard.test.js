@@ -7,17 +7,24 @@ const MOST_STOPS = 150;
 const lessonFile = (path) => readFileSync(new URL(`../../lessons/${path}`, import.meta.url), "utf8");
 
 /** Runs in the page. Some controls lie unseen over a drawing, which then has the ring. */
-function showsFocus(control) {
+function showsFocus() {
+  const control = document.activeElement;
   const hasRing = (it) => it && getComputedStyle(it).outlineStyle !== "none" && getComputedStyle(it).opacity !== "0";
   const { left, top, width, height } = control.getBoundingClientRect();
   const onTop = document.elementFromPoint(left + Math.min(width / 2, 12), top + Math.min(height / 2, 12));
   return control.parentElement.contains(onTop) && [control, control.parentElement, control.nextElementSibling].some(hasRing);
 }
 
+/** Runs in the page. Radio buttons of one group are one stop. */
+function way(control) {
+  const focused = document.activeElement;
+  if (control === focused || (control.type === "radio" && control.name === focused.name)) return 0;
+  return control.compareDocumentPosition(focused) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+}
+
 /** Presses Tab, or Shift+Tab, until the control has the focus. */
 async function reach(tab, name, selector) {
   const control = await tab.control(name, selector);
-  const way = (it) => (it === document.activeElement ? 0 : it.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
   for (let stops = 0, next; (next = await control.evaluate(way)); stops++) {
     assert.ok(stops < MOST_STOPS, `Tab does not reach "${name}" among ${selector}`);
     await chord(tab, next < 0 && "Shift", "Tab");
@@ -90,7 +97,7 @@ withTab("every lesson, one after the other", async (tab) => {
     }
     for (let count = 0; !(await tab.has(".verdict")); count++) {
       assert.ok(count < 80, `${lesson} does not end`);
-      await press(tab, "", ".btn.next");
+      await press(tab, "", ".btn.next, .item.suggested");
     }
     await press(tab, "", ".panel-foot a.next");
   }
