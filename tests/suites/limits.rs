@@ -9,7 +9,7 @@ const WORK: &str = "limited to 10000000 units of work";
 fn refusal(text: &str) -> Diagnostic {
     let errors =
         Run::open(text).map_or_else(|errors| errors, |run| run.problems().cloned().collect());
-    errors.into_iter().next().expect("it was not refused")
+    errors.into_iter().next().unwrap_or_else(|| panic!("not refused: {text:.300}"))
 }
 
 fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -77,8 +77,8 @@ fn a_passed_limit_is_named() {
 fn an_amount_that_is_none_gets_its_cause() {
     for (amount, cause) in [
         ("-1", "negative"),
-        ("NaN", "finite"),
-        ("inf", "finite"),
+        ("NaN", "not a number"),
+        ("inf", "above the limit"),
         ("1e300", "above the limit"),
         ("99999999999999999999999", "above the limit"),
         ("1,5", "comma"),

@@ -31,6 +31,7 @@ impl Trail {
     }
 }
 
+/// A control that has just been hidden keeps the focus only until the next frame.
 pub(crate) fn is_lost() -> bool {
-    browser::element(":focus:not(:disabled)").is_none()
+    browser::element(":focus:not(:disabled)").is_none_or(|control| control.offset_width() == 0)
 }

@@ -5,13 +5,14 @@
 //! one shape, and the derived `Eq` and `Hash` are right. A library's tree would not fit the page.
 
 use std::cmp::Ordering::{Equal, Greater, Less};
+use std::fmt;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct SharedMap<K, V>(Option<Arc<Node<K, V>>>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Node<K, V> {
     key: K,
     value: V,
@@ -24,6 +25,13 @@ struct Node<K, V> {
 impl<K, V> Default for SharedMap<K, V> {
     fn default() -> Self {
         Self(None)
+    }
+}
+
+/// Not the tree, whose shape differs between processes, as the hashes of names do.
+impl<K: Copy + Ord + Hash + fmt::Debug, V: Clone + fmt::Debug> fmt::Debug for SharedMap<K, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
     }
 }
 

@@ -48,8 +48,8 @@ async function presses(tab, ...names) {
   for (const name of names) await press(tab, name);
 }
 
-async function retype(tab, name, text) {
-  await reach(tab, name, "input, textarea");
+async function retype(tab, name, text, selector = "input, textarea") {
+  await reach(tab, name, selector);
   await chord(tab, "Control", "a");
   await tab.page.keyboard.sendCharacter(text);
 }
@@ -70,8 +70,12 @@ withTab("the main job: build, send, inject a fault, deliver, branch and share", 
 
 /** What a reader must do that no filled button does. */
 const CHANGES = {
-  "reserve-and-launch": ["Open the builder", "Add operation", "LAUNCH"],
-  "operations-in-order": ["Open the builder", "Move operation 3 up"],
+  "reserve-and-launch": (tab) => presses(tab, "Open the builder", "Add operation", "LAUNCH"),
+  "operations-in-order": (tab) => presses(tab, "Open the builder", "Move operation 3 up"),
+  "operation-feedback": async (tab) => {
+    await press(tab, "Open the builder");
+    for (const number of [1, 2]) await retype(tab, "", `r${number + 2}`, `.op:nth-child(${number}) input.id`);
+  },
 };
 
 async function repair(tab, lesson) {
@@ -89,7 +93,7 @@ withTab("every lesson, one after the other", async (tab) => {
   for (const [index, lesson] of lessons.entries()) {
     await tab.says(".lesson", `Lesson ${index + 1} of ${lessons.length}`);
     await press(tab, "", ".choice input");
-    await presses(tab, ...(CHANGES[lesson] ?? []));
+    await CHANGES[lesson]?.(tab);
     if (lesson.startsWith("challenge")) {
       await press(tab, "Show me");
       await tab.says(".goals .done");

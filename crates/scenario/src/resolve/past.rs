@@ -2,9 +2,10 @@
 //! does copying what it finds.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use super::Obstacle;
-use crate::{History, Turn, budget, limits};
+use crate::{History, Moment, Turn, budget, limits};
 
 /// This many turns are looked at for one unit of work.
 const TURNS_PER_UNIT: usize = 16;
@@ -21,10 +22,11 @@ impl<'a> Past<'a> {
 
     /// Those of the latest step first. They end early once a whole scenario's work is spent.
     pub(super) fn turns(&self) -> impl Iterator<Item = &'a Turn> {
-        self.history.iter().rev().flat_map(|moment| &moment.turns).take_while(|_| {
-            self.looked_at.update(|count| count.saturating_add(1));
+        let is_affordable = |moment: &&Rc<Moment>| {
+            self.looked_at.update(|count| count.saturating_add(moment.turns.len().max(1)));
             self.work() < limits::WORK
-        })
+        };
+        self.history.iter().rev().take_while(is_affordable).flat_map(|moment| &moment.turns)
     }
 
     pub(super) fn charge(&self, work: usize) -> Result<(), Obstacle> {
