@@ -1,42 +1,50 @@
 //! Serves a folder on loopback as a static host would, and notes which files are asked for.
+//!
+//! Each connection has a thread and one request. With a pool of threads, one can wait for ever
+//! behind others that the browser keeps alive.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::{fs, thread};
 
-use anyhow::{Result, anyhow};
-use tiny_http::{Header, Request, Response, Server};
+use anyhow::Result;
 
 /// The site must work under any sub-path.
 const BASE: &str = "/site/";
 
+/// It listens until the process ends.
 pub(crate) struct Host {
-    server: Arc<Server>,
+    socket: SocketAddr,
     asked: mpsc::Receiver<String>,
-    is_down: Arc<AtomicBool>,
+    site: Arc<Site>,
+}
+
+struct Site {
+    folder: PathBuf,
+    note: mpsc::Sender<String>,
+    is_down: AtomicBool,
 }
 
 impl Host {
     pub(crate) fn start(folder: PathBuf) -> Result<Host> {
-        let server = Arc::new(Server::http("127.0.0.1:0").map_err(|error| anyhow!(error))?);
-        let (note, asked) = mpsc::channel();
-        let host = Host { server: server.clone(), asked, is_down: Arc::default() };
-        let is_down = host.is_down.clone();
+        let (listener, (note, asked)) = (TcpListener::bind("127.0.0.1:0")?, mpsc::channel());
+        let site = Arc::new(Site { folder, note, is_down: AtomicBool::default() });
+        let host = Host { socket: listener.local_addr()?, asked, site: site.clone() };
         thread::spawn(move || {
-            for request in server.incoming_requests() {
-                let file = file_of(request.url());
-                note.send(file.clone()).ok();
-                let is_up = !is_down.load(Ordering::SeqCst);
-                answer(request, Some(&*folder.join(file)).filter(|_| is_up));
+            for stream in listener.incoming().flatten() {
+                let site = site.clone();
+                thread::spawn(move || site.answer(&stream));
             }
         });
         Ok(host)
     }
 
     pub(crate) fn address(&self) -> String {
-        format!("http://{}{BASE}", self.server.server_addr())
+        format!("http://{}{BASE}", self.socket)
     }
 
     /// The files asked for since the last call.
@@ -46,13 +54,28 @@ impl Host {
 
     /// While it is down, it has no file.
     pub(crate) fn set_down(&self, is_down: bool) {
-        self.is_down.store(is_down, Ordering::SeqCst);
+        self.site.is_down.store(is_down, Ordering::SeqCst);
     }
 }
 
-impl Drop for Host {
-    fn drop(&mut self) {
-        self.server.unblock();
+impl Site {
+    fn answer(&self, mut stream: &TcpStream) -> io::Result<()> {
+        let lines = BufReader::new(stream).lines().map_while(Result::ok);
+        let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+        let Some(url) = head.first().and_then(|line| line.split(' ').nth(1)) else { return Ok(()) };
+        let file = file_of(url);
+        self.note.send(file.clone()).ok();
+        let is_served = url.starts_with(BASE) && !self.is_down.load(Ordering::SeqCst);
+        let content = fs::read(self.folder.join(&file)).ok().filter(|_| is_served);
+        let status = if content.is_some() { "200 OK" } else { "404 Not Found" };
+        let (kind, content) = (kind_of(&file), content.unwrap_or_default());
+        // With no cache, every visit is a first visit.
+        let head = format!(
+            "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\
+             Cache-Control: no-store\r\nConnection: close\r\n\r\n",
+            content.len()
+        );
+        stream.write_all(&[head.into_bytes(), content].concat())
     }
 }
 
@@ -62,20 +85,12 @@ fn file_of(url: &str) -> String {
     name.filter(|name| !name.is_empty()).unwrap_or("index.html").to_owned()
 }
 
-fn answer(request: Request, file: Option<&Path>) {
-    let kind = match file.and_then(|file| file.extension()?.to_str()) {
+fn kind_of(file: &str) -> &'static str {
+    match file.rsplit('.').next() {
         Some("html") => "text/html",
         Some("css") => "text/css",
         Some("js") => "text/javascript",
         Some("wasm") => "application/wasm",
         _ => "text/plain",
-    };
-    let content = file.filter(|_| request.url().starts_with(BASE)).and_then(|f| fs::read(f).ok());
-    let status = if content.is_some() { 200 } else { 404 };
-    let mut response = Response::from_data(content.unwrap_or_default()).with_status_code(status);
-    // With no cache, every visit is a first visit.
-    for (name, value) in [("Content-Type", kind), ("Cache-Control", "no-store")] {
-        Header::from_bytes(name, value).into_iter().for_each(|header| response.add_header(header));
     }
-    request.respond(response).ok();
 }

@@ -91,8 +91,12 @@ impl Study {
             }
             let next = next_moment(&history, &mut moves)?;
             // As the page's own buttons would name it.
-            let clicked =
-                next.turns.first().filter(|_| matches!(next.step, Some(Step::Message { .. })));
+            let clicked = next.turns.first().filter(|_| {
+                matches!(
+                    next.step,
+                    Some(Step::Message { .. } | Step::Task { .. } | Step::Resume { .. })
+                )
+            });
             steps.push(
                 clicked
                     .and_then(|turn| history.last()?.describe(&turn.action))
