@@ -8,7 +8,7 @@ const lessonFile = (path) => readFileSync(new URL(`../../lessons/${path}`, impor
 
 /** Runs in the page. Some controls lie unseen over a drawing, which then has the ring. */
 function showsFocus() {
-  const control = document.activeElement;
+  const control = document.activeElement.closest(".editor") ?? document.activeElement;
   const hasRing = (it) => it && getComputedStyle(it).outlineStyle !== "none" && getComputedStyle(it).opacity !== "0";
   const { left, top, width, height } = control.getBoundingClientRect();
   const onTop = document.elementFromPoint(left + Math.min(width / 2, 12), top + Math.min(height / 2, 12));
@@ -80,7 +80,7 @@ const CHANGES = {
 
 async function repair(tab, lesson) {
   await press(tab, "Rules");
-  await retype(tab, "", lessonFile(`${lesson}/repaired.offerlab`).match(/^rules [^]*?^end$/m)[0]);
+  await retype(tab, "", lessonFile(`${lesson}/repaired.offerlab`).match(/^rules .*\n([^]*?)^end$/m)[1]);
   await press(tab, "", ".panel .btn.next");
   await tab.says(".verdict");
 }

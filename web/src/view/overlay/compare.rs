@@ -100,7 +100,7 @@ impl Sides<'_> {
         let more = (shown.len() < all.len())
             .then(|| self.more(&count(all.len() - shown.len(), "more row"), CompareMsg::ShowMore));
         let names =
-            ["Outcome", &design::title(self.it.design(0)), &design::title(self.it.design(1))]
+            ["What", &design::title(self.it.design(0)), &design::title(self.it.design(1))]
                 .map(|name| tag("th", "", &[text(name)]).attr("scope", "col"));
         let head = tag("thead", "", &[tag("tr", "", &names)]);
         let body = tag("tbody", "", &[list(shown.into_iter().map(outcome))]);
