@@ -57,6 +57,7 @@ fn a_broken_message_among_good_ones_is_skipped_with_its_cause() {
 #[test]
 fn mutated_samples_are_read_or_refused() {
     let (samples, mut refused, cases) = (samples(), 0, crate::cases(1000));
+    let mut unplayable = Vec::new();
     for seed in 0..cases {
         let mut dice = Dice(seed);
         let (mut paste, donor) =
@@ -66,9 +67,25 @@ fn mutated_samples_are_read_or_refused() {
         }
         if let Err(error) = try_with(&paste, &Options::default()) {
             assert!(error.line <= paste.split(['\n', '\r']).count(), "seed {seed}: {error}");
-            assert!(!error.message.contains("makes no scenario"), "seed {seed}: {error}\n{paste}");
+            if error.message.contains("makes no scenario") {
+                unplayable.push(format!("seed {seed}: {error}"));
+            }
             refused += 1;
         }
     }
+    assert_eq!(unplayable, [""; 0]);
     assert!((cases / 10..cases * 9 / 10).contains(&refused), "{refused} of {cases}");
+}
+
+#[test]
+fn a_resource_allocated_to_a_second_role_is_refused_by_mesos_and_not_by_the_import() {
+    let resource = |name, role| {
+        format!(
+            r#"{{"name":"{name}","scalar":{{"value":64}},"allocation_info":{{"role":"{role}"}}}}"#
+        )
+    };
+    let (cpus, mem) = (resource("cpus", "shop"), resource("mem", "shpo"));
+    let imported = read(&format!(r#"{{"task_id":{{"value":"web"}},"resources":[{cpus},{mem}]}}"#));
+    let verdicts = serde_json::to_value(&imported.verdicts).unwrap();
+    assert_eq!(verdicts[0]["outcome"], "refused", "{verdicts}");
 }

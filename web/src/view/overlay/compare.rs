@@ -99,9 +99,8 @@ impl Sides<'_> {
             all.iter().filter(|row| all.len() <= most || row.differs()).take(most).collect();
         let more = (shown.len() < all.len())
             .then(|| self.more(&count(all.len() - shown.len(), "more row"), CompareMsg::ShowMore));
-        let names =
-            ["What", &design::title(self.it.design(0)), &design::title(self.it.design(1))]
-                .map(|name| tag("th", "", &[text(name)]).attr("scope", "col"));
+        let names = ["What", &design::title(self.it.design(0)), &design::title(self.it.design(1))]
+            .map(|name| tag("th", "", &[text(name)]).attr("scope", "col"));
         let head = tag("thead", "", &[tag("tr", "", &names)]);
         let body = tag("tbody", "", &[list(shown.into_iter().map(outcome))]);
         fragment(&[tag("table", "outcomes", &[head, body]), list(more)])

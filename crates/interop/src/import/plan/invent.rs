@@ -52,7 +52,8 @@ pub(super) fn invent(start: &Resources, sendings: &[&Sending], is_known: bool) -
                         other.name == missing.name && other.value.overlaps(&missing.value)
                     });
                     if !is_taken {
-                        added.insert(missing);
+                        // An agent's resources are allocated to no role, whichever the call names.
+                        added.insert(&Resource { allocation: None, ..missing.clone() });
                         left.insert(missing);
                     }
                 }
