@@ -80,6 +80,9 @@ fn a_link_survives_mail_and_chat() {
         lines.join("%250A").replace('=', "%253D"),
         link.replace('_', "\\_").replace('-', "%5C-"),
         link.replace('#', "#check/0.1/"),
+        link.replace('#', "#check%2F"),
+        link.replace("#v", "#v\n"),
+        format!("{link}?utm_source=x"),
     ] {
         assert_eq!(decode(&mangled).as_ref(), Ok(&text), "{mangled}");
     }

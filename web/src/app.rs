@@ -69,6 +69,10 @@ impl Component for App {
                     click.send_message(Message(Input::Save));
                 }
             }),
+            // Browsers leave a control where it is if a sliver of it shows.
+            EventListener::new(&document(), "focusin", |_| {
+                browser::scroll_to(".app:not(.embed) .cards :focus-visible", false)
+            }),
             EventListener::new(&window(), "hashchange", move |_| {
                 address.send_message(Message(Input::AddressChanged))
             }),
@@ -159,6 +163,9 @@ impl Component for App {
                     browser::select_text(area, line, column, length)
                 }
                 Effect::KeepFocus => {
+                    // Its column is reversed, so this is the latest step.
+                    browser::element(".history").into_iter().for_each(|it| it.set_scroll_top(0));
+                    browser::scroll_to(".crowded .acted", false);
                     browser::scroll_to(".picture .btn.next", false);
                     // A control that was clicked may have vanished with its message.
                     if focus::is_lost() {

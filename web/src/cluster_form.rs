@@ -96,8 +96,17 @@ impl ClusterForm {
 
     /// The text of a new scenario on this cluster, or what stands in its way.
     pub(crate) fn scenario(&self) -> Result<String, String> {
-        if let Some(error) = self.typed.iter().find_map(|(.., error)| error.clone()) {
-            return Err(format!("A field cannot be read: {error}."));
+        for (member, field, text, error) in &self.typed {
+            let Some(error) = error else { continue };
+            let owner = match member {
+                Member::Master => "the master".to_owned(),
+                _ => self.text(*member, Field::Name).0,
+            };
+            return Err(match field {
+                Field::Amount(name) => format!("In {name} of {owner}, {error}."),
+                Field::Name => format!("In the name `{text}`, {error}."),
+                _ => format!("In `{text}` of {owner}, {error}."),
+            });
         }
         let text = new_scenario("My scenario", &self.cluster) + "settle\n";
         match Run::open(&text).err().and_then(|errors| errors.into_iter().next()) {

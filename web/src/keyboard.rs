@@ -3,6 +3,7 @@
 use web_sys::KeyboardEvent;
 
 use crate::state::{Msg, Overlay, Panel};
+use crate::view::PHONE_WIDTH;
 
 /// What the list of keys shows.
 pub(crate) const KEYS: [(&str, &str); 10] = [
@@ -18,7 +19,8 @@ pub(crate) const KEYS: [(&str, &str); 10] = [
     ("? Esc", "This list, close"),
 ];
 
-/// Keys mean nothing while typing or in a dialog, and Space and Enter belong to a focused control.
+/// Keys mean nothing while typing or in a dialog, and Space and Enter belong to a focused control,
+/// and a form or list that has the focus keeps the keys that scroll it.
 pub(crate) fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
     let within = |selector| crate::browser::is_within(event, selector);
     let (key, command) = (event.key(), event.ctrl_key() || event.meta_key());
@@ -33,7 +35,9 @@ pub(crate) fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
         return None;
     }
     Some(match &*key {
-        " " | "Enter" if within("button, a, summary, input") => return None,
+        " " | "Enter" if within("button, a, summary, input, [tabindex='0']") => return None,
+        "ArrowUp" | "ArrowDown" | "Home" | "End" if within(".panel-body, .fates") => return None,
+        "Escape" if crate::browser::width() <= PHONE_WIDTH => Msg::FoldPanel,
         "ArrowLeft" | "ArrowRight" | "ArrowUp" | "ArrowDown" | "Home" | "End"
             if within("[type=radio], [type=range]") =>
         {

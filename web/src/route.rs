@@ -23,7 +23,7 @@ pub(crate) enum Route {
 
 impl Route {
     pub(crate) fn parse(fragment: &str) -> Self {
-        let path = &repaired(fragment);
+        let path = &link::repaired(fragment.strip_prefix('#').unwrap_or(fragment));
         match path.split_once('/').unwrap_or((path, "")) {
             ("", "") => Self::Welcome,
             ("scenario", name) => Self::Scenario(name.to_owned()),
@@ -47,20 +47,6 @@ impl Route {
     }
 }
 
-/// Without its `#`, and without what mail and chat do to a link. `#s=` holds text, and is left alone.
-fn repaired(fragment: &str) -> String {
-    let path = fragment.strip_prefix('#').unwrap_or(fragment);
-    if path.starts_with("s=") || path.contains("/s=") || path.starts_with("s%3") {
-        return path.to_owned();
-    }
-    let mut path = String::from_utf8_lossy(&link::unescape(path)).into_owned();
-    path.retain(|c| !c.is_whitespace() && c != '>');
-    // A `#v1=` payload may end in `-` or `_`, and copes with the rest by itself.
-    let has_payload = path.contains('=');
-    let is_trailing = |c: char| !c.is_ascii_alphanumeric() && !has_payload;
-    path.trim_end_matches(is_trailing).to_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use super::Route;
@@ -77,6 +63,7 @@ mod tests {
             ("#learn).", "#learn"),
             ("#guide%2Fvers%0A%3E%20ions%E2%80%9D", "#guide/versions"),
             ("#check/,", "#check"),
+            ("#scenario/a-%E2%80%8Bb\\-c=%0Ad?utm_source=x", "#scenario/a-b-cd"),
         ] {
             assert_eq!(Route::parse(mangled), Route::parse(plain));
         }

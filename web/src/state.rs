@@ -72,6 +72,7 @@ pub(crate) struct State {
     pub(crate) framing: Framing,
     /// The builder's form once it has been edited. Until then it follows the run.
     pub(crate) draft: Option<Draft>,
+    unsent: Option<opening::Unsent>,
     pub(crate) calls: CallsForm,
     pub(crate) cluster: Option<ClusterForm>,
     pub(crate) typed: Option<Typed>,
@@ -143,6 +144,7 @@ impl State {
             banner: None,
             framing: Framing::default(),
             draft: None,
+            unsent: None,
             calls: CallsForm::default(),
             cluster: None,
             typed: None,

@@ -35,7 +35,13 @@ fn is_link(text: &str) -> bool {
 }
 
 fn decode(link: &str) -> Result<String, String> {
-    link::decode(link).map_err(|problem| error(&problem.to_string()))
+    link::decode(link).map_err(|problem| match problem {
+        LinkError::NoScenario if link.contains("#scenario/") => error(
+            "This link names a scenario of the page's gallery, which the command does not hold. \
+             Open it in the page, and use the link from Share.",
+        ),
+        _ => error(&problem.to_string()),
+    })
 }
 
 /// What diagnostics call a file or standard input, and its content. `most` is a limit on UTF-8.

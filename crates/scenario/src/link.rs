@@ -60,7 +60,8 @@ pub fn decode(link: &str) -> Result<String, LinkError> {
     let link = link.trim();
     let fragment =
         link.split_once('#').or(link.split_once("%23")).map_or(link, |(_, fragment)| fragment);
-    let (key, payload) = ["=", "%3D", "%3d", "%253D"]
+    let fragment = &repaired(fragment);
+    let (key, payload) = ["=", "%3D", "%3d"]
         .into_iter()
         .filter_map(|sign| fragment.split_once(sign))
         .min_by_key(|(key, _)| key.len())
@@ -81,17 +82,35 @@ pub fn decode(link: &str) -> Result<String, LinkError> {
     }
 }
 
-/// Twice, since a link may be forwarded by a second program that encodes it again.
-pub fn unescape(text: &str) -> Vec<u8> {
-    percent_decode(&percent_decode_str(text).collect::<Vec<_>>()).collect()
+/// A fragment without what mail and chat do to it: they wrap, quote and percent-encode a link, and
+/// run punctuation into it. `s=` holds text, and is left alone.
+pub fn repaired(fragment: &str) -> String {
+    if fragment.split('/').any(|part| part.starts_with("s=") || part.starts_with("s%3")) {
+        return fragment.to_owned();
+    }
+    // Twice, since a link may be forwarded by a second program that encodes it again.
+    let bytes: Vec<_> = percent_decode(&percent_decode_str(fragment).collect::<Vec<_>>()).collect();
+    let mut path = String::from_utf8_lossy(&bytes).into_owned();
+    // Quoting, Markdown's escapes, and marks that let a long word wrap.
+    path.retain(|c| !c.is_whitespace() && !matches!(c, '>' | '\\' | '\u{ad}' | '\u{200b}'));
+    let is_payload = |part: &str| {
+        let key = part.split('=').next().unwrap_or(part);
+        key.starts_with('v') && key.bytes().skip(1).all(|byte| byte.is_ascii_digit())
+    };
+    // A payload may end in `-` or `_`, and finds its own end.
+    if !path.split('/').any(is_payload) {
+        path.truncate(path.find('?').unwrap_or(path.len()));
+        path.retain(|c| c != '=');
+        path.truncate(path.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).len());
+    }
+    path
 }
 
-/// Mail and chat programs wrap, quote and percent-encode links, and run punctuation into them.
 fn inflate(payload: &str) -> Result<Vec<u8>, LinkError> {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"-_".contains(byte);
-    let mut text = String::from_utf8_lossy(&unescape(payload)).into_owned();
-    // Quoting, Markdown's escapes, soft line breaks, and marks that let a long word wrap.
-    text.retain(|c| !c.is_whitespace() && !matches!(c, '>' | '\\' | '=' | '\u{ad}' | '\u{200b}'));
+    let mut text = payload.to_owned();
+    // Padding, and the soft line breaks of raw mail.
+    text.retain(|c| c != '=');
     // Raw mail writes the link's own `=` as `=3D`. No zlib stream starts so.
     let mut digits = Vec::from(text.strip_prefix("3D").unwrap_or(&text));
     let end = digits.iter().position(|byte| !is_digit(byte)).unwrap_or(digits.len());

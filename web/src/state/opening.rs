@@ -7,6 +7,7 @@ use super::{
     PlanEdit, State, Typed, Words,
 };
 use crate::calls_form::CallsForm;
+use crate::draft::Draft;
 use crate::route::Route;
 
 /// What a first visit lands on: an offer in hand, and the builder ready.
@@ -18,8 +19,32 @@ pub(super) fn welcome() -> Run {
     Run::open(include_str!("../../welcome.offerlab")).expect("the welcome scenario is valid")
 }
 
+/// Work that no address holds, kept until the browser returns to its run.
+pub(super) struct Unsent {
+    run: String,
+    draft: Option<Draft>,
+    text: Option<String>,
+}
+
 impl State {
     pub(super) fn navigate(&mut self, route: Route) -> Vec<Effect> {
+        let (draft, text) = (self.draft.clone(), self.unreadable_text().map(str::to_owned));
+        if draft.is_some() || text.is_some() {
+            self.unsent = Some(Unsent { run: self.run.text(), draft, text });
+        }
+        let effects = self.follow_route(route);
+        if let Some(Unsent { draft, text, .. }) =
+            self.unsent.take_if(|it| it.run == self.run.text())
+        {
+            self.draft = draft;
+            if self.typed.is_none() {
+                self.resume(text);
+            }
+        }
+        effects
+    }
+
+    fn follow_route(&mut self, route: Route) -> Vec<Effect> {
         self.overlay = None;
         self.waiting.clear();
         if !matches!(route, Route::Guide(_)) {

@@ -68,12 +68,13 @@ impl View<'_> {
             .iter()
             .find(|(panel, _)| *panel == self.state.panel)
             .map_or("", |(_, label)| label);
+        // On a phone it takes the place of the stage, and of its strip.
+        let is_phone = self.state.width <= PHONE_WIDTH;
         tag(
-            "aside",
+            if is_phone { "main" } else { "aside" },
             "panel",
             &[
-                // On a phone the panel covers the stage, and its strip.
-                list((self.state.width <= PHONE_WIDTH).then(|| self.departure())),
+                list(is_phone.then(|| self.departure())),
                 group("tabs", tabs.chain([fold])),
                 tag("h2", "unseen", &[text(title)]),
                 div("panel-body", &[list(unfinished.and_then(|it| self.goal_reminder(it))), body]),

@@ -64,3 +64,18 @@ withTab("each form of link survives chat and mail", async (tab) => {
     assert.equal(await tab.has(".banner.bad"), false, fragment);
   }
 });
+
+withTab("a look at the guide or a lesson leaves the draft and unreadable text as they were", async (tab) => {
+  for (const [mode, shown] of [["Guide", ".guide"], ["Learn", ".lesson"]]) {
+    await tab.open();
+    await tab.click("Remove operation 2", "Text");
+    await tab.paste("Scenario text", "my work");
+    await tab.click(mode);
+    await tab.says(shown);
+    await go(tab, -1);
+    await tab.until(`${mode} to close`, (shown) => !document.querySelector(shown), shown);
+    assert.equal(await tab.page.$eval("#text", (it) => it.value), "my work", mode);
+    await tab.click("Build an ACCEPT");
+    assert.equal((await tab.page.$$(".op")).length, 1, mode);
+  }
+});

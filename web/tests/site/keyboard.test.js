@@ -1,7 +1,8 @@
 // Real key presses and nothing else.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { withTab } from "./tab.js";
+import { CROWDED } from "./screens.js";
+import { link, PHONE, withTab } from "./tab.js";
 
 const MOST_STOPS = 150;
 const lessonFile = (path) => readFileSync(new URL(`../../lessons/${path}`, import.meta.url), "utf8");
@@ -66,6 +67,35 @@ withTab("the main job: build, send, inject a fault, deliver, branch and share", 
   await reach(tab, "Copy link");
   await chord(tab, null, "Escape");
   await tab.until("the focus to return", () => document.activeElement.textContent === "Share");
+});
+
+withTab("on a phone, Tab stops only where it shows, and Escape folds the panel away", async (tab) => {
+  await tab.open(link(CROWDED));
+  await reach(tab, "Faults of Provider p1");
+  await press(tab, "New ACCEPT");
+  for (let stops = 0; stops < 50; stops++) {
+    await chord(tab, null, "Tab");
+    assert.equal(await tab.has(".main :focus"), false);
+  }
+  await reach(tab, "Fold the panel");
+  await chord(tab, null, "Escape");
+  await tab.until("the panel to fold", () => !document.querySelector(".panel"));
+}, PHONE);
+
+withTab("a term and a scrolling panel keep their keys", async (tab) => {
+  await tab.open("#learn/provider-fails");
+  await reach(tab, "All lessons");
+  for (const key of ["ArrowDown", "End"]) await chord(tab, null, key);
+  await reach(tab, "master", ".why .term");
+  await chord(tab, null, "Enter");
+  assert.equal(await tab.text(".position"), "Step 4");
+});
+
+withTab("after a jump in a long run, the diagram shows the step that it landed on", async (tab) => {
+  await tab.open(link(`${CROWDED}${"p1 update state\nsettle\n".repeat(30)}`));
+  await press(tab, "Go to step");
+  const isInSight = (row) => row.getBoundingClientRect().bottom <= row.closest(".history").getBoundingClientRect().bottom + 1;
+  assert.ok(await tab.page.$eval(".step.latest", isInSight));
 });
 
 /** What a reader must do that no filled button does. */

@@ -41,7 +41,8 @@ pub enum StageKind {
     Bad,
 }
 
-/// Open and failed ones first, otherwise in order. Beyond sixty, the oldest of each kind give way.
+/// Open and failed ones first, otherwise in order. Beyond sixty, the newest of each kind lead, and
+/// the oldest give way.
 pub fn fates(history: &History) -> Vec<Fate> {
     newest_fates(history, MOST)
 }
@@ -58,8 +59,11 @@ pub fn newest_fates(history: &History, most: usize) -> Vec<Fate> {
     for settled in [false, true] {
         let newest = (0..ledger.entries.len()).rev();
         let chosen = newest.filter(|&at| is_settled(&ledger.entries[at]) == settled);
-        let chosen: Vec<_> = chosen.take(most - fates.len()).collect();
-        fates.extend(chosen.into_iter().rev().map(|at| fate(&now.world, &ledger, at)));
+        let mut chosen: Vec<_> = chosen.take(most - fates.len()).collect();
+        if ledger.entries.len() <= most {
+            chosen.reverse();
+        }
+        fates.extend(chosen.into_iter().map(|at| fate(&now.world, &ledger, at)));
     }
     fates
 }

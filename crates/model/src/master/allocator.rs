@@ -118,10 +118,10 @@ impl Running<'_, '_> {
         for agent in self.books.agents.values().cloned().collect::<Vec<_>>() {
             let mut available = agent.available();
             let takers = self.books.takers(&agent, &available).collect();
-            for (framework, role) in drf::order(self.books, &self.config.weights, takers) {
-                if available.is_empty() {
-                    break;
-                }
+            let mut order = drf::Order::new(self.books, &self.config.weights, takers);
+            while !available.is_empty()
+                && let Some((framework, role)) = order.next()
+            {
                 let record = self.books.frameworks.get(&framework);
                 if let Some(Ok(resources)) =
                     record.map(|f| self.books.choose(&agent, &available, f, role))

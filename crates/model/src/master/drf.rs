@@ -3,7 +3,7 @@
 use offerlab_resources::{Name, Resources, Scalar, Value};
 
 use super::Books;
-use crate::Map;
+use crate::{Map, SharedMap};
 
 /// A place in the role tree.
 pub(super) type Node = (Name, Level);
@@ -16,50 +16,70 @@ pub(crate) enum Level {
     Framework(Name),
 }
 
-/// Sorts (framework, role) pairs as a depth-first walk of the role tree would meet them.
-pub(super) fn order(
-    books: &Books,
-    weights: &Map<Name, Scalar>,
-    clients: Vec<(Name, Name)>,
-) -> impl Iterator<Item = (Name, Name)> + use<> {
-    let mut ranked = match clients[..] {
-        [] => Vec::new(),
-        [only] => vec![(Vec::new(), only)],
-        _ => rank(books, weights, clients),
-    };
-    // The first usually takes all there is, so they are not sorted ahead. No two tie.
-    std::iter::from_fn(move || {
-        let first = (0..ranked.len()).min_by_key(|&at| &ranked[at].0)?;
-        Some(ranked.swap_remove(first).1)
-    })
-}
-
 /// A node's share, its count of allocations, and the node.
 type Rank = (u64, u32, Node);
 
-fn rank(
-    books: &Books,
-    weights: &Map<Name, Scalar>,
+/// Pairs of framework and role, in the order in which a depth-first walk of the role tree would
+/// meet them now. The first usually takes all there is, so they are not sorted ahead.
+pub(super) struct Order {
     clients: Vec<(Name, Name)>,
-) -> Vec<(Vec<Rank>, (Name, Name))> {
+    /// Of the nodes that hold something. The bits of a non-negative double sort as the number does.
+    shares: Map<Node, u64>,
+    allocations: SharedMap<Node, u32>,
+}
+
+impl Order {
+    pub(super) fn new(
+        books: &Books,
+        weights: &Map<Name, Scalar>,
+        clients: Vec<(Name, Name)>,
+    ) -> Self {
+        let shares = if clients.len() > 1 { shares(books, weights) } else { Map::new() };
+        Self { clients, shares, allocations: books.allocations.clone() }
+    }
+
+    fn rank(&self, (framework, role): (Name, Name), depth: usize) -> Option<Rank> {
+        let node = path(framework, role).nth(depth)?;
+        let share = self.shares.get(&node).copied().unwrap_or(0);
+        Some((share, self.allocations.get(&node).copied().unwrap_or(0), node))
+    }
+}
+
+impl Iterator for Order {
+    type Item = (Name, Name);
+
+    /// Goes down the tree, keeping those under the lowest node at each depth. No two tie at the end.
+    fn next(&mut self) -> Option<(Name, Name)> {
+        let (mut leaders, mut depth) = ((0..self.clients.len()).collect::<Vec<_>>(), 0);
+        while leaders.len() > 1 {
+            let mut lowest = None;
+            for at in std::mem::take(&mut leaders) {
+                let rank = self.rank(self.clients[at], depth)?;
+                if lowest.is_none_or(|lowest| rank < lowest) {
+                    lowest = Some(rank);
+                    leaders.clear();
+                }
+                leaders.extend((lowest == Some(rank)).then_some(at));
+            }
+            depth += 1;
+        }
+        leaders.pop().map(|at| self.clients.swap_remove(at))
+    }
+}
+
+fn shares(books: &Books, weights: &Map<Name, Scalar>) -> Map<Node, u64> {
     let total: Resources = books.agents.values().flat_map(|agent| &agent.total).collect();
-    let mut held = Map::<Node, Resources>::new();
+    let (mut held, mut shares) = (Map::<Node, Resources>::new(), Map::new());
     for (&(framework, role), resources) in books.agents.values().flat_map(|agent| agent.held.iter())
     {
         path(framework, role).for_each(|node| *held.entry(node).or_default() += resources);
     }
-    let rank = |node: Node| {
+    for (&node, held) in held.iter() {
         let weight =
             weights.get(&node.0).filter(|_| node.1 == Level::Subtree).map_or(1.0, |w| w.to_f64());
-        let share = held.get(&node).map_or(0.0, |held| dominant_share(held, &total)) / weight;
-        // The bits of a non-negative double sort as the number does.
-        (share.to_bits(), books.allocations.get(&node).copied().unwrap_or(0), node)
-    };
-    let mut ranked = Vec::new();
-    for (framework, role) in clients {
-        ranked.push((path(framework, role).map(rank).collect::<Vec<_>>(), (framework, role)));
+        shares.insert(node, (dominant_share(held, &total) / weight).to_bits());
     }
-    ranked
+    shares
 }
 
 pub(super) fn count_allocation(books: &mut Books, framework: Name, role: Name) {

@@ -10,7 +10,7 @@ use crate::view::markup::{
 };
 use crate::view::{Suggestion, View};
 
-/// The strip has room for three, and is drawn at every step.
+/// The strip has room for two or three, and is drawn at every step.
 const MOST_IN_STRIP: usize = 8;
 
 impl View<'_> {

@@ -66,10 +66,13 @@ impl View<'_> {
             0 => format!(", depth {}", report.depth),
             _ => format!(", seed {}", job.request.seed),
         };
-        let head = [
-            tag("h3", "", &[span("", headline).attr("role", "status")]),
-            span("muted small push", &figures),
-        ];
+        let tally = match job.status {
+            Status::Running => String::new(),
+            _ => [". ", &tally(&mut report.findings.iter().filter(|it| it.counts))].concat(),
+        };
+        let status = tag("span", "", &[text(headline), span("unseen", &tally)]);
+        let head =
+            [tag("h3", "", &[status.attr("role", "status")]), span("muted small push", &figures)];
         // How many states there are is known only at the end.
         let bar = (job.status == Status::Running).then(|| {
             div("working", &[]).attr("role", "progressbar").attr("aria-label", "Searching")
