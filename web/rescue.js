@@ -8,8 +8,9 @@ let scenario = "";
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @returns {HTMLElement}
  */
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const element = (tag, properties) => Object.assign(/** @type {HTMLElement} */ (document.createElement(tag)), /** @type {object} */ (properties));
 
 /**
  * @param {string} title

@@ -269,7 +269,10 @@ impl State {
             Msg::FoldPanel => self.panel_open = Some(false),
             Msg::ShowEarlier => self.framing.extra_pages += 1,
             Msg::Unfold(step) => self.framing.unfolded.push(step),
-            Msg::UnfoldFlood(step) => self.framing.unfolded_floods.push(step),
+            Msg::UnfoldFlood(step) => {
+                self.framing.unfolded_floods.push(step);
+                self.framing.extra_pages += 1;
+            }
             Msg::ToggleAllMessages => self.framing.all_messages ^= true,
             Msg::Open(Overlay::Import) => return self.open_import(),
             Msg::Open(Overlay::Export) => return self.open_export(),

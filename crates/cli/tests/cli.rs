@@ -146,6 +146,7 @@ fn what_cannot_be_opened_says_why() {
         (&link[..link.len() / 2], "cut short"),
         ("#v9=abc", "newer version"),
         ("https://example.org/", "holds no scenario"),
+        ("#scenario/stale-offer", "use the link from Share"),
         ("absent.offerlab", "cannot read absent.offerlab"),
     ] {
         let Outcome { code, out, err } = offerlab(&["run", argument], "");

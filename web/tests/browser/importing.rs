@@ -42,7 +42,7 @@ async fn a_call_that_can_be_read_is_judged_apart_and_loads_without_its_command()
     assert_says(&page.text("[data-list=repairs]"), "comma");
     assert_says(&page.text("[data-part=judged].bad h3"), "Mesos would");
     let verdicts = page.text("[data-list=verdicts] .ver");
-    assert_eq!(verdicts, "applied\nrefused");
+    assert_eq!(verdicts, "applied once repaired\nrefused once repaired");
     assert!(!page.all("[data-list=assumptions] li").is_empty());
 
     page.click("Load").await;
@@ -101,7 +101,7 @@ async fn a_dropped_file_may_be_utf_16_and_leaves_the_box_as_it_was() {
     let text = format!("\u{feff}{SCENARIO}");
     drop_file(&page, &text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).await;
     assert_says(&page.text(".finding h3"), "Mine");
-    page.click("Remove").await;
+    page.click_in(".attachment .btn", "Remove").await;
     assert_eq!(page.value("Paste"), "kept");
 
     drop_file(&page, &vec![b' '; 16_000_001]).await;

@@ -1,16 +1,16 @@
-//! One line as a row of words, and the kinds of value that a word can be.
+//! One line as a row of words, and errors that point at one.
 
-use offerlab_model::{Actor, AgentId, Cluster, Millis};
-use offerlab_resources::{Name, NameSet, Resource, Scalar, notation};
+mod values;
+
+use offerlab_model::Cluster;
+use offerlab_resources::Name;
+
+pub(super) use values::{actor_name, find_actor};
 
 use crate::diagnostic::{excerpt, suggest};
-use crate::print::UNITS;
-use crate::{Diagnostic, Subject, limits};
+use crate::{Diagnostic, limits};
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
-
-/// Ten years, so that no sum of durations comes near overflowing.
-const LONGEST: u64 = 3650 * 86_400_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Words<'a> {
@@ -69,10 +69,6 @@ impl<'a> Words<'a> {
             return Ok(());
         }
         Err(self.error(format!("{whole} is limited to {limit} {unit}"), "Remove some."))
-    }
-
-    pub(super) fn allow_marks(&self, count: usize) -> Parsed<()> {
-        self.at_most(count, "a resource", limits::MARKS, "reservations and labels")
     }
 
     /// Reads these words if they are next.
@@ -199,176 +195,4 @@ impl<'a> Words<'a> {
         Self { last: self.next_range().unwrap_or((self.last.1, self.last.1)), ..*self }
             .error(message, help)
     }
-
-    pub(super) fn name(&mut self, what: &str) -> Parsed<Name> {
-        self.word(what).map(notation::unescape)
-    }
-
-    /// Names with commas between them.
-    pub(super) fn names(&mut self, what: &str) -> Parsed<Vec<Name>> {
-        let mut names = Vec::new();
-        loop {
-            names.extend(
-                self.word(what)?.split(',').filter(|name| !name.is_empty()).map(notation::unescape),
-            );
-            if !self.eat(",") {
-                return Ok(names);
-            }
-        }
-    }
-
-    /// Names up to the end of the line or one of `options`, with or without commas.
-    pub(super) fn names_until(&mut self, options: &[&str]) -> Parsed<Vec<Name>> {
-        let mut names = Vec::new();
-        while self.peek().is_some_and(|word| !options.contains(&word)) {
-            names.extend(self.names("a name")?);
-        }
-        Ok(names)
-    }
-
-    pub(super) fn roles(&mut self) -> Parsed<NameSet> {
-        let roles = self.names("one or more roles")?;
-        roles.iter().try_for_each(|role| self.allow_levels(role))?;
-        self.allow_roles(roles.len())?;
-        Ok(roles.into_iter().collect())
-    }
-
-    pub(super) fn allow_roles(&self, count: usize) -> Parsed<()> {
-        self.at_most(count, "a cluster", limits::ROLES, "roles")
-    }
-
-    pub(super) fn allow_levels(&self, role: &str) -> Parsed<()> {
-        self.at_most(role.split('/').count(), "a role", limits::ROLE_LEVELS, "levels")
-    }
-
-    pub(super) fn subject(&mut self, what: &str) -> Parsed<Subject> {
-        let name = self.name(what)?;
-        Ok(Subject { name, framework: self.eat("of").then(|| self.framework()).transpose()? })
-    }
-
-    /// `+3`, or 0.
-    pub(super) fn offset(&mut self) -> usize {
-        let offset = self.peek().and_then(|word| word.strip_prefix('+')?.parse().ok());
-        offset.filter(|_| self.word("").is_ok()).unwrap_or(0)
-    }
-
-    pub(super) fn count(&mut self) -> Parsed<usize> {
-        self.word("a number")?
-            .parse()
-            .map_err(|_| self.error("this is not a whole number", "Write one such as 2."))
-    }
-
-    pub(super) fn amount(&mut self) -> Parsed<Scalar> {
-        let amount = self.word("an amount")?.parse::<Scalar>();
-        amount.map_err(|error| self.error(error.to_string(), "Write a number such as 512 or 0.5."))
-    }
-
-    pub(super) fn duration(&mut self) -> Parsed<Millis> {
-        const HELP: &str = "Write a time such as 500ms, 5s, 2m, 1h or 7d.";
-        let word = self.word("a time such as 5s")?;
-        let (number, size) = UNITS
-            .iter()
-            .rev()
-            .find_map(|(unit, size)| Some((word.strip_suffix(unit)?, *size)))
-            .unwrap_or((word, 1000));
-        let amount =
-            number.parse::<Scalar>().map_err(|error| self.error(error.to_string(), HELP))?;
-        let millis = amount
-            .thousandths()
-            .checked_mul(size)
-            .map(|product| product / 1000)
-            .filter(|&millis| millis <= LONGEST);
-        millis.map(Millis).ok_or_else(|| self.error("a time is limited to 3650d", HELP))
-    }
-
-    /// A list as `--resources` has it. White space may follow a `;` or a comma.
-    pub(super) fn resources(&mut self) -> Parsed<Vec<Resource>> {
-        let mut text = self.word("resources such as cpus:1;mem:512")?.to_owned();
-        let start = self.last.0;
-        let opened = |word: &str| {
-            let change =
-                |byte| isize::from(b"[{".contains(&byte)) - isize::from(b"]}".contains(&byte));
-            word.bytes().map(change).sum::<isize>()
-        };
-        let mut open = opened(&text);
-        while self
-            .peek()
-            .is_some_and(|next| open > 0 || (text.ends_with(';') && next.contains(':')))
-        {
-            let word = self.word("")?;
-            open += opened(word);
-            text.push_str(word);
-        }
-        self.last.0 = start;
-        let resources = notation::parse(&text).map_err(|error| {
-            let item = text[error.offset..].split(';').next().unwrap_or_default();
-            let at = start + self.source[start..self.last.1].find(item).unwrap_or(0);
-            let end = if self.source[at..].starts_with(item) { at + item.len() } else { self.last.1 };
-            let help = "Resources look like cpus:0.5;mem:512;ports:[31000-31009];disk@p1:1024, with mem and disk in MB.";
-            Self { last: (at, end), ..*self }.error(format!("in `{}`, {}", excerpt(item), error.message), help)
-        })?;
-        resources.iter().try_for_each(|resource| self.allow_marks(resource.marks()))?;
-        Ok(resources)
-    }
-
-    /// The actor that the next word names, among those that `select` takes.
-    fn actor_among<T>(&mut self, what: &str, select: fn(Actor) -> Option<T>) -> Parsed<T> {
-        let found = self.peek().and_then(|word| find_actor(self.cluster, word)).and_then(select);
-        found.filter(|_| self.word("").is_ok()).ok_or_else(|| {
-            let actors = self.cluster.actors().into_iter().filter(|&actor| select(actor).is_some());
-            self.unexpected(what, &actors.map(actor_name).collect::<Vec<_>>())
-        })
-    }
-
-    pub(super) fn actor(&mut self) -> Parsed<Actor> {
-        self.actor_among("an actor of this cluster", Some)
-    }
-
-    pub(super) fn framework(&mut self) -> Parsed<Name> {
-        self.actor_among("a framework", |actor| {
-            if let Actor::Scheduler(name) = actor { Some(name) } else { None }
-        })
-    }
-
-    pub(super) fn agent(&mut self) -> Parsed<Name> {
-        self.actor_among(
-            "an agent",
-            |actor| if let Actor::Agent(name) = actor { Some(name) } else { None },
-        )
-    }
-
-    pub(super) fn provider(&mut self) -> Parsed<Name> {
-        self.actor_among("a provider", |actor| {
-            if let Actor::Provider(name) = actor { Some(name) } else { None }
-        })
-    }
-
-    /// `a1`, or `a1~2` for its second id. It need not be an agent of the cluster.
-    pub(super) fn agent_id(&mut self) -> Parsed<AgentId> {
-        let word = self.word("an agent")?;
-        let (name, generation) = word.split_once('~').unwrap_or((word, "1"));
-        let generation = generation.parse().map_err(|_| {
-            self.error("this is not an agent id", "Write a1, or a1~2 for its second id.")
-        })?;
-        Ok(AgentId { name: Name::new(name), generation })
-    }
-}
-
-pub(super) fn actor_name(actor: Actor) -> &'static str {
-    match actor {
-        Actor::Master => "master",
-        Actor::Scheduler(name) | Actor::Agent(name) | Actor::Provider(name) => name.as_str(),
-    }
-}
-
-pub(super) fn find_actor(cluster: &Cluster, word: &str) -> Option<Actor> {
-    let schedulers =
-        cluster.frameworks.iter().map(|framework| Actor::Scheduler(framework.info.name));
-    let agents = cluster.agents.iter().map(|agent| Actor::Agent(agent.name));
-    let providers = cluster.providers.iter().map(|provider| Actor::Provider(provider.name));
-    schedulers
-        .chain([Actor::Master])
-        .chain(agents)
-        .chain(providers)
-        .find(|&actor| actor_name(actor) == word)
 }
