@@ -144,7 +144,11 @@ impl Component for App {
             browser::element("dialog").and_then(|e| e.dyn_into::<HtmlDialogElement>().ok())
         {
             match (self.state.overlay.is_some(), dialog.open()) {
-                (true, false) => _ = dialog.show_modal(),
+                (true, false) => {
+                    dialog.show_modal().ok();
+                    // Firefox keeps how far the last overlay was scrolled.
+                    dialog.set_scroll_top(0);
+                }
                 (false, true) => dialog.close(),
                 _ => {}
             }

@@ -41,7 +41,7 @@ async function chord({ page: { keyboard } }, modifier, key) {
 
 async function press(tab, name, selector) {
   await reach(tab, name, selector);
-  await chord(tab, null, (await tab.has("input:focus")) ? "Space" : "Enter");
+  await chord(tab, null, (await tab.has("input:focus")) ? " " : "Enter");
   await tab.until("the focus to land somewhere", () => document.activeElement !== document.body);
 }
 
@@ -52,7 +52,7 @@ async function presses(tab, ...names) {
 async function retype(tab, name, text, selector = "input, textarea") {
   await reach(tab, name, selector);
   await chord(tab, "Control", "a");
-  await tab.page.keyboard.sendCharacter(text);
+  await tab.page.keyboard.type(text);
 }
 
 withTab("the main job: build, send, inject a fault, deliver, branch and share", async (tab) => {
@@ -73,13 +73,14 @@ withTab("on a phone, Tab stops only where it shows, and Escape folds the panel a
   await tab.open(link(CROWDED));
   await reach(tab, "Faults of Provider p1");
   await press(tab, "New ACCEPT");
+  await reach(tab, "Fold the panel");
+  await chord(tab, null, "Escape");
+  await tab.until("the panel to fold", () => !document.querySelector(".panel"));
+  await press(tab, "New ACCEPT");
   for (let stops = 0; stops < 50; stops++) {
     await chord(tab, null, "Tab");
     assert.equal(await tab.has(".main :focus"), false);
   }
-  await reach(tab, "Fold the panel");
-  await chord(tab, null, "Escape");
-  await tab.until("the panel to fold", () => !document.querySelector(".panel"));
 }, PHONE);
 
 withTab("a term and a scrolling panel keep their keys", async (tab) => {
