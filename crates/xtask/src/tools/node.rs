@@ -34,7 +34,9 @@ impl Node {
 
     /// Installs the tools that the workspace's `package-lock.json` pins.
     pub(crate) fn install_tools(&self) -> Result<()> {
-        process::run(self.npm(&workspace::root()).args(["ci", "--prefer-offline"]))
+        let mut npm = self.npm(&workspace::root());
+        // Standard output is kept for results, such as the benchmark's JSON.
+        process::run(npm.args(["ci", "--prefer-offline"]).stdout(std::io::stderr()))
     }
 
     /// The TypeScript compiler among those tools.
