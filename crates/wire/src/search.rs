@@ -1,0 +1,91 @@
+//! A search, and what it has found so far. The JavaScript API promises the report's serialised
+//! names that `index.d.ts` lists.
+
+use serde::{Deserialize, Serialize};
+
+/// Search from the scenario's cursor, as its `check` lines say.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SearchRequest {
+    pub text: String,
+    /// Give up at about this much memory.
+    pub megabytes: usize,
+    pub random: Option<Random>,
+}
+
+/// Random runs in place of the search. Through JavaScript, both must stay below 2^53.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Random {
+    pub runs: u64,
+    pub seed: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// The worst of everything that counts.
+    pub verdict: Verdict,
+    pub findings: Vec<Finding>,
+    pub endings: Vec<Ending>,
+    /// Set if endings were asked for: whether the list is known to be complete.
+    pub has_all_endings: Option<bool>,
+    /// The assumptions that every verdict rests on, as sentences.
+    pub bounds: String,
+    /// Over all the searches so far.
+    pub states: usize,
+    /// Of the search that ran last.
+    pub depth: usize,
+    pub is_done: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    /// As it would follow `check`.
+    pub name: String,
+    pub title: String,
+    /// If not, it is about Mesos itself and is listed apart.
+    pub counts: bool,
+    /// It asks whether something is `possible`. `Holds` then means yes, and `Violated` no.
+    pub is_question: bool,
+    /// If not, its search has met no state yet, and it is `Unfinished`.
+    pub has_started: bool,
+    pub verdict: Verdict,
+    /// Such as "Violated in 5 steps".
+    pub summary: String,
+    /// A counterexample, or for a question an example.
+    #[serde(rename = "example")]
+    pub witness: Option<Witness>,
+}
+
+/// The worst comes last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Holds,
+    #[default]
+    Unfinished,
+    Violated,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Witness {
+    /// The scenario that was checked, with the run as a new branch and the cursor at its end.
+    #[serde(rename = "scenario")]
+    pub text: String,
+    /// The step of that branch at which it is first so. Later ones show that nothing recovers.
+    pub step: usize,
+    /// How many steps that is after the search's start.
+    pub steps: usize,
+    /// Whether no run with fewer actions of the model would do.
+    pub is_shortest: bool,
+    pub why: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    /// What the scheduler has seen of each operation and task.
+    pub lines: Vec<String>,
+    #[serde(rename = "example")]
+    pub witness: Option<Witness>,
+}
