@@ -32,7 +32,7 @@ fn each_fix_passes_the_same_check() {
     for name in bugs() {
         let (broken, fixed) = (gallery(&name), gallery(&format!("{name}-fixed")));
         assert_eq!(Run::open(&broken).unwrap().plan(), Run::open(&fixed).unwrap().plan(), "{name}");
-        assert_eq!(check(&fixed).verdict(), Verdict::Holds, "{name}");
+        assert_eq!(check(&fixed).verdict, Verdict::Holds, "{name}");
     }
 }
 

@@ -112,12 +112,12 @@ fn the_guarded_agent_removes_the_abort_and_the_stray_reservation() {
     for name in ["checks/agent-abort", "checks/only-agent-keeps"] {
         let (shipped, guarded) = (gallery(name), gallery(&format!("{name}-guarded")));
         assert_eq!(open(&shipped).plan(), open(&guarded).plan());
-        assert_eq!(check(&guarded).verdict(), Verdict::Holds, "{name}");
+        assert_eq!(check(&guarded).verdict, Verdict::Holds, "{name}");
         if std::env::var_os("OFFERLAB_THOROUGH").is_some() {
             let property = open(&guarded).plan().properties[0].as_str();
             let lines = format!("check {property}\ncheck faults 2 of provider, capacity");
             let two = asking(&guarded, &lines);
-            assert_eq!(check(&two).verdict(), Verdict::Holds, "{name}, with two faults");
+            assert_eq!(check(&two).verdict, Verdict::Holds, "{name}, with two faults");
         }
     }
 }
@@ -137,8 +137,8 @@ const STRATEGIES: [&str; 5] =
 fn each_borrowed_strategy_works_until_there_is_a_fault() {
     for name in STRATEGIES {
         let text = gallery(&format!("strategies/{name}"));
-        assert_eq!(check(&asking(&text, "check faults 0")).verdict(), Verdict::Holds, "{name}");
-        assert_eq!(check(&asking(&text, "check not-stuck")).verdict(), Verdict::Violated, "{name}");
+        assert_eq!(check(&asking(&text, "check faults 0")).verdict, Verdict::Holds, "{name}");
+        assert_eq!(check(&asking(&text, "check not-stuck")).verdict, Verdict::Violated, "{name}");
     }
 }
 
@@ -190,12 +190,12 @@ fn a_search_that_is_cut_off_never_says_holds() {
     let few_states = Options { most_states: 50, ..Options::default() };
     let little_memory = Options { most_bytes: 1000, ..Options::default() };
     for options in [few_states, little_memory] {
-        assert_eq!(check_with(&text, options).verdict(), Verdict::Unfinished);
+        assert_eq!(check_with(&text, options).verdict, Verdict::Unfinished);
         assert_eq!(check_with(&gallery("checks/endings"), options).has_all_endings, Some(false));
     }
     let mut stopped = Checker::new(open(&text), Options::default()).unwrap();
     assert!(stopped.advance(10));
-    assert_eq!(stopped.report().verdict(), Verdict::Unfinished);
+    assert_eq!(stopped.report().verdict, Verdict::Unfinished);
 }
 
 fn randomly(name: &str, runs: u64, seed: u64) -> Report {
@@ -206,7 +206,7 @@ fn randomly(name: &str, runs: u64, seed: u64) -> Report {
 #[test]
 fn random_runs_follow_their_seed_and_never_say_holds() {
     let report = |seed| randomly("checks/only-agent-keeps-guarded", 20, seed);
-    assert_eq!(report(1).verdict(), Verdict::Unfinished);
+    assert_eq!(report(1).verdict, Verdict::Unfinished);
     assert_eq!(report(1), report(1));
     assert_ne!(report(1).states, report(1000).states);
 }

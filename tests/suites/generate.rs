@@ -2,10 +2,12 @@
 
 mod operation;
 
+use std::collections::BTreeSet;
+
 use offerlab_model::design::{AgentProtocol, Switch, TwoProviders};
 use offerlab_model::scheduler::Connection;
 use offerlab_model::{Action, AgentId, Fault, Millis, ProviderFault};
-use offerlab_resources::{Name, NameSet, Resources, Scalar};
+use offerlab_resources::{Name, Resources, Scalar};
 use offerlab_scenario::{AgentChoice, Automatic, CallSpec, Moment, OperationBody, Run, Step};
 
 pub(crate) const SMALL: &str = "offerlab 1
@@ -67,7 +69,7 @@ impl Dice {
         (0..self.below(3)).map(|_| self.name()).collect()
     }
 
-    fn roles(&mut self, own: &NameSet) -> NameSet {
+    fn roles(&mut self, own: &BTreeSet<Name>) -> BTreeSet<Name> {
         let stranger = self.one_in(8).then(|| self.name());
         own.iter().copied().filter(|_| self.one_in(3)).chain(stranger).collect()
     }
@@ -157,9 +159,9 @@ impl Dice {
         let refuse = (!self.one_in(5)).then(|| self.time());
         let call = match self.below(40) {
             _ if scheduler.connection == Connection::Offline => {
-                CallSpec::Subscribe { suppressed: NameSet::new() }
+                CallSpec::Subscribe { suppressed: BTreeSet::new() }
             }
-            0..12 if scheduler.offers.is_empty() => CallSpec::Revive(NameSet::new()),
+            0..12 if scheduler.offers.is_empty() => CallSpec::Revive(BTreeSet::new()),
             0..24 => {
                 let offer = self.pick(scheduler.offers.values())?;
                 let fits = |other: &&std::sync::Arc<offerlab_model::Offer>| {

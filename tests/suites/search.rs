@@ -303,7 +303,7 @@ fn every_counterexample_replays_through_the_ordinary_engine() {
 fn a_search_that_runs_out_of_memory_does_not_say_holds() {
     let options = Options { most_bytes: 200_000, ..Options::default() };
     let report = Checker::new(open("strategies/confirm-each-step"), options).unwrap().finish();
-    assert_eq!(report.verdict(), Verdict::Unfinished);
+    assert_eq!(report.verdict, Verdict::Unfinished);
     assert!(report.findings[0].summary.contains("out of memory"), "{}", report.findings[0].summary);
 }
 
@@ -315,7 +315,7 @@ fn our_strategy_survives_any_one_fault() {
     let faults = vec![Allowance { count: 1, kinds: kinds.to_vec() }];
     run.set_plan(Plan { properties: Property::OF_SCHEDULER.to_vec(), faults, ..Plan::default() });
     let report = Checker::new(run, Options::default()).unwrap().finish();
-    assert_eq!((report.verdict(), report.findings.len()), (Verdict::Holds, 5), "{report:#?}");
+    assert_eq!((report.verdict, report.findings.len()), (Verdict::Holds, 5), "{report:#?}");
 }
 
 #[test]
@@ -325,7 +325,7 @@ fn a_message_dropped_by_hand_also_ends_in_a_broken_connection() {
     let text =
         format!("{cluster}\nend\ncheck not-stuck\ncheck faults 0\ndrop master -> shop OFFER\n");
     let report = Checker::new(Run::open(&text).unwrap(), Options::default()).unwrap().finish();
-    assert_eq!(report.verdict(), Verdict::Holds);
+    assert_eq!(report.verdict, Verdict::Holds);
 }
 
 #[test]

@@ -37,22 +37,22 @@ fn allowances_may_nest_but_not_cross() {
 #[test]
 fn a_stuck_scheduler_leaks_what_it_holds() {
     let report = check("", "accept\nreserve r cpus:1 no-id", "", "check no-leak");
-    assert_eq!(report.verdict(), Verdict::Violated);
+    assert_eq!(report.verdict, Verdict::Violated);
 }
 
 #[test]
 fn a_spare_volume_is_a_leak() {
     let first = "accept\nreserve r disk:200\ncreate c disk:100 from r volume v1\nlaunch web disk:100 from c";
-    assert_eq!(check("", first, "", "check no-leak").verdict(), Verdict::Holds);
+    assert_eq!(check("", first, "", "check no-leak").verdict, Verdict::Holds);
     let first = format!("{first}\ncreate d disk:100 from r volume v2");
-    assert_eq!(check("", &first, "", "check no-leak").verdict(), Verdict::Violated);
+    assert_eq!(check("", &first, "", "check no-leak").verdict, Verdict::Violated);
 }
 
 #[test]
 fn instances_may_share_one_reservation_and_not_double_another() {
     let first = "accept refuse 0s\nreserve r mem:64 labels o=shop no-id\nreserve r cpus:1 labels i=$instance no-id";
     let verdict =
-        |first: &str| check("instances 2", first, "", "check no-double-reservation").verdict();
+        |first: &str| check("instances 2", first, "", "check no-double-reservation").verdict;
     assert_eq!(verdict(first), Verdict::Holds);
     assert_eq!(
         verdict(&format!("{first}\nreserve r cpus:1 labels i=$instance no-id")),
@@ -64,7 +64,7 @@ fn instances_may_share_one_reservation_and_not_double_another() {
 fn a_task_that_is_killed_on_sight_is_not_the_goal() {
     let more = "on task web TASK_RUNNING\nkill\non task web ended\nrevive\ngoto B";
     let report = check("", "accept refuse 1h\nlaunch web cpus:1", more, "check not-stuck");
-    assert_eq!(report.verdict(), Verdict::Violated);
+    assert_eq!(report.verdict, Verdict::Violated);
 }
 
 #[test]

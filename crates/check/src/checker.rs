@@ -4,7 +4,8 @@ use offerlab_scenario::Run;
 
 use crate::search::Cut;
 use crate::{
-    Ending, Finding, Problem, Question, Report, Search, Shape, Unsearchable, Verdict, Witness,
+    Ending, Finding, Problem, Question, Random, Report, Search, Shape, Unsearchable, Verdict,
+    Witness,
 };
 use crate::{witness, words};
 
@@ -23,12 +24,6 @@ pub struct Options {
     pub most_states: usize,
     /// Random runs in place of the search.
     pub random: Option<Random>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Random {
-    pub runs: u64,
-    pub seed: u64,
 }
 
 impl Default for Options {
@@ -142,8 +137,15 @@ impl Checker {
                 }
             }
         }
+        report.verdict = worst(&report);
         report
     }
+}
+
+fn worst(report: &Report) -> Verdict {
+    let counted = report.findings.iter().filter(|it| it.counts).map(|it| it.verdict);
+    let endings = (report.has_all_endings == Some(false)).then_some(Verdict::Unfinished);
+    counted.chain(endings).max().unwrap_or(Verdict::Holds)
 }
 
 impl Stage {
@@ -160,6 +162,15 @@ impl Stage {
         let witness = answer.cloned().flatten();
         let (name, title) = words::heading(&self.problem, question);
         let summary = words::summary(verdict, is_wanted, witness.as_ref(), &self.progress);
-        Finding { name, title, counts: self.counts, verdict, summary, witness }
+        Finding {
+            name,
+            title,
+            counts: self.counts,
+            is_question: is_wanted,
+            has_started: self.progress.states > 0 || verdict != Verdict::Unfinished,
+            verdict,
+            summary,
+            witness,
+        }
     }
 }

@@ -14,15 +14,14 @@ mod monitor;
 mod moves;
 mod node;
 mod problem;
-mod report;
 mod search;
 mod space;
 mod witness;
 mod words;
 
-pub use checker::{Checker, Options, Random};
+pub use checker::{Checker, Options};
 pub use moves::Move;
 pub use node::Node;
+pub use offerlab_wire::{Ending, Finding, Random, Report, Verdict, Witness};
 pub use problem::{Problem, Question, Shape, Unsearchable};
-pub use report::{Ending, Finding, Report, Verdict, Witness};
 pub use search::{Found, Search};

@@ -100,14 +100,15 @@ impl Terms {
     }
 }
 
+/// What the network does with a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Fate {
+pub(crate) enum Handling {
     Deliver,
     Drop,
     Delay,
 }
 
-impl Fate {
+impl Handling {
     pub(crate) fn action(self, link: Link, position: usize) -> Action {
         match self {
             Self::Deliver => Action::Deliver { link, position },
@@ -155,13 +156,13 @@ impl Problem {
     }
 
     /// The ways in which a message at the head of a link can go wrong.
-    pub(crate) fn mishaps(&self, link: Link) -> Vec<(Fate, Terms)> {
+    pub(crate) fn mishaps(&self, link: Link) -> Vec<(Handling, Terms)> {
         let debt = self.debt_of_loss(link);
         let terms =
             |kind, debt| Terms { cost: Cost::Fault(kind, Cue::NONE), debt, is_private: false };
-        let mut mishaps = vec![(Fate::Drop, terms(FaultKind::Lost, debt))];
+        let mut mishaps = vec![(Handling::Drop, terms(FaultKind::Lost, debt))];
         if !link.late && link.agent_of_master().is_some() {
-            mishaps.push((Fate::Delay, terms(FaultKind::Late, 0)));
+            mishaps.push((Handling::Delay, terms(FaultKind::Late, 0)));
         }
         mishaps
     }

@@ -6,7 +6,7 @@ use offerlab_scenario::Run;
 use crate::Problem;
 use crate::budget::Budget;
 use crate::monitor::{Input, Monitor, Scene, rest};
-use crate::moves::{Cost, Cue, Fate, Move, Situation};
+use crate::moves::{Cost, Cue, Handling, Move, Situation};
 use crate::problem::most_retries;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,14 +68,14 @@ impl Node {
         for link in links {
             for position in 0..world.deliverable(link) {
                 deliveries.push(Move {
-                    action: Fate::Deliver.action(link, position),
+                    action: Handling::Deliver.action(link, position),
                     is_fault: false,
                     budget,
                 });
-                for (fate, terms) in problem.mishaps(link) {
+                for (handling, terms) in problem.mishaps(link) {
                     let price =
                         terms.settle(Situation { budget, is_calm, cue: Cue::NONE }, problem);
-                    let action = fate.action(link, position);
+                    let action = handling.action(link, position);
                     moves.extend(price.map(|(budget, is_fault)| Move { action, is_fault, budget }));
                 }
             }

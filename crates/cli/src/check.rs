@@ -55,7 +55,7 @@ pub(crate) fn check(run: Run, flags: &Flags) -> Result<ExitCode, String> {
     drop(progress);
     let (report, page) = (checker.report(), crate::page(flags.base.as_deref()));
     terminal::print(|out| write(out, &run, &report, page))?;
-    Ok(match report.verdict() {
+    Ok(match report.verdict {
         Verdict::Holds => ExitCode::SUCCESS,
         Verdict::Violated => ExitCode::from(VIOLATED),
         Verdict::Unfinished => ExitCode::from(NOT_FINISHED),

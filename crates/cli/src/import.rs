@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
-use offerlab_interop::import::{self, Import, Options, Outcome, PASTE_BYTES, Remark, Verdict};
+use offerlab_interop::import::{
+    self, Import, OperationOutcome, OperationVerdict, Options, PASTE_BYTES, Remark,
+};
 
 use crate::input;
 use crate::terminal::{self, Out};
@@ -59,12 +61,12 @@ fn report(out: &mut Out, imported: &Import) -> io::Result<()> {
     imported.verdicts.iter().try_for_each(|one| verdict(out, one))
 }
 
-fn verdict(out: &mut Out, verdict: &Verdict) -> io::Result<()> {
+fn verdict(out: &mut Out, verdict: &OperationVerdict) -> io::Result<()> {
     let outcome = match verdict.outcome {
-        Outcome::Applied => "applied",
-        Outcome::Refused => "refused",
-        Outcome::Failed => "failed",
-        Outcome::Unknown => "not known",
+        OperationOutcome::Applied => "applied",
+        OperationOutcome::Refused => "refused",
+        OperationOutcome::Failed => "failed",
+        OperationOutcome::Unknown => "not known",
     };
     out.line("")?;
     let once = if verdict.repaired { ", once the call is repaired" } else { "" };

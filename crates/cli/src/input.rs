@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use offerlab_scenario::limits::TEXT_BYTES;
-use offerlab_scenario::link::{self, LinkError};
+use offerlab_scenario::link::{self, LinkError, Recognised};
 
 use crate::terminal::{error, printable};
 
@@ -17,9 +17,11 @@ pub(crate) struct Input {
 }
 
 pub(crate) fn read(argument: &OsStr) -> Result<Input, String> {
-    let (path, words) = (Path::new(argument), argument.to_string_lossy());
-    let (origin, text) = if argument != "-" && !path.exists() && is_link(&words) {
-        ("<link>".to_owned(), decode(&words)?)
+    let is_file = argument == "-" || Path::new(argument).exists();
+    let (origin, text) = if !is_file
+        && let Recognised::Link(decoded) = link::recognise(&argument.to_string_lossy())
+    {
+        ("<link>".to_owned(), decoded.map_err(|why| refusal(&argument.to_string_lossy(), why))?)
     } else {
         let (origin, bytes) = bytes(argument, "a scenario", TEXT_BYTES)?;
         let text = text_of(&origin, &bytes)?;
@@ -28,20 +30,14 @@ pub(crate) fn read(argument: &OsStr) -> Result<Input, String> {
     Ok(Input { origin, text: text.replace("\r\n", "\n").replace('\r', "\n") })
 }
 
-fn is_link(text: &str) -> bool {
-    text.starts_with('#')
-        || text.contains("://")
-        || link::decode(text) != Err(LinkError::NoScenario)
-}
-
-fn decode(link: &str) -> Result<String, String> {
-    link::decode(link).map_err(|problem| match problem {
+fn refusal(link: &str, problem: LinkError) -> String {
+    match problem {
         LinkError::NoScenario if link.contains("#scenario/") => error(
             "This link names a scenario of the page's gallery, which the command does not hold. \
              Open it in the page, and use the link from Share.",
         ),
         _ => error(&problem.to_string()),
-    })
+    }
 }
 
 /// What diagnostics call a file or standard input, and its content. `most` is a limit on UTF-8.
@@ -78,6 +74,8 @@ fn text_of(name: &str, bytes: &[u8]) -> Result<String, String> {
         )));
     }
     // A link can be too long for a command line, so a file may hold one instead of a scenario.
-    let is_one_word = text.split_whitespace().count() == 1;
-    if is_one_word && is_link(text.trim()) { decode(&text) } else { Ok(text.into_owned()) }
+    match link::recognise(&text) {
+        Recognised::Link(decoded) => decoded.map_err(|why| refusal(&text, why)),
+        Recognised::Scenario | Recognised::Other => Ok(text.into_owned()),
+    }
 }

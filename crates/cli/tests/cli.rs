@@ -25,7 +25,7 @@ expect task web TASK_RUNNING
 ";
 
 #[derive(Debug, PartialEq)]
-struct Outcome {
+struct Exit {
     code: i32,
     out: String,
     err: String,
@@ -37,23 +37,19 @@ fn spawn(arguments: &[&str]) -> Child {
     command.spawn().unwrap()
 }
 
-fn finish(mut child: Child, input: &[u8]) -> Outcome {
+fn finish(mut child: Child, input: &[u8]) -> Exit {
     // It stops reading an input that is too long.
     let _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Outcome {
-        code: output.status.code().unwrap(),
-        out: text(output.stdout),
-        err: text(output.stderr),
-    }
+    Exit { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }
 
-fn offerlab(arguments: &[&str], input: &str) -> Outcome {
+fn offerlab(arguments: &[&str], input: &str) -> Exit {
     finish(spawn(arguments), input.as_bytes())
 }
 
-fn run(text: &str) -> Outcome {
+fn run(text: &str) -> Exit {
     offerlab(&["run", "-"], text)
 }
 
@@ -64,7 +60,7 @@ fn assert_has(text: &str, parts: &[&str]) {
 
 #[test]
 fn tells_every_branch_in_mesos_s_words() {
-    let Outcome { code, out, err } = run(SCENARIO);
+    let Exit { code, out, err } = run(SCENARIO);
     assert_eq!((code, err.as_str()), (0, ""));
     assert!(out.starts_with("A provider fails a RESERVE\nCafé, rolled back.\n"));
     assert_has(
@@ -86,13 +82,13 @@ fn tells_every_branch_in_mesos_s_words() {
 fn lists_every_operation_of_a_long_run() {
     let (head, _) = SCENARIO.split_once("  reserve").unwrap();
     let operations: String = (1..=70).map(|n| format!("  reserve r{n} mem:1\n")).collect();
-    let Outcome { code, out, .. } = run(&format!("{head}{operations}"));
+    let Exit { code, out, .. } = run(&format!("{head}{operations}"));
     assert_eq!((code, out.matches("Scheduler told:").count()), (0, 70));
 }
 
 #[test]
 fn a_failed_expectation_exits_1_and_says_what_was_found() {
-    let Outcome { code, out, .. } =
+    let Exit { code, out, .. } =
         run(&SCENARIO.replace("r1 OPERATION_FAILED", "r1 OPERATION_FINISHED"));
     assert_eq!(code, 1);
     assert_has(
@@ -109,7 +105,7 @@ fn a_failed_expectation_exits_1_and_says_what_was_found() {
 fn bad_text_exits_2_with_a_place_and_a_suggestion() {
     let text = SCENARIO.replace("shop accept", "shop acept");
     for command in ["run", "link"] {
-        let Outcome { code, out, err } = offerlab(&[command, "-"], &text);
+        let Exit { code, out, err } = offerlab(&[command, "-"], &text);
         assert_eq!((code, out.as_str()), (2, ""));
         assert_has(&err, &["<stdin>:8:6", "Did you mean `accept`?"]);
     }
@@ -118,7 +114,7 @@ fn bad_text_exits_2_with_a_place_and_a_suggestion() {
 #[test]
 fn an_impossible_step_exits_2_after_the_story_so_far() {
     let text = SCENARIO.replace("p1 fail next operation", "deliver master -> a1 RESERVE r1");
-    let Outcome { code, out, err } = run(&text);
+    let Exit { code, out, err } = run(&text);
     assert_eq!(code, 2);
     assert_has(&out, &["sends ACCEPT o1", "Stopped at a step that is not possible."]);
     assert_has(&err, &["is not in flight", ":12:1"]);
@@ -149,7 +145,7 @@ fn what_cannot_be_opened_says_why() {
         ("#scenario/stale-offer", "use the link from Share"),
         ("absent.offerlab", "cannot read absent.offerlab"),
     ] {
-        let Outcome { code, out, err } = offerlab(&["run", argument], "");
+        let Exit { code, out, err } = offerlab(&["run", argument], "");
         assert_eq!((code, out.as_str()), (2, ""));
         assert_has(&err, &[cause]);
     }
@@ -177,7 +173,7 @@ fn windows_files_read_the_same() {
 fn control_characters_never_reach_the_terminal() {
     let titled = SCENARIO.replace("Café", "\u{1b}[2J\u{9b}\u{202e}").replace("r1", "r%1B%0D");
     for text in [titled, format!("{SCENARIO}\u{1b}[2J\u{7} step\n")] {
-        let Outcome { out, err, .. } = run(&text);
+        let Exit { out, err, .. } = run(&text);
         let shown = out + &err;
         assert!(shown.contains('\u{fffd}'), "{shown}");
         assert!(!shown.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'));
@@ -196,7 +192,7 @@ fn a_closed_pipe_keeps_the_exit_status() {
 
 #[test]
 fn a_design_is_compared_in_every_branch_and_decides_the_status() {
-    let Outcome { code, out, err } = offerlab(&["run", "-", "--design", "versions=none"], SCENARIO);
+    let Exit { code, out, err } = offerlab(&["run", "-", "--design", "versions=none"], SCENARIO);
     assert_eq!((code, err.as_str()), (0, ""));
     assert_has(
         &out,
@@ -210,7 +206,7 @@ fn a_design_is_compared_in_every_branch_and_decides_the_status() {
     );
     let text = SCENARIO.replace("operation r1 OPERATION_FAILED", "task web TASK_DROPPED");
     assert_eq!(run(&text).code, 0);
-    let Outcome { code, out, .. } = offerlab(&["run", "-", "--design=versions=none"], &text);
+    let Exit { code, out, .. } = offerlab(&["run", "-", "--design=versions=none"], &text);
     assert_eq!(code, 1);
     assert_has(&out, &["FAIL  expect task web TASK_DROPPED\n      line 16: "]);
 }
@@ -234,7 +230,7 @@ fn a_bad_setting_is_bad_input_and_the_help_lists_the_good_ones() {
         ("", "versions=none"),
         ("versions=none,versions=counter", "two settings"),
     ] {
-        let Outcome { code, out, err } = offerlab(&["run", "-", "--design", setting], SCENARIO);
+        let Exit { code, out, err } = offerlab(&["run", "-", "--design", setting], SCENARIO);
         assert_eq!((code, out.as_str()), (2, ""));
         assert_has(&err, &["--design", advice]);
     }
@@ -270,20 +266,20 @@ check not-stuck
 check faults 1 of task
 ";
 
-fn check(flags: &[&str], remedy: &str) -> Outcome {
+fn check(flags: &[&str], remedy: &str) -> Exit {
     offerlab(&[&["check", "-"], flags].concat(), &SCHEDULER.replace("REMEDY", remedy))
 }
 
 #[test]
 fn a_check_that_holds_exits_with_0_and_states_its_bounds() {
-    let Outcome { code, out, err } = check(&[], "revive");
+    let Exit { code, out, err } = check(&[], "revive");
     assert_eq!((code, err.as_str()), (0, ""));
     assert_has(&out, &["at most 1 fault (a task ending)", "0 violated, 1 hold"]);
 }
 
 #[test]
 fn a_violation_exits_with_1_and_its_link_replays() {
-    let Outcome { code, out, .. } = check(&["--base", "https://example.org/lab/"], "");
+    let Exit { code, out, .. } = check(&["--base", "https://example.org/lab/"], "");
     assert_eq!(code, 1);
     assert_has(&out, &["FAIL", "(not-stuck)", "the goal is out of reach"]);
     let link = out.split_whitespace().find(|word| word.starts_with("https://example.org/lab/#v1="));
@@ -297,7 +293,7 @@ fn a_violation_exits_with_1_and_its_link_replays() {
 
 #[test]
 fn a_check_of_bad_input_exits_with_2() {
-    let Outcome { code, out, err } = check(&[], "goto Hungy");
+    let Exit { code, out, err } = check(&[], "goto Hungy");
     assert_eq!((code, out.as_str()), (2, ""));
     assert_has(&err, &["Hungy", "Hungry"]);
     assert_eq!(check(&["--seed", "7"], "revive").code, 2);
@@ -306,7 +302,7 @@ fn a_check_of_bad_input_exits_with_2() {
 #[test]
 fn a_check_that_is_not_finished_exits_with_3() {
     for flags in [["--max-states", "5"], ["--max-memory", "0"], ["--random", "10"]] {
-        let Outcome { code, out, .. } = check(&flags, "revive");
+        let Exit { code, out, .. } = check(&flags, "revive");
         assert_eq!(code, 3, "{flags:?}");
         assert_has(&out, &["Not finished", "0 hold"]);
     }

@@ -6,11 +6,11 @@ mod parting;
 use offerlab_model::{Design, Switch};
 use offerlab_scenario::{History, Run};
 
-pub use outcomes::Outcome;
+pub use outcomes::ComparisonRow;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<ComparisonRow>,
     /// The first step of each side that the other does not match. A side that has ended has none.
     pub parting: Option<[Option<usize>; 2]>,
     /// For each side, a sentence on the messages of that step that the other lacks, or nothing.
@@ -19,7 +19,7 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn ends_differently(&self) -> bool {
-        self.outcomes.iter().any(Outcome::differs)
+        self.outcomes.iter().any(ComparisonRow::differs)
     }
 
     /// One sentence on the whole.

@@ -24,6 +24,7 @@ impl Origin {
     }
 }
 
+#[derive(Clone, Debug, PartialEq)]
 pub struct SwitchWords {
     pub title: &'static str,
     pub line: &'static str,
@@ -32,6 +33,7 @@ pub struct SwitchWords {
 }
 
 /// A title, an origin and one line.
+#[derive(Clone, Debug, PartialEq)]
 pub struct SettingWords(pub &'static str, pub Origin, pub &'static str);
 
 #[rustfmt::skip]

@@ -7,37 +7,14 @@ mod svg;
 
 use std::fmt;
 
-use offerlab_model::named_enum;
 use offerlab_resources::Name;
 use offerlab_scenario::Run;
+pub use offerlab_wire::Format;
 
 use crate::v1::events::Transcriber;
 
 /// Where a curl command is aimed, unless [`Options::master`] says otherwise.
 pub const DEFAULT_MASTER: &str = "http://localhost:5050";
-
-named_enum!(Format {
-    Accept = "accept",
-    Curl = "curl",
-    Events = "events",
-    Mermaid = "mermaid",
-    Svg = "svg",
-    Scenario = "scenario",
-});
-
-impl Format {
-    /// For a file's name, without the dot.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Accept => "json",
-            Self::Curl => "sh",
-            Self::Events => "jsonl",
-            Self::Mermaid => "mmd",
-            Self::Svg => "svg",
-            Self::Scenario => "offerlab",
-        }
-    }
-}
 
 /// A format ignores the options that are not for it.
 #[derive(Clone, Debug, Default)]

@@ -34,7 +34,8 @@ use offerlab_resources::is_valid_role;
 use offerlab_scenario::Run;
 
 pub use limits::PASTE_BYTES;
-pub use report::{Import, ImportError, Options, Outcome, Remark, Understood, Verdict};
+pub use offerlab_wire::{OperationOutcome, OperationVerdict, Remark};
+pub use report::{Import, ImportError, Options, Understood};
 
 use notes::{Flaw, excerpt};
 use plan::{Plan, Setting};
@@ -165,12 +166,15 @@ fn note_other_text(source: &Source, found: &mut Found) {
 /// Stages the plan. Where the paste records other statuses, it looks for a fault that gives them.
 ///
 /// The strings say what was added to the plan.
-fn play(plan: &Plan, setting: &Setting) -> Result<(Staged, Vec<Verdict>, Vec<String>), String> {
+fn play(
+    plan: &Plan,
+    setting: &Setting,
+) -> Result<(Staged, Vec<OperationVerdict>, Vec<String>), String> {
     let attempt = |mishaps: &[Mishap]| {
         let staged = stage::stage(plan, setting, "Imported from a paste", mishaps)?;
         Ok::<_, String>((verdict::verdicts(plan, &staged), staged))
     };
-    let departs = |(.., verdict): &&(usize, _, Verdict)| verdict.agrees == Some(false);
+    let departs = |(.., verdict): &&(usize, _, OperationVerdict)| verdict.agrees == Some(false);
     let (unharmed, mut staged) = attempt(&[])?;
     let (mut verdicts, mut mishaps, mut next) = (unharmed.clone(), Vec::new(), 0);
     for _ in 0..MOST_MISHAPS {

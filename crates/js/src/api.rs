@@ -16,7 +16,7 @@ use wasm_bindgen::prelude::*;
 pub use run::ApiRun;
 pub use search::ApiSearch;
 
-type Outcome<T> = Result<T, JsError>;
+type JsResult<T> = Result<T, JsError>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,23 +26,23 @@ struct ImportOptions {
 }
 
 #[wasm_bindgen(js_name = apiImport)]
-pub fn api_import(text: &str, options: &str) -> Outcome<JsValue> {
+pub fn api_import(text: &str, options: &str) -> JsResult<JsValue> {
     let ImportOptions { role, principal } = read_options(options)?;
     plain(serde_json::to_value(import::import(text, &import::Options { role, principal })?)?)
 }
 
 #[wasm_bindgen(js_name = apiImportBytes)]
-pub fn api_import_bytes(bytes: &[u8], options: &str) -> Outcome<JsValue> {
+pub fn api_import_bytes(bytes: &[u8], options: &str) -> JsResult<JsValue> {
     api_import(&import::decode(bytes), options)
 }
 
-fn read_options<T: DeserializeOwned>(text: &str) -> Outcome<T> {
+fn read_options<T: DeserializeOwned>(text: &str) -> JsResult<T> {
     // By way of a value, so that the error has no place in a text that the caller never saw.
     let options = serde_json::from_value(serde_json::from_str(text)?);
     options.map_err(|error| JsError::new(&format!("in the options, {error}")))
 }
 
-fn plain(mut json: Json) -> Outcome<JsValue> {
+fn plain(mut json: Json) -> JsResult<JsValue> {
     round(&mut json);
     Ok(json.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }

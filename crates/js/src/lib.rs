@@ -6,7 +6,12 @@ mod api;
 mod worker;
 
 pub use api::{ApiRun, ApiSearch, api_import, api_import_bytes};
-pub use worker::{Exchange, Search};
+pub use worker::{Search, answer, most_paste_bytes};
 
 /// Few enough that a slice of a search takes milliseconds.
 const STATES_PER_SLICE: usize = 2_000;
+
+/// Otherwise JavaScript hears only "unreachable".
+fn explain_panics() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}

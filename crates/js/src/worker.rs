@@ -1,34 +1,32 @@
-//! The search worker's protocol: scenario text and options in, plain objects out.
-//!
-//! `worker.js` drives this and gives the types. `web/src/search.rs` is the other end.
+//! The Rust side of the page's worker. `worker.js` drives it, and `offerlab-wire` has the protocol.
 
-mod exchange;
+mod export;
+mod import;
 
-use js_sys::{Array, Object, Reflect};
-use offerlab_check::{Checker, Ending, Finding, Options, Random, Witness};
+use offerlab_check::{Checker, Options};
 use offerlab_scenario::Run;
+use offerlab_wire::{Reply, Request, SearchRequest};
+use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
 
-pub use exchange::Exchange;
+use crate::{STATES_PER_SLICE, explain_panics};
 
-use crate::STATES_PER_SLICE;
+/// Errors are strings, by which `worker.js` tells a refusal from a crash.
+type OrRefusal<T> = Result<T, String>;
 
 #[wasm_bindgen]
 pub struct Search(Checker);
 
 #[wasm_bindgen]
 impl Search {
-    /// From the scenario's cursor. With `runs` above zero, it makes random runs in place of a search.
+    /// From a `SearchRequest`.
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str, megabytes: usize, runs: u32, seed: u32) -> Result<Self, JsValue> {
+    pub fn new(request: JsValue) -> OrRefusal<Self> {
         explain_panics();
-        let run = open(text)?;
-        let options = Options {
-            most_bytes: megabytes.saturating_mul(1_000_000),
-            random: (runs > 0).then_some(Random { runs: runs.into(), seed: seed.into() }),
-            ..Options::default()
-        };
-        Ok(Self(Checker::new(run, options).map_err(|why| format!("{why}."))?))
+        let SearchRequest { text, megabytes, random } = from_value(request).map_err(words)?;
+        let most_bytes = megabytes.saturating_mul(1_000_000);
+        let options = Options { most_bytes, random, ..Options::default() };
+        Ok(Self(Checker::new(open(&text)?, options).map_err(|why| format!("{why}."))?))
     }
 
     /// Does a little work. Returns whether there is more.
@@ -36,61 +34,44 @@ impl Search {
         self.0.advance(STATES_PER_SLICE)
     }
 
-    pub fn report(&self) -> JsValue {
-        let report = self.0.report();
-        object(&[
-            ("findings", report.findings.iter().map(finding).collect::<Array>().into()),
-            ("endings", report.endings.iter().map(ending).collect::<Array>().into()),
-            ("hasAllEndings", report.has_all_endings.into()),
-            ("bounds", report.bounds.into()),
-            ("states", report.states.into()),
-            ("depth", report.depth.into()),
-            ("isDone", report.is_done.into()),
-        ])
+    /// The `Reply` that says how far it has come.
+    pub fn reply(&self) -> OrRefusal<JsValue> {
+        to_value(&Reply::Report(self.0.report())).map_err(words)
     }
 }
 
-/// Otherwise JavaScript hears only "unreachable".
-fn explain_panics() {
-    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+/// The `Reply` to an import or an export.
+///
+/// `file` is the start of the `Blob` that came with it, and `file_bytes` that `Blob`'s size. With
+/// a size and no content, the browser could not open it.
+#[wasm_bindgen]
+pub fn answer(
+    request: JsValue,
+    file: Option<Vec<u8>>,
+    file_bytes: Option<f64>,
+) -> OrRefusal<JsValue> {
+    explain_panics();
+    let reply = match from_value(request).map_err(words)? {
+        Request::Import(request) => Reply::Reading(match file_bytes {
+            Some(size) => import::read_file(&request, file.as_deref(), size as usize),
+            None => import::read_text(&request),
+        }),
+        Request::Export(request) => Reply::Output(export::write(&request)?),
+        Request::Search(_) => return Err("a search has more than one reply.".to_owned()),
+    };
+    to_value(&reply).map_err(words)
 }
 
-fn open(text: &str) -> Result<Run, String> {
+/// No more of a file need be read.
+#[wasm_bindgen(js_name = mostPasteBytes)]
+pub fn most_paste_bytes() -> usize {
+    offerlab_interop::import::PASTE_BYTES
+}
+
+fn open(text: &str) -> OrRefusal<Run> {
     Run::open(text).map_err(|errors| errors.first().map(ToString::to_string).unwrap_or_default())
 }
 
-fn finding(finding: &Finding) -> JsValue {
-    object(&[
-        ("name", finding.name.as_str().into()),
-        ("title", finding.title.as_str().into()),
-        ("counts", finding.counts.into()),
-        ("verdict", finding.verdict.as_str().into()),
-        ("summary", finding.summary.as_str().into()),
-        ("witness", finding.witness.as_ref().map(witness).into()),
-    ])
-}
-
-fn ending(ending: &Ending) -> JsValue {
-    object(&[
-        ("lines", ending.lines.iter().map(JsValue::from).collect::<Array>().into()),
-        ("witness", ending.witness.as_ref().map(witness).into()),
-    ])
-}
-
-fn witness(witness: &Witness) -> JsValue {
-    object(&[
-        ("text", witness.text.as_str().into()),
-        ("step", witness.step.into()),
-        ("steps", witness.steps.into()),
-        ("isShortest", witness.is_shortest.into()),
-        ("why", witness.why.as_str().into()),
-    ])
-}
-
-fn object(fields: &[(&str, JsValue)]) -> JsValue {
-    let object = Object::new();
-    for (key, value) in fields {
-        Reflect::set(&object, &(*key).into(), value).ok();
-    }
-    object.into()
+fn words(error: serde_wasm_bindgen::Error) -> String {
+    error.to_string()
 }

@@ -12,9 +12,10 @@ mod updates;
 mod versions;
 mod workload;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, NameSet, Resources};
+use offerlab_resources::{Name, Resources};
 
 pub use checkpoint::{ResourceState, Target};
 pub use queue::{Wait, Waiting, Work};
@@ -22,7 +23,7 @@ pub use split::Split;
 pub use workload::{Container, Publish, Stream, Workload};
 
 use crate::design::AgentProtocol;
-use crate::effects::{Effects, Input, Outcome, Signal};
+use crate::effects::{Effects, Input, MayCrash, Signal};
 use crate::{Action, Actor, AgentConfig, AgentFault, AgentId, CheckpointFault, Crash, Fault, Map};
 use crate::{AgentCapability, Design};
 use crate::{Message, OperationRecord, OperatorCall, TaskKey, TaskState, Timer, Uuid, Version};
@@ -50,7 +51,7 @@ pub struct Stored {
     /// A checkpoint that a crash interrupted.
     pub target: Option<Target>,
     /// The providers in its registry.
-    pub providers: NameSet,
+    pub providers: BTreeSet<Name>,
     /// While it is down, the tasks of the frameworks that checkpoint.
     pub workload: Workload,
 }
@@ -119,7 +120,7 @@ impl Agent {
             retired: false,
             committed: None,
             target: None,
-            providers: NameSet::new(),
+            providers: BTreeSet::new(),
             workload: Workload::default(),
         };
         Self {
@@ -162,7 +163,7 @@ impl Agent {
         }
     }
 
-    pub(crate) fn handle(&mut self, input: Input, out: &mut Effects) -> Outcome {
+    pub(crate) fn handle(&mut self, input: Input, out: &mut Effects) -> MayCrash {
         match input {
             Input::Start { new_id } => self.start(new_id, out)?,
             Input::Command(Action::Fault(Fault::Agent(_, AgentFault::Checkpoint(point)))) => {
@@ -183,7 +184,7 @@ impl Agent {
 }
 
 impl Running<'_, '_> {
-    fn handle(&mut self, input: Input) -> Outcome {
+    fn handle(&mut self, input: Input) -> MayCrash {
         match input {
             Input::Start { .. } => {
                 self.recover_operations()?;
@@ -227,7 +228,7 @@ impl Running<'_, '_> {
         Ok(())
     }
 
-    fn hear_master(&mut self, message: &Message) -> Outcome {
+    fn hear_master(&mut self, message: &Message) -> MayCrash {
         match message {
             Message::ApplyOperation { submission, version } => {
                 return self.receive_operation(submission, *version);

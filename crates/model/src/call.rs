@@ -1,8 +1,9 @@
 //! The calls of the v1 scheduler API, which the V0 driver sends too.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, NameSet};
+use offerlab_resources::Name;
 
 use crate::{AgentId, FrameworkInfo, Millis, OfferId, Operation, Uuid};
 
@@ -10,11 +11,11 @@ use crate::{AgentId, FrameworkInfo, Millis, OfferId, Operation, Uuid};
 pub enum Call {
     Subscribe {
         info: Arc<FrameworkInfo>,
-        suppressed: NameSet,
+        suppressed: BTreeSet<Name>,
     },
     UpdateFramework {
-        roles: NameSet,
-        suppressed: NameSet,
+        roles: BTreeSet<Name>,
+        suppressed: BTreeSet<Name>,
     },
     Teardown,
     /// From a V0 driver that has aborted.
@@ -26,8 +27,8 @@ pub enum Call {
         refuse: Option<Millis>,
     },
     /// No role means all of them.
-    Suppress(NameSet),
-    Revive(NameSet),
+    Suppress(BTreeSet<Name>),
+    Revive(BTreeSet<Name>),
     Kill(TaskQuery),
     /// An empty list asks about everything that the master tracks.
     Reconcile(Vec<TaskQuery>),

@@ -1,8 +1,9 @@
 //! The configuration that a world starts from.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, NameSet, Resources, Scalar};
+use offerlab_resources::{Name, Resources, Scalar};
 
 use crate::rules::Rules;
 use crate::scheduler::Api;
@@ -88,7 +89,7 @@ pub struct FrameworkConfig {
     /// Whether it waits to be told to subscribe.
     pub offline: bool,
     /// The roles that its first SUBSCRIBE suppresses.
-    pub suppressed: NameSet,
+    pub suppressed: BTreeSet<Name>,
     /// It has no work, and declines each offer on arrival with this filter.
     pub idle: Option<Millis>,
     pub rules: Option<Rules>,
@@ -97,7 +98,7 @@ pub struct FrameworkConfig {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FrameworkInfo {
     pub name: Name,
-    pub roles: NameSet,
+    pub roles: BTreeSet<Name>,
     pub api: Api,
     pub principal: Option<Name>,
     pub checkpoint: bool,
@@ -114,7 +115,7 @@ impl FrameworkInfo {
     /// Mesos defaults to 0, which would make every broken connection a teardown.
     pub const DEFAULT_FAILOVER_TIMEOUT: Millis = Millis::seconds(7 * 24 * 3600);
 
-    pub fn new(name: Name, roles: NameSet) -> Self {
+    pub fn new(name: Name, roles: BTreeSet<Name>) -> Self {
         Self {
             name,
             roles,

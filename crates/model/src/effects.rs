@@ -8,7 +8,7 @@ use crate::design::Versions;
 use crate::{Actor, Crash, Design, Fact, Ignored, Message, Purpose, Timer, Token, Version};
 
 /// An `Err` kills the actor.
-pub(crate) type Outcome = Result<(), Crash>;
+pub(crate) type MayCrash = Result<(), Crash>;
 
 /// News that reaches an actor without a message: sockets, leader detection, a shared process.
 #[derive(Clone, Copy, Debug)]

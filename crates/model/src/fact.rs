@@ -2,9 +2,10 @@
 
 mod causes;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, NameSet, Resource, Resources};
+use offerlab_resources::{Name, Resource, Resources};
 
 pub use causes::{Crash, DropCause, FailCause, Ignored, LaunchRejection, Removal, RescindCause};
 
@@ -134,11 +135,11 @@ pub enum Fact {
     },
     Suppressed {
         framework: Name,
-        roles: NameSet,
+        roles: BTreeSet<Name>,
     },
     Revived {
         framework: Name,
-        roles: NameSet,
+        roles: BTreeSet<Name>,
     },
     FrameworkSubscribed(Name),
     FrameworkUpdated(Name),

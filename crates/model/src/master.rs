@@ -26,7 +26,7 @@ pub use allocator::Withheld;
 pub use books::{AgentRecord, Books, Filter, FrameworkRecord, Registry, Standing, TaskRecord};
 pub(crate) use frameworks::bad_role;
 
-use crate::effects::{Effects, Input, Outcome, Signal};
+use crate::effects::{Effects, Input, MayCrash, Signal};
 use crate::{Action, Actor, Call, Fact, Ignored, MasterConfig, Message, OperatorCall};
 use crate::{Removal, RescindCause, SchedulerError, Timer};
 
@@ -52,7 +52,7 @@ impl Master {
         Self { config: Arc::new(config), registry: Registry::default(), books: None }
     }
 
-    pub(crate) fn handle(&mut self, input: Input, out: &mut Effects) -> Outcome {
+    pub(crate) fn handle(&mut self, input: Input, out: &mut Effects) -> MayCrash {
         if let Input::Start { .. } = input {
             self.books = Some(Books::default());
             out.fact(Fact::Started);
@@ -68,7 +68,7 @@ impl Master {
 }
 
 impl Running<'_, '_> {
-    fn handle(&mut self, input: Input) -> Outcome {
+    fn handle(&mut self, input: Input) -> MayCrash {
         match input {
             Input::Message { from: Actor::Scheduler(framework), message: Message::Call(call) } => {
                 return self.call(framework, call);
@@ -100,7 +100,7 @@ impl Running<'_, '_> {
         Ok(())
     }
 
-    fn call(&mut self, framework: Name, call: &Call) -> Outcome {
+    fn call(&mut self, framework: Name, call: &Call) -> MayCrash {
         match call {
             Call::Subscribe { info, suppressed } => self.subscribe(info, suppressed),
             _ if !self.books.is_connected(framework) => {
@@ -129,7 +129,7 @@ impl Running<'_, '_> {
         Ok(())
     }
 
-    fn hear_agent(&mut self, agent: Name, message: &Message) -> Outcome {
+    fn hear_agent(&mut self, agent: Name, message: &Message) -> MayCrash {
         match message {
             Message::Register(registration) => self.register(registration),
             Message::OperationUpdate(update) => return self.operation_update(agent, update),

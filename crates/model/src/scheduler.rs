@@ -2,9 +2,8 @@
 
 mod driver;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
-
-use offerlab_resources::NameSet;
 
 pub use driver::{Driver, Ending};
 
@@ -135,7 +134,7 @@ impl Scheduler {
     }
 
     fn subscribe_again(&mut self, out: &mut Effects) {
-        self.call(Call::Subscribe { info: self.info.clone(), suppressed: NameSet::new() }, out);
+        self.call(Call::Subscribe { info: self.info.clone(), suppressed: BTreeSet::new() }, out);
     }
 
     fn leave(&mut self, connection: Connection) {

@@ -8,7 +8,6 @@ mod decimal;
 mod name;
 pub mod notation;
 mod resource;
-mod set;
 mod value;
 mod well_formed;
 
@@ -16,6 +15,5 @@ pub use collection::Resources;
 pub use conversion::{Conversion, ConversionError};
 pub use name::{Name, is_letter_or_digit};
 pub use resource::{DiskSource, DiskType, Mode, Reservation, Resource, Volume};
-pub use set::NameSet;
 pub use value::{Flaw, Ranges, Scalar, ScalarError, Value};
 pub use well_formed::{Malformed, is_valid_id, is_valid_role};

@@ -1,11 +1,12 @@
 //! The three types of amount: scalars, ranges and sets.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
-use crate::{NameSet, decimal};
+use crate::{Name, decimal};
 
 /// A non-negative amount in thousandths, the precision at which Mesos adds and compares.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -166,7 +167,7 @@ impl Ranges {
 pub enum Value {
     Scalar(Scalar),
     Ranges(Ranges),
-    Set(NameSet),
+    Set(BTreeSet<Name>),
     /// A call can carry one, for the master to refuse. No collection holds one.
     Invalid(Flaw),
 }

@@ -3,8 +3,10 @@
 mod evaluate;
 mod observer;
 
+use std::collections::BTreeSet;
+
 use offerlab_model::{Actor, Millis};
-use offerlab_resources::{Name, NameSet, Resources};
+use offerlab_resources::{Name, Resources};
 
 pub use observer::Observer;
 
@@ -40,11 +42,11 @@ pub(crate) enum Test {
     Rescinded(Name),
     Rescinds(usize),
     Books(Holder, Relation),
-    Message(Fate, MessageRef),
+    Message(MessageStatus, MessageRef),
     Up(Actor, bool),
     Aborted(Actor),
     /// With roles, exactly those.
-    Suppressed(Name, NameSet),
+    Suppressed(Name, BTreeSet<Name>),
     Filtered(Name),
     /// The master would make it offers.
     Active(Name),
@@ -113,7 +115,7 @@ pub(crate) enum Relation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum MessageStatus {
     InFlight,
     Sent,
     Delivered,

@@ -2,6 +2,7 @@
 //!
 //! `#v1=` is followed by base64url of the zlib-compressed text, and `#s=` by the percent-encoded text.
 
+mod recognise;
 mod zlib;
 
 use std::fmt;
@@ -10,6 +11,8 @@ use base64::Engine;
 use base64::alphabet::URL_SAFE;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::{percent_decode, percent_decode_str};
+
+pub use recognise::{Recognised, recognise};
 
 use crate::limits;
 

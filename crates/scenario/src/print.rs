@@ -3,11 +3,12 @@
 mod cluster;
 mod operation;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use offerlab_model::{Fault, Millis, ProviderFault};
 use offerlab_resources::notation::Escaped;
-use offerlab_resources::{Name, NameSet, Scalar};
+use offerlab_resources::{Name, Scalar};
 
 pub use cluster::{Settings, new_scenario};
 pub use operation::Written;
@@ -59,7 +60,7 @@ fn list<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
     flag(&joined(names, ","), true)
 }
 
-fn roles(keyword: &str, roles: &NameSet) -> String {
+fn roles(keyword: &str, roles: &BTreeSet<Name>) -> String {
     option(keyword, (!roles.is_empty()).then(|| joined(roles, ",")))
 }
 

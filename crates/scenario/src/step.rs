@@ -1,7 +1,9 @@
 //! One step as it is written. Steps name what they act on, so they outlive changes to the model.
 
+use std::collections::BTreeSet;
+
 use offerlab_model::{Actor, AgentId, Fault, Link, Millis};
-use offerlab_resources::{Name, NameSet};
+use offerlab_resources::Name;
 
 use crate::OperationSpec;
 
@@ -115,12 +117,12 @@ impl Automatic {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CallSpec {
     Subscribe {
-        suppressed: NameSet,
+        suppressed: BTreeSet<Name>,
     },
     /// Without `roles`, it keeps the ones that it has.
     UpdateFramework {
-        roles: Option<NameSet>,
-        suppressed: NameSet,
+        roles: Option<BTreeSet<Name>>,
+        suppressed: BTreeSet<Name>,
     },
     Teardown,
     Accept {
@@ -133,8 +135,8 @@ pub enum CallSpec {
         offers: Vec<Name>,
         refuse: Option<Millis>,
     },
-    Suppress(NameSet),
-    Revive(NameSet),
+    Suppress(BTreeSet<Name>),
+    Revive(BTreeSet<Name>),
     Kill {
         task: Name,
         agent: AgentChoice,

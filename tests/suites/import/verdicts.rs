@@ -1,12 +1,12 @@
 //! What the import says becomes of each operation.
 
-use offerlab_interop::import::Outcome::{self, Applied, Failed, Refused};
+use offerlab_interop::import::OperationOutcome::{self, Applied, Failed, Refused};
 use offerlab_interop::import::{Import, Options};
 use serde_json::{Value as Json, json};
 
 use super::{read, sample, steps, try_with};
 
-fn outcomes(imported: &Import) -> Vec<Outcome> {
+fn outcomes(imported: &Import) -> Vec<OperationOutcome> {
     imported.verdicts.iter().map(|verdict| verdict.outcome).collect()
 }
 
@@ -182,8 +182,8 @@ fn a_decline_leaves_other_agents_alone() {
 #[test]
 fn what_the_model_cannot_tell_is_not_guessed() {
     let revocable = read(&accept(&["O1"], json!([launch("cpus{REV}:1")])));
-    assert_eq!(outcomes(&revocable), [Outcome::Unknown]);
-    assert_eq!(outcomes(&read(&status("TASK_DROPPED"))), [Outcome::Unknown]);
+    assert_eq!(outcomes(&revocable), [OperationOutcome::Unknown]);
+    assert_eq!(outcomes(&read(&status("TASK_DROPPED"))), [OperationOutcome::Unknown]);
     let failed = read(&(accept(&["O1"], json!([launch("cpus:1")])) + &status("TASK_FAILED")));
     assert_eq!((outcomes(&failed), failed.verdicts[0].agrees), (vec![Failed], None));
 }

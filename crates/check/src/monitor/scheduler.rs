@@ -7,7 +7,7 @@ use offerlab_model::scheduler::Connection;
 use offerlab_model::spec::OperationBody;
 use offerlab_model::{Actor, Call, Cluster, Event, Fact, Message, OperationKind, Submission};
 use offerlab_model::{Task, TaskState, World};
-use offerlab_resources::{Name, NameSet, Reservation, Resource, Resources, Scalar, Value};
+use offerlab_resources::{Name, Reservation, Resource, Resources, Scalar, Value};
 use offerlab_scenario::plan::Property::*;
 
 use super::{Scene, bit_if, owners};
@@ -22,7 +22,7 @@ pub(super) struct Past {
     /// What the master has rolled back. If an agent has one, no offer can show that.
     erased: BTreeSet<Resource>,
     /// The roles that each V0 scheduler has told its driver to suppress.
-    suppressed: BTreeMap<Name, NameSet>,
+    suppressed: BTreeMap<Name, BTreeSet<Name>>,
 }
 
 /// Its agent, its role and its id.

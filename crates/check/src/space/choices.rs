@@ -7,12 +7,12 @@ use offerlab_model::{Action, Actor};
 use super::pieces::{EMPTY, Interner};
 use super::{Space, Table};
 use crate::Problem;
-use crate::moves::{Cost, Cue, Fate, Situation, Terms};
+use crate::moves::{Cost, Cue, Handling, Situation, Terms};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum What {
     Message {
-        fate: Fate,
+        handling: Handling,
         link: u8,
         position: u8,
     },
@@ -53,7 +53,7 @@ pub(super) struct Memo {
     local_ids: Table<Vec<(u32, Terms)>, u32>,
     locals: Vec<Local>,
     /// By link: the slot of its receiver, and how a message on it can go wrong.
-    links: Vec<(usize, Vec<(Fate, Terms)>)>,
+    links: Vec<(usize, Vec<(Handling, Terms)>)>,
     /// Scratch space, by actor.
     current: Vec<(u32, Cue)>,
 }
@@ -76,8 +76,8 @@ impl Memo {
 impl Space {
     pub(crate) fn action(&self, choice: Choice) -> Action {
         match choice.what {
-            What::Message { fate, link, position } => {
-                fate.action(self.problem.links[usize::from(link)], position.into())
+            What::Message { handling, link, position } => {
+                handling.action(self.problem.links[usize::from(link)], position.into())
             }
             What::Local(action) => self.choices.actions[action].clone(),
         }
@@ -112,7 +112,7 @@ impl Space {
                 out.extend((0..self.pieces.queue_facts(queue).deliverable).map(|position| {
                     Choice {
                         what: What::Message {
-                            fate: Fate::Deliver,
+                            handling: Handling::Deliver,
                             link: link as u8,
                             position: position as u8,
                         },
@@ -157,10 +157,10 @@ impl Space {
         let deliveries: Vec<_> = out[start..].iter().map(|choice| choice.what).collect();
         for what in deliveries {
             let What::Message { link, position, .. } = what else { break };
-            for &(fate, terms) in &memo.links[usize::from(link)].1 {
+            for &(handling, terms) in &memo.links[usize::from(link)].1 {
                 let price = terms.settle(Situation { budget, is_calm, cue: Cue::NONE }, problem);
                 out.extend(price.map(|(after, is_fault)| Choice {
-                    what: What::Message { fate, link, position },
+                    what: What::Message { handling, link, position },
                     budget: pieces.budgets.id(after),
                     is_fault,
                 }));

@@ -13,14 +13,14 @@ use crate::{amount, count};
 const MOST_ROLES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Outcome {
+pub struct ComparisonRow {
     pub label: String,
     /// What tells it from another of the same label. It may be empty.
     pub detail: String,
     pub values: [String; 2],
 }
 
-impl Outcome {
+impl ComparisonRow {
     pub fn differs(&self) -> bool {
         self.values[0] != self.values[1]
     }
@@ -29,11 +29,11 @@ impl Outcome {
 /// The rows so far, and which sides have filled each in.
 #[derive(Default)]
 struct Table {
-    rows: Vec<(Outcome, [bool; 2])>,
+    rows: Vec<(ComparisonRow, [bool; 2])>,
     side: usize,
 }
 
-pub(super) fn outcomes(sides: [&History; 2]) -> Vec<Outcome> {
+pub(super) fn outcomes(sides: [&History; 2]) -> Vec<ComparisonRow> {
     let mut table = Table::default();
     let parts: [fn(&mut Table, &History, &World); 4] = [fates, aborts, books, schedulers];
     for part in parts {
@@ -53,7 +53,7 @@ impl Table {
         });
         let at = found.unwrap_or_else(|| {
             let values = [otherwise.to_owned(), otherwise.to_owned()];
-            let row = Outcome { label: label.to_owned(), detail: detail.to_owned(), values };
+            let row = ComparisonRow { label: label.to_owned(), detail: detail.to_owned(), values };
             self.rows.push((row, [false; 2]));
             self.rows.len() - 1
         });

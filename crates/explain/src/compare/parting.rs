@@ -133,7 +133,7 @@ fn is_same_content(left: &Message, right: &Message) -> bool {
     }
 }
 
-fn suppressed(call: &Call) -> Option<&offerlab_resources::NameSet> {
+fn suppressed(call: &Call) -> Option<&std::collections::BTreeSet<offerlab_resources::Name>> {
     match call {
         Call::Subscribe { suppressed, .. } | Call::UpdateFramework { suppressed, .. } => {
             Some(suppressed)

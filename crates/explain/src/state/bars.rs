@@ -2,7 +2,7 @@
 
 use offerlab_resources::{Name, Resource, Resources, Scalar};
 
-use super::belief::{Row, Usage, Verdict, reserved};
+use super::belief::{JudgedRow, Row, Usage, reserved};
 use crate::amount;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,7 +44,7 @@ pub struct Capsule {
 
 impl Bar {
     /// Draws a tracked row. `scale` is the amount that fills it.
-    pub(super) fn fill(&mut self, row: Row, verdict: &Verdict, tasks: &[Usage], scale: Scalar) {
+    pub(super) fn fill(&mut self, row: Row, judged: &JudgedRow, tasks: &[Usage], scale: Scalar) {
         let percent = |amount: Scalar| {
             (amount.min(scale).to_f64() * 100.0 / scale.to_f64().max(0.001)) as f32
         };
@@ -55,18 +55,18 @@ impl Bar {
             }
             from + amount
         };
-        let solid = draw(SegmentKind::Reserved, Scalar::ZERO, row.amount(&verdict.confirmed));
-        let sound = draw(SegmentKind::Speculated, solid, row.amount(&verdict.speculated));
-        let free = draw(SegmentKind::False, sound, row.amount(&verdict.imagined));
-        let end = draw(SegmentKind::False, free, verdict.overlooked);
-        let end = draw(SegmentKind::Speculated, end, verdict.released.min(verdict.capacity - end));
-        if let Some(real) = verdict.real_capacity {
-            let from = real.min(verdict.capacity).max(end);
-            draw(SegmentKind::False, from, real.max(verdict.capacity) - from);
+        let solid = draw(SegmentKind::Reserved, Scalar::ZERO, row.amount(&judged.confirmed));
+        let sound = draw(SegmentKind::Speculated, solid, row.amount(&judged.speculated));
+        let free = draw(SegmentKind::False, sound, row.amount(&judged.imagined));
+        let end = draw(SegmentKind::False, free, judged.overlooked);
+        let end = draw(SegmentKind::Speculated, end, judged.released.min(judged.capacity - end));
+        if let Some(real) = judged.real_capacity {
+            let from = real.min(judged.capacity).max(end);
+            draw(SegmentKind::False, from, real.max(judged.capacity) - from);
         }
 
         // A capsule lies on the part that has its kind of resource, behind earlier ones.
-        let parts = [&verdict.confirmed, &verdict.speculated, &verdict.imagined];
+        let parts = [&judged.confirmed, &judged.speculated, &judged.imagined];
         let mut next = [Scalar::ZERO, solid, sound, free];
         for task in tasks {
             for resource in task.resources.iter().filter(|resource| Row::of(resource) == row) {
@@ -80,30 +80,30 @@ impl Bar {
                 self.tasks.push(Capsule { name, at, width: percent(from + size) - at, is_running });
             }
         }
-        (self.is_tracked, self.is_wrong) = (true, verdict.is_wrong());
-        (self.caption, self.brief) = words(row, verdict, scale);
+        (self.is_tracked, self.is_wrong) = (true, judged.is_wrong());
+        (self.caption, self.brief) = words(row, judged, scale);
     }
 }
 
 /// The caption and its brief form. They say the most alarming thing.
-fn words(row: Row, verdict: &Verdict, scale: Scalar) -> (String, String) {
+fn words(row: Row, judged: &JudgedRow, scale: Scalar) -> (String, String) {
     let volumes = |part: &Resources| row.amount(&part.filter(|r: &Resource| r.volume.is_some()));
-    let Verdict { confirmed, speculated, imagined, .. } = verdict;
-    let capacity = verdict.capacity.min(scale);
+    let JudgedRow { confirmed, speculated, imagined, .. } = judged;
+    let capacity = judged.capacity.min(scale);
     let size = |amount| amount::size(&row.name, amount);
-    let hidden = if verdict.overlooks_volume { row.amount(imagined) } else { Scalar::ZERO };
+    let hidden = if judged.overlooks_volume { row.amount(imagined) } else { Scalar::ZERO };
     let stale =
-        verdict.real_capacity.map(|real| format!("{}, but really {}", size(capacity), size(real)));
+        judged.real_capacity.map(|real| format!("{}, but really {}", size(capacity), size(real)));
     let unless_stale = |amount| if stale.is_some() { Scalar::ZERO } else { amount };
     // Each with whether the amount is given as a share of the capacity.
     let candidates = [
         (volumes(imagined), false, "volume does not exist"),
         (hidden, false, "volume is still there"),
         (row.amount(imagined), true, "falsely reserved"),
-        (verdict.overlooked, true, "falsely free"),
+        (judged.overlooked, true, "falsely free"),
         (unless_stale(volumes(speculated)), false, "volume speculated"),
         (unless_stale(row.amount(speculated)), true, "speculated"),
-        (unless_stale(verdict.released), true, "speculated free"),
+        (unless_stale(judged.released), true, "speculated free"),
         (unless_stale(row.amount(confirmed)), true, "reserved"),
     ];
     let Some(&(part, is_share, what)) = candidates.iter().find(|(part, ..)| !part.is_zero()) else {

@@ -73,9 +73,9 @@ pub(super) struct Belief {
     pub(super) ever_known: Option<Resources>,
 }
 
-/// One row of a belief, judged.
+/// One row of a belief, set against the truth.
 #[derive(Default)]
-pub(super) struct Verdict {
+pub(super) struct JudgedRow {
     pub(super) confirmed: Resources,
     pub(super) speculated: Resources,
     pub(super) imagined: Resources,
@@ -90,7 +90,7 @@ pub(super) struct Verdict {
     pub(super) real_capacity: Option<Scalar>,
 }
 
-impl Verdict {
+impl JudgedRow {
     pub(super) fn is_wrong(&self) -> bool {
         !self.imagined.is_empty() || !self.overlooked.is_zero() || self.real_capacity.is_some()
     }
@@ -168,7 +168,7 @@ impl Belief {
     }
 
     /// `None` if it does not track the row.
-    pub(super) fn judge(&self, actor: Actor, row: Row, truth: &Truth) -> Option<Verdict> {
+    pub(super) fn judge(&self, actor: Actor, row: Row, truth: &Truth) -> Option<JudgedRow> {
         if !self.owners.contains(&row.provider) {
             return None;
         }
@@ -191,7 +191,7 @@ impl Belief {
         let (capacity, real_capacity) = (row.amount(&self.total), row.amount(truth.now()));
         let knows_capacity = self.ever_known.is_none() && row.amount(&self.set_aside).is_zero();
         let is_hidden = |real: &Resource| real.volume.is_some() && imagined.holds(&real.bare());
-        Some(Verdict {
+        Some(JudgedRow {
             confirmed: &sound - &speculated,
             speculated,
             released: row.amount(&unconfirmed) - sum(&awaited) - overlooked,

@@ -154,8 +154,8 @@ impl Card {
                 caption: if is_scheduler { "no offer yet" } else { "not tracked" }.to_owned(),
                 ..Bar::default()
             };
-            if let Some(verdict) = belief.judge(self.actor, row, truth) {
-                bar.fill(row, &verdict, &belief.tasks, scale);
+            if let Some(judged) = belief.judge(self.actor, row, truth) {
+                bar.fill(row, &judged, &belief.tasks, scale);
                 // Offers show a scheduler only part of an agent, so it claims nothing of the rest.
                 let is_reserved = || !row.amount(&reserved(truth.now())).is_zero();
                 if is_scheduler && bar.segments.is_empty() && is_reserved() {

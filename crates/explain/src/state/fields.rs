@@ -1,11 +1,12 @@
 //! A message's contents, under the names of Mesos's protobuf fields.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use offerlab_model::{Actor, Call, Launch, Link, Message, Millis, Operation, OperationKind};
 use offerlab_model::{OperationRecord, OperationUpdate, ProviderReport, Registration};
 use offerlab_model::{Portion, SchedulerError, Task, TaskState, TaskUpdate, Token};
-use offerlab_resources::{NameSet, Scalar, notation::List};
+use offerlab_resources::{Name, Scalar, notation::List};
 use offerlab_scenario::Names;
 
 /// The longest list of roles or filters that is shown in full.
@@ -35,7 +36,7 @@ impl Sheet {
         value.into_iter().for_each(|value| self.put(name, &value));
     }
 
-    pub(super) fn names(&mut self, name: &str, values: &NameSet) {
+    pub(super) fn names(&mut self, name: &str, values: &BTreeSet<Name>) {
         values.iter().take(MOST).for_each(|value| self.put(name, value));
         self.more(name, values.len());
     }

@@ -2,11 +2,13 @@
 
 mod providers;
 
+use std::collections::BTreeSet;
+
 use offerlab_model::agent::Agent;
 use offerlab_model::design::Publishing;
 use offerlab_model::scheduler::Connection;
 use offerlab_model::{Action, Actor, AgentFault, Fault, MasterFault, ProviderFault, Timer};
-use offerlab_resources::{Name, NameSet};
+use offerlab_resources::Name;
 use offerlab_scenario::{CallSpec, History, Moment, Step};
 
 use super::belief::disagreement;
@@ -171,7 +173,7 @@ impl Stalls<'_> {
                     variants::absent_driver(self, scheduler);
                     continue;
                 }
-                let call = CallSpec::Subscribe { suppressed: NameSet::new() };
+                let call = CallSpec::Subscribe { suppressed: BTreeSet::new() };
                 // One that follows rules tries again by itself.
                 let retry = self.wait(Actor::Scheduler(framework), Timer::RetryRegistration);
                 self.add(

@@ -1,11 +1,13 @@
 //! What cards, menus and stalls say of a V0 driver, and under a design other than the shipped one.
 
+use std::collections::BTreeSet;
+
 use offerlab_model::design::{AgentProtocol, ProviderCheckpoint, Publishing, Versions};
 use offerlab_model::scheduler::{Connection, Ending, Scheduler};
 use offerlab_model::{
     Action, Actor, AgentFault, Design, Fault, ProviderFault, SchedulerFault, Timer, World,
 };
-use offerlab_resources::{Name, NameSet};
+use offerlab_resources::Name;
 use offerlab_scenario::{CallSpec, Moment, Step};
 
 use super::cards::{Badge, BadgeKind};
@@ -103,7 +105,7 @@ pub(super) fn absent_driver(stalls: &mut Stalls, scheduler: &Scheduler) {
     let framework = scheduler.info.name;
     let (state, remedy, action) = match scheduler.connection {
         Connection::Offline => {
-            let call = CallSpec::Subscribe { suppressed: NameSet::new() };
+            let call = CallSpec::Subscribe { suppressed: BTreeSet::new() };
             let start = ("Start a driver".to_owned(), Step::Call { framework, call });
             ("is not running", "Only a new driver can subscribe.", Some(start))
         }
@@ -121,7 +123,7 @@ pub(super) fn absent_driver(stalls: &mut Stalls, scheduler: &Scheduler) {
 }
 
 /// `web`, `batch, web` or `500 roles`.
-pub(crate) fn role_list(roles: &NameSet) -> String {
+pub(crate) fn role_list(roles: &BTreeSet<Name>) -> String {
     match roles.len() {
         0..=2 => roles.iter().map(|role| role.as_str()).collect::<Vec<_>>().join(", "),
         count => crate::count(count, "role"),

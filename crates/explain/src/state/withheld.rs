@@ -1,8 +1,10 @@
 //! Why a scheduler that is subscribed gets no offer.
 
+use std::collections::BTreeSet;
+
 use offerlab_model::master::{AgentRecord, Books, FrameworkRecord, Withheld};
 use offerlab_model::{Action, Actor, scheduler::Connection};
-use offerlab_resources::{Name, NameSet};
+use offerlab_resources::Name;
 use offerlab_scenario::{CallSpec, Step};
 
 use super::stalls::{Button, Stalls};
@@ -51,7 +53,7 @@ fn lost_offers(stalls: &mut Stalls, books: &Books) {
         if let Some(scheduler) =
             now.world.scheduler(framework).filter(|s| !s.offers.contains_key(&offer.id))
         {
-            let subscribe = CallSpec::Subscribe { suppressed: NameSet::new() };
+            let subscribe = CallSpec::Subscribe { suppressed: BTreeSet::new() };
             let action = match scheduler.info.api.is_driver() {
                 true => variants::redetect(stalls, scheduler),
                 false => call(stalls, "SUBSCRIBE".to_owned(), framework, subscribe),
@@ -79,7 +81,7 @@ fn withheld(
     let (name, host) = (framework.info.name, agent.id.name);
     let has_offer = books.offers.values().any(|offer| offer.framework == name);
     let revive =
-        || call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(NameSet::from([role])));
+        || call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(BTreeSet::from([role])));
     let (reason, remedy, action) = match why {
         Withheld::NotSubscribed | Withheld::AgentDisconnected => return,
         Withheld::Filtered(filter) => (
@@ -110,7 +112,7 @@ fn withheld(
                 framework.suppressed.len()
             ),
             "They resume with a REVIVE.".to_owned(),
-            call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(NameSet::new())),
+            call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(BTreeSet::new())),
         ),
         Withheld::Suppressed => (
             format!("Scheduler {name} has suppressed offers for role {role}."),

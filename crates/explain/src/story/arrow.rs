@@ -1,7 +1,9 @@
 //! The arrow for a step that moves a message.
 
+use std::collections::BTreeSet;
+
 use offerlab_model::{Action, Actor, Call, Link, Message, Version};
-use offerlab_resources::{Name, NameSet, Resource};
+use offerlab_resources::{Name, Resource};
 
 use super::line::join;
 use super::scene::{Scene, owner};
@@ -35,7 +37,7 @@ fn detail(s: &Scene, link: Link, message: &Message) -> String {
         }
         _ => false,
     };
-    let named = |roles: &NameSet, none: &str| match roles.is_empty() {
+    let named = |roles: &BTreeSet<Name>, none: &str| match roles.is_empty() {
         true if has_roles(link.from) => none.to_owned(),
         _ => role_list(roles),
     };

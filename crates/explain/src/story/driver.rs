@@ -5,11 +5,13 @@
 mod calls;
 mod master;
 
+use std::collections::BTreeSet;
+
 use offerlab_model::design::DriverMemory;
 use offerlab_model::scheduler::{Connection, Scheduler};
 use offerlab_model::{Action, Call, Crash, Fact, Fault, Message, SchedulerError};
 use offerlab_model::{SchedulerFault, Timer};
-use offerlab_resources::NameSet;
+use offerlab_resources::Name;
 
 use super::line::{Line, injected, plain, quiet, wrong};
 use super::scene::Scene;
@@ -41,7 +43,7 @@ pub(super) fn retell(s: &mut Scene, driver: &Scheduler) -> Option<Line> {
 }
 
 /// Sets a slot to `no role`, `role a`, `roles a and b` or `500 roles`.
-fn roles(s: &mut Scene, slot: &'static str, roles: &NameSet) {
+fn roles(s: &mut Scene, slot: &'static str, roles: &BTreeSet<Name>) {
     s.slots.list(slot, &roles.iter().copied().take(2).collect::<Vec<_>>());
     let names = s.slots.fill(&["{", slot, "}"].concat());
     match roles.len() {

@@ -6,10 +6,10 @@ mod invent;
 mod offers;
 mod sending;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use offerlab_model::{Millis, Operation};
-use offerlab_resources::{Name, NameSet, Resources};
+use offerlab_resources::{Name, Resources};
 use offerlab_scenario::{AgentChoice, CallSpec, TaskVerb};
 use serde_json::Value as Json;
 
@@ -31,7 +31,7 @@ pub(super) struct Plan {
     pub(super) assumptions: Vec<String>,
     offers: HashMap<String, offers::Offer>,
     /// The offers that have been used, declined or rescinded.
-    spent: NameSet,
+    spent: BTreeSet<Name>,
     unnamed: usize,
 }
 
@@ -189,7 +189,8 @@ impl Plan {
             return;
         }
         let framework = self.cast.sender(item);
-        let roles: NameSet = members(&body["roles"]).iter().filter_map(read::optional).collect();
+        let roles: BTreeSet<Name> =
+            members(&body["roles"]).iter().filter_map(read::optional).collect();
         self.cast.frameworks[framework].roles.extend(&roles);
         let names = |list: &Json, field: &str| -> Vec<Name> {
             members(list).iter().filter_map(|it| read::optional(&it[field])).collect()

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use offerlab_wire::{OperationVerdict, Remark};
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -25,7 +26,7 @@ pub struct Import {
     /// What was invented to make a cluster and a run.
     pub assumptions: Vec<String>,
     /// One for each operation or task.
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<OperationVerdict>,
     pub scenario: String,
 }
 
@@ -40,44 +41,6 @@ pub struct Understood {
     /// The agent that a log gives for an ACCEPT, which has no field for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent_id: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Remark {
-    /// Where it first applies.
-    pub line: usize,
-    pub text: String,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Verdict {
-    /// Such as `RESERVE r1` or `LAUNCH web`.
-    pub operation: String,
-    pub outcome: Outcome,
-    /// Mesos would not take the call as it was pasted, so the outcome is that of the repaired call.
-    pub repaired: bool,
-    /// A sentence or two. For a mismatch, it names the field.
-    pub why: String,
-    /// What stays behind on the agent.
-    pub stays: String,
-    /// What the model predicts that the scheduler hears.
-    pub told: String,
-    /// What the log says of it, if the paste is a log.
-    pub recorded: Option<String>,
-    /// Whether that agrees with the prediction.
-    pub agrees: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Applied,
-    /// By the master.
-    Refused,
-    /// The master took it, and the agent or the provider did not.
-    Failed,
-    /// The paste holds too little to predict it.
-    Unknown,
 }
 
 /// Why nothing could be read.

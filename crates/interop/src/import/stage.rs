@@ -2,10 +2,11 @@
 
 mod mishap;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use offerlab_model::{Millis, Operation, OperationKind};
-use offerlab_resources::{Mode, Name, NameSet, Resource, Resources};
+use offerlab_resources::{Mode, Name, Resource, Resources};
 use offerlab_scenario::{CallSpec, Run, Step, Subject, new_scenario};
 
 pub(super) use mishap::{Mishap, MishapKind};
@@ -104,7 +105,7 @@ impl Staged {
             }
         }
         for framework in setting.cluster.frameworks.iter().filter(|framework| framework.offline) {
-            self.call(framework.info.name, CallSpec::Subscribe { suppressed: NameSet::default() });
+            self.call(framework.info.name, CallSpec::Subscribe { suppressed: BTreeSet::new() });
         }
         self.run.run_to_end().ok();
     }

@@ -10,14 +10,14 @@ use offerlab_resources::{Name, Resource};
 use super::notes::excerpt;
 use super::plan::{Act, Entry, Plan, Sending, Subject};
 use super::stage::{Mishap, MishapKind, Staged};
-use super::{Outcome, Verdict};
+use super::{OperationOutcome, OperationVerdict};
 use course::Course;
 
 /// States that the model passes over.
 const PASSING: [&str; 4] = ["TASK_STAGING", "TASK_STARTING", "TASK_KILLING", "OPERATION_PENDING"];
 
 /// Each with the act and the subject that it is about.
-pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdict)> {
+pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, OperationVerdict)> {
     let mut verdicts = Vec::new();
     for (at, act) in plan.acts.iter().enumerate() {
         let Act::Send(sending) = act else { continue };
@@ -41,7 +41,7 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdic
                 }
                 _ => case.unplayed(),
             };
-            if verdict.outcome == Outcome::Applied && !subject.is_task {
+            if verdict.outcome == OperationOutcome::Applied && !subject.is_task {
                 kept.push(verdict.operation.clone());
             }
             verdicts.push((at, subject.name, verdict));
@@ -50,12 +50,12 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Verdic
     verdicts
 }
 
-pub(super) fn of_stray(subject: &Subject) -> Verdict {
+pub(super) fn of_stray(subject: &Subject) -> OperationVerdict {
     let unknown = || "Unknown.".to_owned();
     let noun = if subject.is_task { "Task" } else { "Operation" };
-    Verdict {
+    OperationVerdict {
         operation: format!("{noun} {}", excerpt(&subject.name)),
-        outcome: Outcome::Unknown,
+        outcome: OperationOutcome::Unknown,
         repaired: false,
         why: "The paste has its statuses, and not the call that sent it.".to_owned(),
         stays: unknown(),
@@ -92,10 +92,16 @@ struct Case<'a> {
 }
 
 impl Case<'_> {
-    fn verdict(&self, outcome: Outcome, why: String, stays: String, told: String) -> Verdict {
+    fn verdict(
+        &self,
+        outcome: OperationOutcome,
+        why: String,
+        stays: String,
+        told: String,
+    ) -> OperationVerdict {
         let operation = format!("{} {}", self.entry.kind, excerpt(&self.subject.name));
         let (repaired, recorded) = (self.sending.is_repaired, self.recorded());
-        Verdict { operation, outcome, repaired, why, stays, told, recorded, agrees: None }
+        OperationVerdict { operation, outcome, repaired, why, stays, told, recorded, agrees: None }
     }
 
     fn recorded(&self) -> Option<String> {
@@ -109,7 +115,7 @@ impl Case<'_> {
         }
     }
 
-    fn unplayed(&self) -> Verdict {
+    fn unplayed(&self) -> OperationVerdict {
         let is_refused = self.subject.refusal.is_some()
             || self.subject.is_task && self.entry.operation.is_none() && !self.entry.is_revocable;
         if !is_refused {
@@ -124,7 +130,7 @@ impl Case<'_> {
                 _ => "In the run, its framework gets no offer from this agent.",
             };
             return self.verdict(
-                Outcome::Unknown,
+                OperationOutcome::Unknown,
                 why.to_owned(),
                 "Unknown.".to_owned(),
                 "Unknown.".to_owned(),
@@ -139,7 +145,7 @@ impl Case<'_> {
             }
         };
         self.verdict(
-            Outcome::Refused,
+            OperationOutcome::Refused,
             why.to_owned(),
             "Nothing of its own. Earlier operations are not undone.".to_owned(),
             told.to_owned(),
@@ -152,7 +158,7 @@ impl Case<'_> {
         course: &Course,
         kept: &[String],
         has_refused_task: bool,
-    ) -> Verdict {
+    ) -> OperationVerdict {
         let agent = self.agent;
         let nothing = match kept {
             [] => "Nothing.".to_owned(),
@@ -168,12 +174,12 @@ impl Case<'_> {
                 Some((_, why)) => why.clone(),
                 None => mismatch::explain(refusal, names, operation, self.subject.name, path),
             };
-            (Outcome::Refused, why, nothing)
+            (OperationOutcome::Refused, why, nothing)
         } else if course.has_run && self.subject.states == ["TASK_FAILED"] {
             let why = "The master takes it. The paste has no TASK_RUNNING, so it may have failed in \
                        starting its container, which is not modelled. The run starts it first.";
             let told = "Yes: TASK_FAILED.".to_owned();
-            return self.verdict(Outcome::Failed, why.to_owned(), nothing, told);
+            return self.verdict(OperationOutcome::Failed, why.to_owned(), nothing, told);
         } else if self.subject.is_task && course.has_run {
             let has_ended =
                 course.states.last().is_some_and(|state| *state != TaskState::Running.as_str());
@@ -182,10 +188,10 @@ impl Case<'_> {
             } else {
                 "The task, which holds its resources until it ends."
             };
-            (Outcome::Applied, format!("The task starts on {agent}."), stays.to_owned())
+            (OperationOutcome::Applied, format!("The task starts on {agent}."), stays.to_owned())
         } else if self.subject.is_task {
             (
-                Outcome::Failed,
+                OperationOutcome::Failed,
                 format!("The master sends it on, and it never starts on {agent}."),
                 nothing,
             )
@@ -199,11 +205,15 @@ impl Case<'_> {
             } else {
                 ""
             };
-            (Outcome::Applied, why.to_owned(), format!("{}{although}.", remains(operation, agent)))
+            (
+                OperationOutcome::Applied,
+                why.to_owned(),
+                format!("{}{although}.", remains(operation, agent)),
+            )
         } else {
             let why = "The master takes it, but its owner never stores it.";
             (
-                Outcome::Failed,
+                OperationOutcome::Failed,
                 why.to_owned(),
                 format!(
                     "{nothing} The master's books are overwritten when the owner next reports."
@@ -213,12 +223,12 @@ impl Case<'_> {
         let Subject { is_applied, refusal, states, .. } = self.subject;
         let mut predicted = course.states.iter();
         let mut recorded = states.iter().filter(|state| !PASSING.contains(&state.as_str()));
-        let is_refused = outcome == Outcome::Refused;
+        let is_refused = outcome == OperationOutcome::Refused;
         let agrees = recorded.all(|state| predicted.any(|own| own == state))
             && !(*is_applied && is_refused)
             && (refusal.is_none() || is_refused);
         let verdict = self.verdict(outcome, why, stays, self.told(operation, course));
-        Verdict { agrees: verdict.recorded.as_ref().map(|_| agrees), ..verdict }
+        OperationVerdict { agrees: verdict.recorded.as_ref().map(|_| agrees), ..verdict }
     }
 
     fn told(&self, operation: &Operation, course: &Course) -> String {

@@ -2,8 +2,10 @@
 
 mod shape;
 
+use std::collections::BTreeSet;
+
 use offerlab_model::{AgentId, Call, FrameworkInfo, OperationKind};
-use offerlab_resources::{Name, NameSet, Value};
+use offerlab_resources::{Name, Value};
 use offerlab_scenario::{AgentChoice, CallSpec, OperationSpec, Run, Step};
 use serde_json::Value as Json;
 
@@ -122,7 +124,7 @@ impl Reader<'_> {
     }
 
     /// The roles of a `FrameworkInfo`. The rest is fixed by the scenario, and may only be repeated.
-    fn stated_roles(&self, stated: &Json) -> Read<Option<NameSet>> {
+    fn stated_roles(&self, stated: &Json) -> Read<Option<BTreeSet<Name>>> {
         let info = self.info;
         let capabilities = each(stated, "capabilities", |one| name(one, "type"))?;
         let has_same_capabilities = [
@@ -228,7 +230,7 @@ fn text(json: &Json) -> Read<Name> {
     read::optional(json).ok_or_else(|| Unreadable::new("", "it must be a string, or an id"))
 }
 
-fn set(json: &Json, field: &str) -> Read<NameSet> {
+fn set(json: &Json, field: &str) -> Read<BTreeSet<Name>> {
     Ok(each(json, field, text)?.into_iter().collect())
 }
 

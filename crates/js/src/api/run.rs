@@ -5,13 +5,13 @@ use offerlab_interop::export::{self, Format};
 use offerlab_interop::v1::{call, events::Transcriber};
 use offerlab_model::Action;
 use offerlab_resources::Name;
-use offerlab_scenario::link::{self, LinkError};
+use offerlab_scenario::link::{self, Recognised};
 use offerlab_scenario::{Diagnostic, Run, Step, parse_condition};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::*;
 
-use super::{ApiSearch, Outcome, plain, read_options, state};
+use super::{ApiSearch, JsResult, plain, read_options, state};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,10 +34,14 @@ pub struct ApiRun {
 impl ApiRun {
     /// From a scenario's text, or a link to one.
     #[wasm_bindgen(constructor)]
-    pub fn new(source: &str) -> Outcome<Self> {
-        // Otherwise JavaScript hears only "unreachable".
-        std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
-        let run = Run::open(&scenario_text(source)?).map_err(|all| listed(all.iter()))?;
+    pub fn new(source: &str) -> JsResult<Self> {
+        crate::explain_panics();
+        let text = match link::recognise(source) {
+            Recognised::Link(decoded) => decoded?,
+            // The reader says what is wrong with any other text.
+            Recognised::Scenario | Recognised::Other => source.to_owned(),
+        };
+        let run = Run::open(&text).map_err(|all| listed(all.iter()))?;
         if run.problems().next().is_some() {
             return Err(listed(run.problems()));
         }
@@ -58,7 +62,7 @@ impl ApiRun {
         lines
     }
 
-    pub fn apply(&mut self, steps: &str) -> Outcome<()> {
+    pub fn apply(&mut self, steps: &str) -> JsResult<()> {
         self.run.play(steps).map_err(|problem| match steps.trim().contains('\n') {
             true => JsError::new(&problem.to_string()),
             false => placeless(&problem),
@@ -66,7 +70,7 @@ impl ApiRun {
     }
 
     /// By way of the steps' text, so that the run is sure to replay from its own.
-    pub fn send(&mut self, call: &str) -> Outcome<()> {
+    pub fn send(&mut self, call: &str) -> JsResult<()> {
         self.transcribe();
         let steps = call::steps(serde_json::from_str(call)?, &self.run, &self.transcriber)?;
         let lines: Vec<_> = steps.iter().map(Step::to_string).collect();
@@ -74,23 +78,23 @@ impl ApiRun {
     }
 
     #[wasm_bindgen(js_name = takeEvents)]
-    pub fn take_events(&mut self, framework: Option<String>) -> Outcome<JsValue> {
+    pub fn take_events(&mut self, framework: Option<String>) -> JsResult<JsValue> {
         let framework = export::framework(&self.run, framework.as_deref())?;
         self.transcribe();
         let own = self.untaken.extract_if(.., |(to, _)| *to == framework);
         plain(own.map(|(_, event)| event).collect())
     }
 
-    pub fn state(&self) -> Outcome<JsValue> {
+    pub fn state(&self) -> JsResult<JsValue> {
         plain(state::of(&self.run))
     }
 
-    pub fn holds(&self, condition: &str) -> Outcome<bool> {
+    pub fn holds(&self, condition: &str) -> JsResult<bool> {
         let condition = parse_condition(condition, self.run.cluster());
         Ok(condition.map_err(|problem| placeless(&problem))?.holds(self.run.history()))
     }
 
-    pub fn expectations(&self) -> Outcome<JsValue> {
+    pub fn expectations(&self) -> JsResult<JsValue> {
         let checks = self.run.branches().iter().flat_map(|branch| &branch.checks).map(|check| {
             json!({
                 "line": check.line,
@@ -102,7 +106,7 @@ impl ApiRun {
         plain(checks.collect())
     }
 
-    pub fn story(&self) -> Outcome<JsValue> {
+    pub fn story(&self) -> JsResult<JsValue> {
         let history = self.run.history();
         let steps = (1..history.len()).map(|at| {
             let action = history[at].step.as_ref().map(Step::to_string);
@@ -111,7 +115,7 @@ impl ApiRun {
         plain(steps.collect())
     }
 
-    pub fn search(&self, options: &str) -> Outcome<ApiSearch> {
+    pub fn search(&self, options: &str) -> JsResult<ApiSearch> {
         ApiSearch::new(self.run.clone(), options)
     }
 
@@ -119,7 +123,7 @@ impl ApiRun {
         link::encode(&self.run.text())
     }
 
-    pub fn export(&self, format: &str, options: &str) -> Outcome<String> {
+    pub fn export(&self, format: &str, options: &str) -> JsResult<String> {
         let format = Format::from_name(format).ok_or_else(|| {
             let known: Vec<_> = Format::ALL.iter().map(|format| format.as_str()).collect();
             JsError::new(&format!(
@@ -136,20 +140,6 @@ impl ApiRun {
             self.untaken.extend(self.transcriber.read(moment));
             self.transcribed += 1;
         }
-    }
-}
-
-/// What is neither a scenario nor a link is left for the parser to complain of.
-fn scenario_text(source: &str) -> Result<String, LinkError> {
-    let is_scenario = source.lines().any(|line| {
-        line.trim_start_matches('\u{feff}').split_whitespace().next() == Some("offerlab")
-    });
-    match link::decode(source) {
-        _ if is_scenario => Ok(source.to_owned()),
-        Err(LinkError::NoScenario) if !source.contains("://") && !source.starts_with('#') => {
-            Ok(source.to_owned())
-        }
-        decoded => decoded,
     }
 }
 

@@ -1,13 +1,12 @@
-//! A search in slices, and its report in the shape that the package promises.
+//! A search in slices.
 
-use offerlab_check::{Checker, Finding, Options, Witness};
+use offerlab_check::{Checker, Options};
 use offerlab_scenario::{Run, parse_plan};
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::*;
 
 use super::run::placeless;
-use super::{Outcome, plain, read_options};
+use super::{JsResult, plain, read_options};
 use crate::STATES_PER_SLICE;
 
 const DEFAULT_MEGABYTES: usize = 1_000;
@@ -29,7 +28,7 @@ pub struct ApiSearch {
 }
 
 impl ApiSearch {
-    pub(super) fn new(mut run: Run, options: &str) -> Outcome<Self> {
+    pub(super) fn new(mut run: Run, options: &str) -> JsResult<Self> {
         let SearchOptions { check, max_states, max_megabytes } = read_options(options)?;
         if let Some(lines) = check {
             let text: String = lines.iter().map(|line| format!("check {line}\n")).collect();
@@ -52,32 +51,7 @@ impl ApiSearch {
         self.checker.advance(self.slice)
     }
 
-    pub fn report(&self) -> Outcome<JsValue> {
-        let report = self.checker.report();
-        let endings = report.endings.iter().map(|ending| {
-            json!({ "lines": ending.lines, "example": ending.witness.as_ref().map(example) })
-        });
-        plain(json!({
-            "verdict": report.verdict().as_str(),
-            "findings": report.findings.iter().map(finding).collect::<Json>(),
-            "endings": endings.collect::<Json>(),
-            "bounds": report.bounds,
-            "states": report.states,
-        }))
+    pub fn report(&self) -> JsResult<JsValue> {
+        plain(serde_json::to_value(self.checker.report())?)
     }
-}
-
-fn finding(finding: &Finding) -> Json {
-    json!({
-        "name": finding.name,
-        "title": finding.title,
-        "counts": finding.counts,
-        "verdict": finding.verdict.as_str(),
-        "summary": finding.summary,
-        "example": finding.witness.as_ref().map(example),
-    })
-}
-
-fn example(witness: &Witness) -> Json {
-    json!({ "scenario": witness.text, "step": witness.step, "why": witness.why })
 }

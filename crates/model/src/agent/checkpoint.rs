@@ -5,7 +5,7 @@ use std::sync::Arc;
 use offerlab_resources::{Name, Resource, Resources};
 
 use super::{Agent, Memory, Running, Workload};
-use crate::effects::{Effects, Outcome};
+use crate::effects::{Effects, MayCrash};
 use crate::{CheckpointFault, Crash, Fact, Map, OperationRecord, OperationType, Submission};
 
 /// The contents of a checkpoint. Provider resources are never in it.
@@ -48,7 +48,7 @@ fn touches_volumes(old: &Resources, new: &Resources) -> bool {
 
 impl Running<'_, '_> {
     /// `Slave::checkpointResourceState`, dying at `fault`. Any failure is fatal to the agent.
-    pub(super) fn checkpoint(&mut self, fault: Option<CheckpointFault>) -> Outcome {
+    pub(super) fn checkpoint(&mut self, fault: Option<CheckpointFault>) -> MayCrash {
         let state = ResourceState {
             resources: self.memory.own.filter(Resource::needs_checkpoint),
             operations: self
@@ -86,7 +86,7 @@ impl Running<'_, '_> {
         &mut self,
         resources: &Resources,
         cause: Option<&Arc<Submission>>,
-    ) -> Outcome {
+    ) -> MayCrash {
         let Some(after) = self.config.resources.with_checkpointed(resources) else { return Ok(()) };
         let before = std::mem::replace(&mut self.memory.own, after.clone());
         let fault = self.quirks.checkpoint.filter(|_| before != after);
@@ -111,7 +111,7 @@ impl Running<'_, '_> {
 
 impl Agent {
     /// `Slave::recover`, as far as the resources.
-    pub(super) fn start(&mut self, new_id: bool, out: &mut Effects) -> Outcome {
+    pub(super) fn start(&mut self, new_id: bool, out: &mut Effects) -> MayCrash {
         out.fact(Fact::Started);
         let mut state = self.read_checkpoint()?;
         let stored = &mut self.stored;

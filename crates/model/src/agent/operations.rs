@@ -6,7 +6,7 @@ use offerlab_resources::{Conversion, Name};
 
 use super::Running;
 use crate::design::Versions;
-use crate::effects::Outcome;
+use crate::effects::MayCrash;
 use crate::{
     Actor, CheckpointFault, Crash, Fact, Ignored, Message, OperationRecord, OperationState,
 };
@@ -21,7 +21,7 @@ impl Running<'_, '_> {
         &mut self,
         submission: &Arc<Submission>,
         version: Version,
-    ) -> Outcome {
+    ) -> MayCrash {
         if let Portion::Spanning(stamps) = &submission.portion {
             return self.split(submission, stamps);
         } else if let Some(cause) = self.drop_cause(submission, version) {
@@ -76,7 +76,7 @@ impl Running<'_, '_> {
     }
 
     /// Like an answer to reconciliation, the status is sent once and nothing is remembered.
-    fn drop_operation(&mut self, submission: &Arc<Submission>, cause: DropCause) -> Outcome {
+    fn drop_operation(&mut self, submission: &Arc<Submission>, cause: DropCause) -> MayCrash {
         self.out.fact(Fact::Dropped { submission: submission.clone(), cause });
         if !submission.is_part() {
             self.pass_on(submission.update(OperationStatus::once(OperationState::Dropped)));
@@ -85,13 +85,13 @@ impl Running<'_, '_> {
     }
 
     /// Tells whatever on the agent was waiting for this operation.
-    pub(super) fn ended(&mut self, submission: &Submission, finished: bool) -> Outcome {
+    pub(super) fn ended(&mut self, submission: &Submission, finished: bool) -> MayCrash {
         self.operation_ended(submission, finished);
         if submission.is_part() { self.part_ended(submission, finished) } else { Ok(()) }
     }
 
     /// A pending CREATE is stored before it is applied, so one that aborts does so at every start.
-    fn apply_own(&mut self, submission: &Arc<Submission>) -> Outcome {
+    fn apply_own(&mut self, submission: &Arc<Submission>) -> MayCrash {
         let fault = self.quirks.checkpoint;
         self.checkpoint(fault.filter(|point| *point == CheckpointFault::WriteFails))?;
         if let Some(point @ CheckpointFault::AfterPending) = fault {
@@ -104,7 +104,7 @@ impl Running<'_, '_> {
         &mut self,
         submission: &Arc<Submission>,
         fault: Option<CheckpointFault>,
-    ) -> Outcome {
+    ) -> MayCrash {
         self.convert(submission, &submission.operation.conversions())?;
         let mut status =
             OperationStatus::reliable(OperationState::Finished, self.out.draw(Purpose::Status));
@@ -128,7 +128,7 @@ impl Running<'_, '_> {
     }
 
     /// `Slave::__recoverOperations`.
-    pub(super) fn recover_operations(&mut self) -> Outcome {
+    pub(super) fn recover_operations(&mut self) -> MayCrash {
         let pending = self.memory.operations.values().filter(|record| !record.is_terminal());
         let pending: Vec<_> = pending.map(|record| record.submission.clone()).collect();
         pending.iter().try_for_each(|submission| self.finish_own(submission, None))
@@ -139,7 +139,7 @@ impl Running<'_, '_> {
         &mut self,
         submission: &Arc<Submission>,
         conversions: &[Conversion],
-    ) -> Outcome {
+    ) -> MayCrash {
         let total = match submission.provider {
             Some(name) => {
                 &mut self
@@ -156,7 +156,7 @@ impl Running<'_, '_> {
     }
 
     /// `Slave::addOperation`.
-    pub(super) fn add_operation(&mut self, record: OperationRecord) -> Outcome {
+    pub(super) fn add_operation(&mut self, record: OperationRecord) -> MayCrash {
         let uuid = record.submission.uuid;
         if let Some(name) = record.submission.provider {
             self.memory
@@ -171,7 +171,7 @@ impl Running<'_, '_> {
     }
 
     /// `Slave::removeOperation`.
-    pub(super) fn remove_operation(&mut self, uuid: Uuid) -> Outcome {
+    pub(super) fn remove_operation(&mut self, uuid: Uuid) -> MayCrash {
         let Some(record) = self.memory.operations.remove(&uuid) else { return Ok(()) };
         if let Some(name) = record.submission.provider {
             let tracked =
@@ -204,7 +204,7 @@ impl Running<'_, '_> {
         operation: Uuid,
         status: Uuid,
         provider: Option<Name>,
-    ) -> Outcome {
+    ) -> MayCrash {
         let (is_guarded, record) =
             (self.out.design.is_guarded(), self.memory.operations.get(&operation));
         let owner = record.map_or(provider.filter(|_| is_guarded), |r| r.submission.provider);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use offerlab_resources::{Conversion, Name};
 
 use super::Running;
-use crate::effects::{Outcome, Signal};
+use crate::effects::{MayCrash, Signal};
 use crate::{Actor, AgentReport, Fact, Ignored, Message, OperationState, OperationStatus};
 use crate::{OperationUpdate, ProviderReport, Purpose, Reconciliation};
 
 impl Running<'_, '_> {
-    pub(super) fn hear_provider(&mut self, provider: Name, message: &Message) -> Outcome {
+    pub(super) fn hear_provider(&mut self, provider: Name, message: &Message) -> MayCrash {
         match message {
             Message::Subscribe => {
                 self.stored.providers.insert(provider);
@@ -32,7 +32,7 @@ impl Running<'_, '_> {
     }
 
     /// Overwrites the copy. No status does: this is the only rollback there is.
-    fn update_state(&mut self, provider: Name, report: &ProviderReport) -> Outcome {
+    fn update_state(&mut self, provider: Name, report: &ProviderReport) -> MayCrash {
         let Some(copy) = self.memory.providers.get_mut(&provider) else { return Ok(()) };
         copy.version = Some(report.version);
         let before = std::mem::replace(&mut copy.total, report.total.clone());
@@ -67,7 +67,7 @@ impl Running<'_, '_> {
     }
 
     /// Only a non-speculative operation that has just finished changes the agent's total.
-    fn provider_status(&mut self, provider: Name, mut update: OperationUpdate) -> Outcome {
+    fn provider_status(&mut self, provider: Name, mut update: OperationUpdate) -> MayCrash {
         update.agent = Some(self.stored.id);
         if let Some(record) =
             update.operation.and_then(|uuid| self.memory.operations.get_mut(&uuid))
@@ -109,7 +109,7 @@ impl Running<'_, '_> {
     }
 
     /// Tasks keep running, and the provider's operations stay in the agent's main table.
-    pub(super) fn provider_disconnected(&mut self, provider: Name) -> Outcome {
+    pub(super) fn provider_disconnected(&mut self, provider: Name) -> MayCrash {
         let Some(copy) = self.memory.providers.remove(&provider) else { return Ok(()) };
         self.out.fact(Fact::ProviderRemoved(provider));
         self.report();
@@ -123,7 +123,7 @@ impl Running<'_, '_> {
     }
 
     /// `Slave::markResourceProviderGone`, which refuses while the provider has resources.
-    pub(super) fn mark_provider_gone(&mut self, provider: Name) -> Outcome {
+    pub(super) fn mark_provider_gone(&mut self, provider: Name) -> MayCrash {
         let copy = self.memory.providers.get(&provider).cloned().unwrap_or_default();
         let status = if copy.total.is_empty() { 200 } else { 409 };
         self.out.fact(Fact::OperatorAnswered { status, refusal: None });

@@ -6,7 +6,7 @@ use offerlab_resources::Name;
 
 use super::Running;
 use crate::design::{OperationsWait, Publishing, Queue};
-use crate::effects::Outcome;
+use crate::effects::MayCrash;
 use crate::{Fact, Launch, LaunchRejection, Submission, TaskKey, Uuid, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -108,7 +108,7 @@ impl Running<'_, '_> {
         &mut self,
         submission: &Arc<Submission>,
         version: Version,
-    ) -> Outcome {
+    ) -> MayCrash {
         let (design, workload) = (self.out.design, &mut self.memory.workload);
         let mut waiting = Waiting::new(Work::Operation(submission.clone(), version), Wait::Turn);
         // The record comes back at once, so later messages of the framework skip this wait.
@@ -156,7 +156,7 @@ impl Running<'_, '_> {
     }
 
     /// Carries out whatever is past its waits and at the head of its queue.
-    pub(super) fn run_ready(&mut self) -> Outcome {
+    pub(super) fn run_ready(&mut self) -> MayCrash {
         loop {
             let (queue, pending) = (self.out.design.queue, &mut self.memory.workload.pending);
             let is_ready = |&at: &usize| {

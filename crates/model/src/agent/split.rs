@@ -5,7 +5,7 @@ use std::sync::Arc;
 use offerlab_resources::Name;
 
 use super::Running;
-use crate::effects::Outcome;
+use crate::effects::MayCrash;
 use crate::{Actor, Fact, FailCause, Message, Operation, OperationKind, OperationRecord};
 use crate::{OperationState, OperationStatus, Portion, Purpose, Submission, Uuid, Version};
 
@@ -23,7 +23,7 @@ impl Running<'_, '_> {
         &mut self,
         whole: &Arc<Submission>,
         stamps: &[(Option<Name>, Version)],
-    ) -> Outcome {
+    ) -> MayCrash {
         let mut parts = Vec::new();
         for &(provider, _) in stamps {
             let owner = provider.unwrap_or(self.config.name);
@@ -52,7 +52,7 @@ impl Running<'_, '_> {
 
     /// The master knows no part, so the agent acknowledges its status.
     #[inline(never)]
-    pub(super) fn acknowledge_part(&mut self, part: &Submission, status: Option<Uuid>) -> Outcome {
+    pub(super) fn acknowledge_part(&mut self, part: &Submission, status: Option<Uuid>) -> MayCrash {
         if let (Some(name), Some(status)) = (part.provider, status) {
             let (operation, provider) = (part.uuid, part.provider);
             let message = Message::AcknowledgeOperation { operation, status, provider };
@@ -63,7 +63,7 @@ impl Running<'_, '_> {
 
     /// The whole has finished only if every part has. A part that finished is never undone.
     #[inline(never)]
-    pub(super) fn part_ended(&mut self, part: &Submission, finished: bool) -> Outcome {
+    pub(super) fn part_ended(&mut self, part: &Submission, finished: bool) -> MayCrash {
         let Portion::PartOf(uuid) = part.portion else { return Ok(()) };
         let splits = &mut self.memory.splits;
         let Some(split) = splits.get_mut(&uuid).filter(|s| s.open.contains(&part.uuid)) else {

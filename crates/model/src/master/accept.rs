@@ -6,7 +6,7 @@ use offerlab_resources::{Conversion, ConversionError, Name, Resource, Resources}
 
 use super::Running;
 use super::validate_conversion::{Caller, validate};
-use crate::effects::Outcome;
+use crate::effects::MayCrash;
 use crate::{Accept, AgentCapability, Fact, FrameworkInfo, Message, Offer, OfferId, Operation};
 use crate::{OperationKind, OperationState, OperationType, OperationUpdate, Reason, Refusal};
 use crate::{RescindCause, TaskState};
@@ -26,7 +26,7 @@ pub(super) struct Tab {
 }
 
 impl Running<'_, '_> {
-    pub(super) fn accept(&mut self, framework: Name, accept: &Accept) -> Outcome {
+    pub(super) fn accept(&mut self, framework: Name, accept: &Accept) -> MayCrash {
         let Some(info) = self.books.frameworks.get(&framework).map(|record| record.info.clone())
         else {
             return Ok(());
@@ -121,7 +121,7 @@ impl Running<'_, '_> {
         }
     }
 
-    fn run(&mut self, tab: &mut Tab, position: usize, operation: &Operation) -> Outcome {
+    fn run(&mut self, tab: &mut Tab, position: usize, operation: &Operation) -> MayCrash {
         // From here on, no allocation role stands for the role of the offer.
         let mut operation = operation.clone();
         operation.edit_resources(&mut |resource| {

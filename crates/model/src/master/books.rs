@@ -1,8 +1,9 @@
 //! What the master stores, and what it only remembers.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, NameSet, Resources};
+use offerlab_resources::{Name, Resources};
 
 use crate::{AgentConfig, AgentId, Executor, FrameworkInfo, Map, Millis, Offer, OfferId};
 use crate::{OperationRecord, SharedMap, Task, TaskKey, TaskState, Timer, Token, Uuid, Version};
@@ -42,7 +43,7 @@ impl Registry {
 pub struct Books {
     pub agents: Map<Name, Arc<AgentRecord>>,
     pub frameworks: Map<Name, Arc<FrameworkRecord>>,
-    pub removed_frameworks: NameSet,
+    pub removed_frameworks: BTreeSet<Name>,
     pub offers: Map<OfferId, Arc<Offer>>,
     /// DRF's tie-break: how many offers each role has had, and each framework within it.
     pub(crate) allocations: SharedMap<super::drf::Node, u32>,
@@ -87,7 +88,7 @@ pub struct FrameworkRecord {
     pub connected: bool,
     /// Its V0 driver has aborted.
     pub deactivated: bool,
-    pub suppressed: NameSet,
+    pub suppressed: BTreeSet<Name>,
     /// By role and agent.
     pub filters: SharedMap<(Name, Name), Vec<Arc<Filter>>>,
     /// Ids are not checked for uniqueness: a repeat takes the entry over.
@@ -191,7 +192,7 @@ impl FrameworkRecord {
             info,
             connected: false,
             deactivated: false,
-            suppressed: NameSet::new(),
+            suppressed: BTreeSet::new(),
             filters: SharedMap::default(),
             operation_ids: Map::new(),
             unreachable_tasks: Map::new(),

@@ -1,8 +1,9 @@
 //! A framework's life at the master: SUBSCRIBE, UPDATE_FRAMEWORK, disconnection and TEARDOWN.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, NameSet, is_valid_role};
+use offerlab_resources::{Name, is_valid_role};
 
 use super::{FrameworkRecord, Running};
 use crate::design::Unsuppress;
@@ -11,13 +12,13 @@ use crate::{
 };
 
 /// A role that is invalid, or suppressed without being subscribed to.
-pub(crate) fn bad_role(roles: &NameSet, suppressed: &NameSet) -> Option<Name> {
+pub(crate) fn bad_role(roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) -> Option<Name> {
     roles.iter().find(|role| !is_valid_role(role)).or((suppressed - roles).first()).copied()
 }
 
 impl Running<'_, '_> {
     /// `Master::_subscribe`.
-    pub(super) fn subscribe(&mut self, info: &Arc<FrameworkInfo>, suppressed: &NameSet) {
+    pub(super) fn subscribe(&mut self, info: &Arc<FrameworkInfo>, suppressed: &BTreeSet<Name>) {
         let (name, scheduler) = (info.name, Actor::Scheduler(info.name));
         if self.books.removed_frameworks.contains(&name) {
             return self.out.send(scheduler, Message::Error(SchedulerError::Removed));
@@ -71,7 +72,12 @@ impl Running<'_, '_> {
         self.books.frameworks.insert(info.name, Arc::new(framework));
     }
 
-    pub(super) fn update_framework(&mut self, name: Name, roles: &NameSet, suppressed: &NameSet) {
+    pub(super) fn update_framework(
+        &mut self,
+        name: Name,
+        roles: &BTreeSet<Name>,
+        suppressed: &BTreeSet<Name>,
+    ) {
         if let Some(role) = bad_role(roles, suppressed) {
             self.out.ignore(Ignored::BadRole(role));
             return self.abort_driver(name, SchedulerError::InvalidRoles);
@@ -81,7 +87,7 @@ impl Running<'_, '_> {
     }
 
     /// `Master::updateFramework`. Since 1.9 a role that stops being suppressed loses its filters.
-    fn set_roles(&mut self, name: Name, roles: &NameSet, suppressed: &NameSet) {
+    fn set_roles(&mut self, name: Name, roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) {
         self.rescind(RescindCause::RoleRemoved, &|offer| {
             offer.framework == name && !roles.contains(&offer.role)
         });

@@ -1,8 +1,9 @@
 //! Taking offers back, and the calls that steer their flow: DECLINE, SUPPRESS and REVIVE.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, NameSet, Resources};
+use offerlab_resources::{Name, Resources};
 
 use super::{Filter, Running};
 use crate::timer::ALLOCATION_INTERVAL;
@@ -114,7 +115,7 @@ impl Running<'_, '_> {
         }
     }
 
-    pub(super) fn suppress(&mut self, framework: Name, roles: &NameSet) {
+    pub(super) fn suppress(&mut self, framework: Name, roles: &BTreeSet<Name>) {
         let Some(roles) = self.named_roles(framework, roles) else { return };
         self.books
             .framework_mut(framework)
@@ -123,13 +124,13 @@ impl Running<'_, '_> {
         self.out.fact(Fact::Suppressed { framework, roles });
     }
 
-    pub(super) fn revive(&mut self, framework: Name, roles: &NameSet) {
+    pub(super) fn revive(&mut self, framework: Name, roles: &BTreeSet<Name>) {
         let Some(roles) = self.named_roles(framework, roles) else { return };
         self.revive_roles(framework, roles);
     }
 
     /// `HierarchicalAllocatorProcess::reviveRoles`.
-    pub(super) fn revive_roles(&mut self, framework: Name, roles: NameSet) {
+    pub(super) fn revive_roles(&mut self, framework: Name, roles: BTreeSet<Name>) {
         if let Some(record) = self.books.framework_mut(framework) {
             record.suppressed.retain(|role| !roles.contains(role));
         }
@@ -138,7 +139,7 @@ impl Running<'_, '_> {
     }
 
     /// The roles that a SUPPRESS or REVIVE means, unless one of them voids the call.
-    fn named_roles(&mut self, framework: Name, named: &NameSet) -> Option<NameSet> {
+    fn named_roles(&mut self, framework: Name, named: &BTreeSet<Name>) -> Option<BTreeSet<Name>> {
         let own = &self.books.frameworks.get(&framework)?.info.roles;
         if let Some(&stranger) = (named - own).first() {
             self.out.ignore(Ignored::BadRole(stranger));

@@ -6,7 +6,7 @@ use offerlab_resources::{Conversion, Name, Resources};
 
 use super::{AgentRecord, Running};
 use crate::design::AgentProtocol;
-use crate::effects::Outcome;
+use crate::effects::MayCrash;
 use crate::{Actor, AgentCapability, AgentId, Crash, Fact, Ignored, Message, Operation};
 use crate::{
     OperationRecord, OperationState, OperationStatus, OperationUpdate, Purpose, Submission,
@@ -15,7 +15,7 @@ use crate::{Portion, Timer, Uuid};
 
 impl AgentRecord {
     /// `Slave::apply`, which aborts the master if the input is missing.
-    fn convert(&mut self, submission: &Arc<Submission>, conversions: &[Conversion]) -> Outcome {
+    fn convert(&mut self, submission: &Arc<Submission>, conversions: &[Conversion]) -> MayCrash {
         self.total = submission.convert(&self.total, conversions)?;
         for (&name, (total, _)) in self.providers.iter_mut() {
             if submission.provider == Some(name) {
@@ -49,7 +49,7 @@ impl Running<'_, '_> {
         name: Name,
         sender: Option<(Name, Name)>,
         operation: Operation,
-    ) -> Outcome {
+    ) -> MayCrash {
         let Some(agent) = self.books.agent_mut(name) else { return Ok(()) };
         let design = self.out.design;
         let mut stamps = Vec::new();
@@ -125,7 +125,7 @@ impl Running<'_, '_> {
     }
 
     /// `Master::updateOperationStatus`.
-    pub(super) fn operation_update(&mut self, name: Name, update: &OperationUpdate) -> Outcome {
+    pub(super) fn operation_update(&mut self, name: Name, update: &OperationUpdate) -> MayCrash {
         let agent = self.books.agents.get(&name);
         let record =
             agent.zip(update.operation).and_then(|(agent, uuid)| agent.operations.get(&uuid));
@@ -188,7 +188,7 @@ impl Running<'_, '_> {
         uuid: Uuid,
         status: &OperationStatus,
         convert: bool,
-    ) -> Outcome {
+    ) -> MayCrash {
         let Some(agent) = self.books.agent_mut(agent) else { return Ok(()) };
         let Some(record) = agent.operations.get_mut(&uuid) else { return Ok(()) };
         let (ended, submission) = (record.record(status), record.submission.clone());

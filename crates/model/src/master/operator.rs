@@ -5,12 +5,12 @@ use offerlab_resources::Name;
 use super::Running;
 use super::accept::convert;
 use super::validate_conversion::{Caller, validate};
-use crate::effects::Outcome;
+use crate::effects::MayCrash;
 use crate::{Fact, Operation, OperationType, Refusal, RescindCause};
 
 impl Running<'_, '_> {
     /// The answer 202 says nothing about the agent.
-    pub(super) fn operator_operation(&mut self, agent: Name, operation: &Operation) -> Outcome {
+    pub(super) fn operator_operation(&mut self, agent: Name, operation: &Operation) -> MayCrash {
         let verdict = match self.validate_for_operator(agent, operation) {
             Ok(()) => self.make_room(agent, operation).map_err(|refusal| (409, refusal)),
             Err(refusal) => Err((400, refusal)),

@@ -3,7 +3,7 @@
 use offerlab_resources::Name;
 
 use super::{AgentRecord, Running};
-use crate::effects::Outcome;
+use crate::effects::MayCrash;
 use crate::{Actor, AgentReport, Crash, Fact, Ignored, Message, OperationRecord, ProviderReport};
 use crate::{Reconciliation, RescindCause};
 
@@ -42,7 +42,7 @@ impl AgentRecord {
 
 impl Running<'_, '_> {
     /// The message has no total for the agent's own resources, so it cannot roll those back.
-    pub(super) fn update_agent(&mut self, name: Name, report: &AgentReport) -> Outcome {
+    pub(super) fn update_agent(&mut self, name: Name, report: &AgentReport) -> MayCrash {
         let Some(before) =
             self.books.agents.get(&name).filter(|agent| agent.is_news(report)).cloned()
         else {
@@ -88,7 +88,7 @@ impl Running<'_, '_> {
         before: &AgentRecord,
         provider: Name,
         reported: &ProviderReport,
-    ) -> Outcome {
+    ) -> MayCrash {
         for record in &reported.operations {
             let uuid = record.submission.uuid;
             match before.operations.get(&uuid) {

@@ -1,8 +1,9 @@
 //! Choosing the rule for an event, and carrying out its actions.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, NameSet, Resources};
+use offerlab_resources::{Name, Resources};
 
 use super::{Act, Instance, Memory, Rule, Trigger, Whose, accept};
 use crate::effects::{Effects, Input};
@@ -165,12 +166,12 @@ impl Reaction<'_, '_> {
                 offers: vec![offer?.id],
                 refuse: refuse.map(|time| time.max(ALLOCATION_INTERVAL)),
             },
-            Act::Suppress => Call::Suppress(NameSet::new()),
-            Act::Revive => Call::Revive(NameSet::new()),
+            Act::Suppress => Call::Suppress(BTreeSet::new()),
+            Act::Revive => Call::Revive(BTreeSet::new()),
             Act::Unsuppress => {
-                Call::UpdateFramework { roles: info.roles.clone(), suppressed: NameSet::new() }
+                Call::UpdateFramework { roles: info.roles.clone(), suppressed: BTreeSet::new() }
             }
-            Act::Subscribe => Call::Subscribe { info: info.clone(), suppressed: NameSet::new() },
+            Act::Subscribe => Call::Subscribe { info: info.clone(), suppressed: BTreeSet::new() },
             Act::ReconcileTask(name) => Call::Reconcile(name.map(task).into_iter().collect()),
             Act::ReconcileOperation(name) => {
                 let query =

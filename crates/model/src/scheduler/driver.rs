@@ -1,8 +1,9 @@
 //! The V0 scheduler driver (`SchedulerProcess`), which stands between a scheduler and the master.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::NameSet;
+use offerlab_resources::Name;
 
 use super::{Connection, Scheduler};
 use crate::design::DriverMemory;
@@ -14,7 +15,7 @@ use crate::{Reason, SchedulerFault, TaskKey, TaskState, TaskUpdate, Timer};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Driver {
     /// The roles that each SUBSCRIBE names.
-    pub suppressed: NameSet,
+    pub suppressed: BTreeSet<Name>,
     /// `sendUpdateFrameworkOnConnect`.
     pub owes_update: bool,
     /// It has ended, but its process lives on, so the master sees no socket close.
@@ -149,7 +150,7 @@ impl Scheduler {
             Call::Suppress(_) if memory == DriverMemory::NamedRoles => return false,
             // It copies `FrameworkInfo.roles`, which is empty where the singular `role` is used.
             Call::Suppress(_) if self.info.api == super::Api::SingleRoleDriver => {
-                *stored = NameSet::new()
+                *stored = BTreeSet::new()
             }
             Call::Suppress(_) => *stored = self.info.roles.clone(),
             Call::Revive(roles) => stored.retain(|role| !roles.is_empty() && !roles.contains(role)),

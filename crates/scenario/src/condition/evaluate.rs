@@ -4,7 +4,7 @@ use offerlab_model::scheduler::Ending;
 use offerlab_model::{Actor, Event, Fact, Link, Message, Millis, World};
 use offerlab_resources::{Name, Resource, Resources};
 
-use super::{Fate, Holder, OperationFact, Pattern, Relation, Test, Told};
+use super::{Holder, MessageStatus, OperationFact, Pattern, Relation, Test, Told};
 use crate::{Duration, History, Moment, Names};
 
 pub(super) struct Watch<'a> {
@@ -52,12 +52,12 @@ impl<'a> Watch<'a> {
             self.seen.caller = Some(*name);
         }
         let counts = match (self.test, fact) {
-            (Test::Message(Fate::Sent, wanted), Fact::Sent { link, message })
+            (Test::Message(MessageStatus::Sent, wanted), Fact::Sent { link, message })
             | (
-                Test::Message(Fate::Delivered, wanted),
+                Test::Message(MessageStatus::Delivered, wanted),
                 Fact::Received { link, message } | Fact::Discarded { link, message },
             )
-            | (Test::Message(Fate::Lost, wanted), Fact::Lost { link, message }) => {
+            | (Test::Message(MessageStatus::Lost, wanted), Fact::Lost { link, message }) => {
                 wanted.matches(*link, message, names)
             }
             (_, Fact::Received { message, .. } | Fact::MadeUp(message))
@@ -135,7 +135,7 @@ impl<'a> Watch<'a> {
                 .agents()
                 .flat_map(|a| a.running_tasks())
                 .any(|key| task.is(Some(key.framework), key.id)),
-            Test::Message(Fate::InFlight, wanted) => {
+            Test::Message(MessageStatus::InFlight, wanted) => {
                 world
                     .queue(wanted.link)
                     .iter()

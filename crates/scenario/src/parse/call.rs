@@ -1,7 +1,9 @@
 //! A scheduler's calls.
 
+use std::collections::BTreeSet;
+
 use offerlab_model::Millis;
-use offerlab_resources::{Name, NameSet};
+use offerlab_resources::Name;
 
 use super::words::{Parsed, Words};
 use crate::names::{UNKNOWN, offer_number};
@@ -60,7 +62,7 @@ impl Words<'_> {
             "subscribe" => CallSpec::Subscribe {
                 suppressed: self
                     .option(&["suppressed"])?
-                    .map_or(Ok(NameSet::new()), |_| self.roles())?,
+                    .map_or(Ok(BTreeSet::new()), |_| self.roles())?,
             },
             "update-framework" => self.update_framework()?,
             _ => CallSpec::Teardown,
@@ -99,10 +101,10 @@ impl Words<'_> {
     }
 
     fn update_framework(&mut self) -> Parsed<CallSpec> {
-        let (mut roles, mut suppressed) = (None, NameSet::new());
+        let (mut roles, mut suppressed) = (None, BTreeSet::new());
         while let Some(option) = self.option(&["role", "suppressed"])? {
             match option {
-                "role" if self.eat("none") => roles = Some(NameSet::new()),
+                "role" if self.eat("none") => roles = Some(BTreeSet::new()),
                 "role" => roles = Some(self.roles()?),
                 _ => suppressed = self.roles()?,
             }

@@ -1,12 +1,13 @@
 //! The lines that declare a cluster.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use offerlab_model::scheduler::Api;
 use offerlab_model::{
     AgentCapability, AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, Millis, ProviderConfig,
 };
-use offerlab_resources::{Name, NameSet, Resource, Value, is_letter_or_digit, is_valid_role};
+use offerlab_resources::{Name, Resource, Value, is_letter_or_digit, is_valid_role};
 
 use super::words::{Parsed, Words, find_actor};
 use crate::diagnostic::{excerpt, suggest};
@@ -172,7 +173,7 @@ impl Words<'_> {
     }
 
     /// `team 3` is team1, team2 and team3.
-    fn numbered_roles(&mut self) -> Parsed<NameSet> {
+    fn numbered_roles(&mut self) -> Parsed<BTreeSet<Name>> {
         let (stem, count) = (self.name("the stem of the roles' names")?, self.count()?);
         self.allow_roles(count)?;
         self.allow_levels(&stem)?;

@@ -4,7 +4,7 @@ use offerlab_model::{OperationState, Reason, Source, TaskState};
 
 use super::words::{Parsed, Words, actor_name, find_actor};
 use crate::condition::{
-    Clause, Condition, Fate, Holder, OperationFact, Pattern, Relation, Test, Told, When,
+    Clause, Condition, Holder, MessageStatus, OperationFact, Pattern, Relation, Test, Told, When,
 };
 
 pub(super) const SUBJECTS: &[&str] = &[
@@ -95,10 +95,10 @@ impl Words<'_> {
             "provider" => {
                 self.provider().and_then(|name| self.books(Holder::Provider(name), RELATIONS))?
             }
-            "in-flight" => Test::Message(Fate::InFlight, self.message(JOINERS)?),
-            "sent" => Test::Message(Fate::Sent, self.message(JOINERS)?),
-            "delivered" => Test::Message(Fate::Delivered, self.message(JOINERS)?),
-            "lost" => Test::Message(Fate::Lost, self.message(JOINERS)?),
+            "in-flight" => Test::Message(MessageStatus::InFlight, self.message(JOINERS)?),
+            "sent" => Test::Message(MessageStatus::Sent, self.message(JOINERS)?),
+            "delivered" => Test::Message(MessageStatus::Delivered, self.message(JOINERS)?),
+            "lost" => Test::Message(MessageStatus::Lost, self.message(JOINERS)?),
             "rescinds" => Test::Rescinds(self.count()?),
             "quiet" => Test::Quiet,
             "agreement" => Test::Agreement,

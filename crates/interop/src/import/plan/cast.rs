@@ -1,6 +1,8 @@
 //! The agents, providers and frameworks that a paste mentions, and their short names.
 
-use offerlab_resources::{Name, NameSet, Resources};
+use std::collections::BTreeSet;
+
+use offerlab_resources::{Name, Resources};
 use offerlab_scenario::Run;
 use serde_json::Value as Json;
 
@@ -16,7 +18,7 @@ pub(in crate::import) struct Cast {
     pub(in crate::import) frameworks: Vec<Party>,
     /// The id, the name and the agent.
     pub(in crate::import) providers: Vec<(String, Name, usize)>,
-    taken: NameSet,
+    taken: BTreeSet<Name>,
 }
 
 pub(in crate::import) struct Host {
@@ -28,7 +30,7 @@ pub(in crate::import) struct Host {
     /// What it was offered with before the first operation.
     pub(super) offered: Option<Resources>,
     /// The offers that make that up.
-    offers: NameSet,
+    offers: BTreeSet<Name>,
     /// The role that its resources were printed as allocated to.
     pub(super) role: Option<Name>,
     /// Whether an operation has been sent to it.
@@ -38,7 +40,7 @@ pub(in crate::import) struct Host {
 pub(in crate::import) struct Party {
     id: Option<String>,
     pub(in crate::import) name: Name,
-    pub(super) roles: NameSet,
+    pub(super) roles: BTreeSet<Name>,
     pub(super) principal: Option<Name>,
     /// Its `FrameworkInfo`, as far as the paste has it.
     pub(super) info: Json,
@@ -53,7 +55,7 @@ impl Host {
     }
 
     /// Offers that are outstanding together add up. Otherwise the later one stands.
-    pub(super) fn learn_offer(&mut self, id: Name, resources: Resources, spent: &NameSet) {
+    pub(super) fn learn_offer(&mut self, id: Name, resources: Resources, spent: &BTreeSet<Name>) {
         if self.is_used {
             return;
         } else if self.offers.iter().any(|earlier| spent.contains(earlier)) {

@@ -1,12 +1,13 @@
 //! A cluster for a plan: as the paste describes it, and invented where it does not.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use offerlab_explain::amount;
 use offerlab_model::{
     AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, Operation, OperationKind, ProviderConfig,
 };
-use offerlab_resources::{Name, NameSet, Resource, Resources, is_valid_role};
+use offerlab_resources::{Name, Resource, Resources, is_valid_role};
 
 use super::invent::{SPARE, invent};
 use super::{Act, Plan, Sending};
@@ -158,7 +159,7 @@ impl Setting {
         if roles.is_empty() {
             roles = everything.iter().filter_map(Resource::role).collect();
         }
-        let mut roles: NameSet =
+        let mut roles: BTreeSet<Name> =
             roles.iter().copied().filter(|role| is_valid_role(role)).take(ROLES).collect();
         if roles.is_empty() {
             roles.insert(Name::new(INVENTED_ROLE));
@@ -205,7 +206,7 @@ impl Setting {
         if !guesses.is_empty() {
             self.assumptions.push(format!("Framework {name} is given {}.", guesses.join(" and ")));
         }
-        let (offline, suppressed) = (!self.converted.is_empty(), NameSet::default());
+        let (offline, suppressed) = (!self.converted.is_empty(), BTreeSet::new());
         self.cluster.frameworks.push(FrameworkConfig {
             info: Arc::new(info),
             offline,

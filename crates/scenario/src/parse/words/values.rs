@@ -1,7 +1,9 @@
 //! The kinds of value that a word can be.
 
+use std::collections::BTreeSet;
+
 use offerlab_model::{Actor, AgentId, Cluster, Millis};
-use offerlab_resources::{Name, NameSet, Resource, Scalar, notation};
+use offerlab_resources::{Name, Resource, Scalar, notation};
 
 use super::{Parsed, Words};
 use crate::diagnostic::excerpt;
@@ -42,7 +44,7 @@ impl Words<'_> {
         Ok(names)
     }
 
-    pub(in crate::parse) fn roles(&mut self) -> Parsed<NameSet> {
+    pub(in crate::parse) fn roles(&mut self) -> Parsed<BTreeSet<Name>> {
         let roles = self.names("one or more roles")?;
         roles.iter().try_for_each(|role| self.allow_levels(role))?;
         self.allow_roles(roles.len())?;
