@@ -46,7 +46,7 @@ pub fn summary(resources: &Resources) -> String {
     let plain = resources.iter().filter(is_plain);
     let plain: Resources = plain.map(|r| Resource::new(r.name, r.value.clone())).collect();
     let mut plain: Vec<_> = plain.iter().collect();
-    tiny_sort::stable::sort_by_key(&mut plain, |resource| rank(resource.name));
+    plain.sort_by_key(|resource| rank(resource.name));
     let mut parts: Vec<_> = plain.into_iter().map(one).collect();
     for kind in [DiskType::Raw, DiskType::Mount, DiskType::Block] {
         let disks = resources.iter().filter(|resource| resource.disk_type() == Some(kind));

@@ -42,7 +42,6 @@ impl Comparison {
     }
 }
 
-#[inline(never)]
 pub fn compare(sides: [&History; 2]) -> Comparison {
     let parting = parting::parting(sides);
     let moment = |side: usize| Some(&*sides[side][parting?[side]?]);
@@ -61,14 +60,12 @@ pub struct Rival {
 }
 
 /// Tries every other setting of every switch on the branch that the cursor is in.
-#[inline(never)]
 pub fn rivals(run: &Run) -> Vec<Rival> {
     let neighbours = crate::design::neighbours(run.cluster().design);
     neighbours.into_iter().filter_map(|(switch, design)| rival(run, switch, design)).collect()
 }
 
 /// Tries one of them, which costs one replay.
-#[inline(never)]
 pub fn rival(run: &Run, switch: Switch, design: Design) -> Option<Rival> {
     let other = run.under(design).run;
     let comparison = compare([run.branch().moments(), other.branch().moments()]);

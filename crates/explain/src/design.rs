@@ -102,7 +102,6 @@ pub fn setting_title(design: Design, switch: Switch) -> String {
 }
 
 /// `Shipped Mesos`, or the title of each setting that departs from it.
-#[inline(never)]
 pub fn title(design: Design) -> String {
     let titles: Vec<_> =
         design.differences(Design::SHIPPED).map(|switch| setting_title(design, switch)).collect();
@@ -121,11 +120,9 @@ pub fn standing(design: Design) -> &'static str {
 
 /// Each design that differs from this one in a single switch, with that switch.
 pub fn neighbours(design: Design) -> Vec<(Switch, Design)> {
-    let mut all = Vec::new();
-    for &switch in Switch::ALL {
-        for setting in (0..switch.settings().len()).filter(|&at| at != design.setting(switch)) {
-            all.push((switch, design.with(switch, setting)));
-        }
-    }
-    all
+    let others = |&switch: &Switch| {
+        let settings = (0..switch.settings().len()).filter(move |&at| at != design.setting(switch));
+        settings.map(move |setting| (switch, design.with(switch, setting)))
+    };
+    Switch::ALL.iter().flat_map(others).collect()
 }

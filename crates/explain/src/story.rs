@@ -1,7 +1,7 @@
 //! What happened in each step, and why.
 //!
 //! Each step is matched to one `Line`: two fixed texts with `{slots}` for names and amounts.
-//! That keeps the prose in tables, which cost the page far less than formatting code.
+//! That keeps the prose in tables, where it can be read as prose.
 
 #[macro_use]
 mod scene;

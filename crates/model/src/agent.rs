@@ -195,10 +195,10 @@ impl Running<'_, '_> {
             }
             Input::Message { message, .. } => return self.hear_master(message),
             Input::Command(Action::Continue { task, .. }) => {
-                self.pass_wait(&|one| one.has_task(*task))
+                self.pass_wait(|one| one.has_task(*task))
             }
             Input::Command(Action::Resume { operation, .. }) => {
-                self.pass_wait(&|one| one.is_operation(*operation))
+                self.pass_wait(|one| one.is_operation(*operation))
             }
             Input::Command(Action::EndTask { task, failed, .. }) => {
                 self.end_task(*task, if *failed { TaskState::Failed } else { TaskState::Finished });

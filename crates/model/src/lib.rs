@@ -64,14 +64,5 @@ pub use world::{Part, Read, Trace, Wire, World, deliverable};
 /// The commit of Apache Mesos that this crate models.
 pub const MESOS_COMMIT: &str = "c1b42f79d157aa900be5cbb0c1023f1479962aa7";
 
-/// A sorted vector: canonical like a B-tree, but cheaper to copy and far less WebAssembly.
+/// A sorted vector: canonical like a B-tree, but cheaper to copy.
 pub type Map<K, V> = litemap::LiteMap<K, V>;
-
-/// In place of `collect`, which brings a copy of the standard sort for each type of map.
-fn map_of<K: Ord, V>(entries: impl Iterator<Item = (K, V)>) -> Map<K, V> {
-    let mut map = Map::new();
-    for (key, value) in entries {
-        map.insert(key, value);
-    }
-    map
-}

@@ -148,7 +148,7 @@ impl Running<'_, '_> {
         match timer {
             Timer::FilterExpiry { filter, .. } => self.expire_filter(filter),
             Timer::OfferTimeout { offer, .. } => {
-                self.rescind(RescindCause::Timeout, &|o| o.id == offer)
+                self.rescind(RescindCause::Timeout, |o| o.id == offer)
             }
             Timer::FailoverTimeout { framework, .. } => self.remove_framework(framework),
             Timer::AgentPingTimeout(agent) | Timer::AgentReregisterTimeout(agent) => {

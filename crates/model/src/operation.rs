@@ -107,11 +107,11 @@ impl Operation {
     /// Every resource that it mentions.
     pub fn resources(&self) -> Vec<Resource> {
         let mut found = Vec::new();
-        self.clone().edit_resources(&mut |resource| found.push(resource.clone()));
+        self.clone().edit_resources(|resource| found.push(resource.clone()));
         found
     }
 
-    pub(crate) fn edit_resources(&mut self, edit: &mut dyn FnMut(&mut Resource)) {
+    pub(crate) fn edit_resources(&mut self, mut edit: impl FnMut(&mut Resource)) {
         use OperationKind::*;
         let tasks = match &mut self.kind {
             Reserve(list) | Unreserve(list) | Create(list) | Destroy(list) => {
@@ -127,13 +127,13 @@ impl Operation {
             }
             Launch(tasks) => tasks,
             LaunchGroup { executor, tasks } => {
-                executor.resources.iter_mut().for_each(&mut *edit);
+                executor.resources.iter_mut().for_each(&mut edit);
                 tasks
             }
         };
         for task in tasks {
             let executor = task.executor.iter_mut().flat_map(|executor| &mut executor.resources);
-            task.resources.iter_mut().chain(executor).for_each(&mut *edit);
+            task.resources.iter_mut().chain(executor).for_each(&mut edit);
         }
     }
 

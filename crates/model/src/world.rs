@@ -13,7 +13,7 @@ use crate::master::Master;
 use crate::provider::Provider;
 use crate::scheduler::Scheduler;
 use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
-use crate::{SharedMap, Timer, map_of};
+use crate::{SharedMap, Timer};
 pub use choices::deliverable;
 pub use parts::{Part, Read, Trace, Wire};
 use step::Step;
@@ -53,10 +53,10 @@ impl World {
         let mut world = Self {
             design: cluster.design,
             recurs: false,
-            schedulers: Arc::new(map_of(schedulers)),
+            schedulers: Arc::new(schedulers.collect()),
             master: Arc::new(Master::new(cluster.master.clone())),
-            agents: Arc::new(map_of(agents)),
-            providers: Arc::new(map_of(providers)),
+            agents: Arc::new(agents.collect()),
+            providers: Arc::new(providers.collect()),
             queues: Map::new(),
             timers: SharedMap::default(),
             partitioned: Map::new(),
@@ -136,7 +136,7 @@ impl World {
     /// The links that carry a message, in the order in which they are served by default.
     pub fn busy_links(&self) -> Vec<Link> {
         let mut links: Vec<Link> = self.queues.keys().copied().collect();
-        tiny_sort::stable::sort_by_key(&mut links, |link| link.rank());
+        links.sort_by_key(|link| link.rank());
         links
     }
 

@@ -4,7 +4,6 @@
 
 mod collection;
 mod conversion;
-mod decimal;
 mod name;
 pub mod notation;
 mod resource;
@@ -13,7 +12,7 @@ mod well_formed;
 
 pub use collection::Resources;
 pub use conversion::{Conversion, ConversionError};
-pub use name::{Name, is_letter_or_digit};
+pub use name::Name;
 pub use resource::{DiskSource, DiskType, Mode, Reservation, Resource, Volume};
 pub use value::{Flaw, Ranges, Scalar, ScalarError, Value};
 pub use well_formed::{Malformed, is_valid_id, is_valid_role};

@@ -7,16 +7,6 @@ use std::{fmt, ptr};
 
 static NAMES: LazyLock<Mutex<HashMap<&str, Name>>> = LazyLock::new(Mutex::default);
 
-/// Beyond ASCII, all but spaces, controls and common punctuation count, which spares the page
-/// Unicode's tables.
-pub fn is_letter_or_digit(c: char) -> bool {
-    match c {
-        ..='©' => c.is_ascii_alphanumeric(),
-        '«'..='±' | '»' | '¿' | '\u{2000}'..='\u{206f}' | '\u{feff}' => false,
-        _ => !c.is_whitespace(),
-    }
-}
-
 /// An interned string: free to copy and compare, and ordered by its text.
 // One word, since names fill most of what the model copies.
 #[derive(Clone, Copy)]

@@ -19,7 +19,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 pub use read::{NotationError, parse};
 pub use write::List;
 
-use crate::{Name, is_letter_or_digit};
+use crate::Name;
 
 /// How an empty list is written.
 const NOTHING: &str = "nothing";
@@ -32,7 +32,7 @@ pub struct Escaped(pub Name);
 
 impl fmt::Display for Escaped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match is_letter_or_digit(c) {
+        self.0.chars().try_for_each(|c| match c.is_alphanumeric() {
             true => write!(f, "{c}"),
             false => write!(f, "{}", utf8_percent_encode(c.encode_utf8(&mut [0; 4]), PUNCTUATION)),
         })

@@ -14,7 +14,7 @@ pub enum Reservation {
 
 impl Reservation {
     pub fn dynamic(role: Name, principal: Option<Name>, mut labels: Vec<(Name, Name)>) -> Self {
-        tiny_sort::unstable::sort(&mut labels);
+        labels.sort_unstable();
         Self::Dynamic { role, principal, labels }
     }
 

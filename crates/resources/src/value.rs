@@ -6,7 +6,7 @@ use std::iter::Sum;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
-use crate::{Name, decimal};
+use crate::Name;
 
 /// A non-negative amount in thousandths, the precision at which Mesos adds and compares.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,12 +68,12 @@ impl FromStr for Scalar {
     type Err = ScalarError;
 
     fn from_str(text: &str) -> Result<Self, ScalarError> {
-        match decimal::parse(text) {
-            Some(amount) => Self::from_f64(amount),
-            None if decimal::parse(&text.replace(',', "")).is_some() => {
+        match text.parse() {
+            Ok(amount) => Self::from_f64(amount),
+            Err(_) if text.replace(',', "").parse::<f64>().is_ok() => {
                 Err(ScalarError::DecimalComma)
             }
-            None => Err(ScalarError::NotANumber),
+            Err(_) => Err(ScalarError::NotANumber),
         }
     }
 }
@@ -133,7 +133,7 @@ impl Ranges {
     pub fn new(intervals: impl IntoIterator<Item = (u64, u64)>) -> Self {
         let mut sorted: Vec<_> =
             intervals.into_iter().filter(|(begin, end)| begin <= end).collect();
-        tiny_sort::unstable::sort(&mut sorted);
+        sorted.sort_unstable();
         let mut merged: Vec<(u64, u64)> = Vec::new();
         for (begin, end) in sorted {
             match merged.last_mut() {
@@ -189,7 +189,7 @@ impl Value {
 
     /// Ranges as a call spells them. They may touch, but not overlap.
     pub fn from_wire_ranges(mut intervals: Vec<(u64, u64)>) -> Self {
-        tiny_sort::unstable::sort(&mut intervals);
+        intervals.sort_unstable();
         let sound = intervals.iter().all(|(begin, end)| begin <= end)
             && intervals.windows(2).all(|pair| pair[0].1 < pair[1].0);
         if sound { Self::Ranges(Ranges::new(intervals)) } else { Self::Invalid(Flaw::Ranges) }

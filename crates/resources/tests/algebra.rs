@@ -148,3 +148,24 @@ fn a_refinement_is_dynamic_and_names_a_descendant() {
     assert!(matches!(one("cpus(a)(ab,):1").check(), Err(Malformed::NotASubrole { .. })));
     assert_eq!(one("cpus(*,ops):1").check(), Err(Malformed::BadRole("*".into())));
 }
+
+#[test]
+fn extreme_amounts_are_read_or_refused_with_their_cause() {
+    use offerlab_resources::ScalarError::*;
+    let zeros = "0".repeat(500);
+    for (text, expected) in [
+        ("NaN", Err(NotANumber)),
+        ("Infinity", Err(TooLarge)),
+        ("-inf", Err(Negative)),
+        ("1,5", Err(DecimalComma)),
+        ("1e99999999999999999999", Err(TooLarge)),
+        ("1e-320", Err(TooSmall)),
+        ("0e999", Ok(0)),
+        ("-0", Ok(0)),
+        ("999999999999.999", Ok(999_999_999_999_999)),
+        (&format!("1{zeros}e-500"), Ok(1000)),
+        (&format!("{zeros}1.5{zeros}"), Ok(1500)),
+    ] {
+        assert_eq!(text.parse().map(Scalar::thousandths), expected, "{text}");
+    }
+}

@@ -13,7 +13,7 @@ impl Clock {
     /// The armed timers, the next one first.
     pub fn timers(&self) -> Vec<(Millis, Actor, Timer)> {
         let mut timers: Vec<_> = self.entries().collect();
-        tiny_sort::unstable::sort(&mut timers);
+        timers.sort_unstable();
         timers
     }
 

@@ -124,7 +124,6 @@ pub(crate) enum MessageStatus {
 
 impl Condition {
     /// Whether it holds at the end of `history`.
-    #[inline(never)]
     pub fn holds(&self, history: &History) -> bool {
         self.clauses.iter().any(|clause| match clause.when {
             When::Now => clause.first_step(history, history.len().saturating_sub(1)).is_some(),
@@ -134,7 +133,6 @@ impl Condition {
     }
 
     /// What is the case instead, for a condition that does not hold.
-    #[inline(never)]
     pub fn findings(&self, history: &History) -> String {
         let findings =
             self.clauses.iter().map(|clause| match (clause.when, clause.first_step(history, 0)) {

@@ -30,9 +30,9 @@ impl fmt::Display for Diagnostic {
 
 /// Names the nearest of `choices`, or failing that lists them.
 pub(crate) fn suggest(word: &str, choices: &[&str]) -> String {
-    let typed = excerpt(word).to_ascii_lowercase();
+    let typed = excerpt(word).to_lowercase();
     let distance = |choice: &str| {
-        let choice = choice.to_ascii_lowercase();
+        let choice = choice.to_lowercase();
         let is_short_form = choice.split_once('_').is_some_and(|(_, rest)| rest == typed);
         if is_short_form { 0 } else { strsim::osa_distance(&typed, &choice) }
     };

@@ -3,13 +3,14 @@
 //! `#v1=` is followed by base64url of the zlib-compressed text, and `#s=` by the percent-encoded text.
 
 mod recognise;
-mod zlib;
 
 use std::fmt;
 
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::{percent_decode, percent_decode_str};
 
 pub use recognise::{Recognised, recognise};
@@ -17,6 +18,8 @@ pub use recognise::{Recognised, recognise};
 use crate::limits;
 
 const VERSION: u32 = 1;
+/// A longer text is compressed less. Nobody types such a link, and the page waits for it.
+const LONG_TEXT: usize = 16_384;
 
 /// Lenient about the last character, so that a cut link is found out by zlib and called cut.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -55,7 +58,8 @@ impl std::error::Error for LinkError {}
 
 /// The fragment for a scenario, with its `#`.
 pub fn encode(text: &str) -> String {
-    format!("#v{VERSION}={}", BASE64.encode(zlib::compress(text.as_bytes())))
+    let level = if text.len() > LONG_TEXT { 4 } else { 9 };
+    format!("#v{VERSION}={}", BASE64.encode(compress_to_vec_zlib(text.as_bytes(), level)))
 }
 
 /// The scenario in a whole URL or in its fragment.
@@ -120,9 +124,11 @@ fn inflate(payload: &str) -> Result<Vec<u8>, LinkError> {
     let interrupted = digits[end..].iter().any(is_digit);
     digits.truncate(if end % 4 == 1 { end - 1 } else { end });
     let compressed = BASE64.decode(digits).map_err(|_| LinkError::Damaged)?;
-    zlib::decompress(&compressed, limits::TEXT_BYTES).map_err(|failure| match failure {
-        zlib::Failure::TooLarge => LinkError::TooLarge,
-        zlib::Failure::Cut if !interrupted => LinkError::Cut,
+    // With a byte to spare, since a full buffer does not show whether the stream has ended.
+    let inflated = decompress_to_vec_zlib_with_limit(&compressed, limits::TEXT_BYTES + 1);
+    inflated.map_err(|failure| match failure.status {
+        TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+        TINFLStatus::FailedCannotMakeProgress if !interrupted => LinkError::Cut,
         _ => LinkError::Damaged,
     })
 }

@@ -51,7 +51,7 @@ impl Run {
         }
         run.position = run.branches[0].len();
         if let Some((home, step, _, Marker::Cursor(named))) =
-            run.marked(&|marker| matches!(marker, Marker::Cursor(_)))
+            run.marked(|marker| matches!(marker, Marker::Cursor(_)))
         {
             run.go_to(
                 run.branches.iter().position(|branch| Some(branch.name) == named).unwrap_or(home),
@@ -63,7 +63,7 @@ impl Run {
 
     /// A branch with no lines yet, at its `fork` if it has one.
     fn begin_branch(&self, name: Name, start: &Rc<Moment>) -> Branch {
-        match self.marked(&|marker| matches!(marker, Marker::Fork(fork) if *fork == name)) {
+        match self.marked(|marker| matches!(marker, Marker::Fork(fork) if *fork == name)) {
             Some((parent, step, reached, _)) => {
                 self.branches[parent].fork(name, parent, step, reached)
             }
@@ -72,7 +72,7 @@ impl Run {
     }
 
     /// The branch and step of the first such marker, and whether the replay got that far.
-    fn marked(&self, which: &dyn Fn(&Marker) -> bool) -> Option<(usize, usize, bool, Marker)> {
+    fn marked(&self, which: impl Fn(&Marker) -> bool) -> Option<(usize, usize, bool, Marker)> {
         self.branches.iter().enumerate().find_map(|(index, branch)| {
             let (step, marker) = branch.markers().find(|(_, marker)| which(marker))?;
             Some((index, step.unwrap_or(branch.len()), step.is_some(), marker.clone()))

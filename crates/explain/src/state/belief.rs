@@ -24,10 +24,10 @@ impl Row {
         let mut rows: Vec<Self> = Vec::new();
         for row in own.chain(provided).map(Self::of) {
             if !rows.contains(&row) {
-                let at = rows.partition_point(|r| amount::rank(r.name) <= amount::rank(row.name));
-                rows.insert(at, row);
+                rows.push(row);
             }
         }
+        rows.sort_by_key(|row| amount::rank(row.name));
         rows
     }
 

@@ -171,10 +171,9 @@ impl Card {
         for id in now.world.scheduler(framework).iter().flat_map(|s| s.offers.keys()) {
             let is_valid = books.is_some_and(|books| books.offers.contains_key(id));
             let kind = if is_valid { BadgeKind::Current } else { BadgeKind::Stale };
-            let name = now.names.of(*id);
-            let at = self.badges.partition_point(|b| (b.name.len(), b.name) < (name.len(), name));
-            self.badges.insert(at, Badge { owner: None, name, kind });
+            self.badges.push(Badge { owner: None, name: now.names.of(*id), kind });
         }
+        self.badges.sort_by_key(|badge| (badge.name.len(), badge.name));
         self.lead = match (self.badges.len(), assumptions.answers.get(&framework)) {
             (0, Some(&(verb, name))) => {
                 self.badges.push(Badge { owner: None, name, kind: BadgeKind::Current });

@@ -12,7 +12,6 @@ use super::stalls::Stalls;
 use super::time::span;
 
 /// Its states take the place of its offers, which move to the trail.
-#[inline(never)]
 pub(super) fn show_states(card: &mut Card, memory: &Memory, holds_offers: bool) {
     if holds_offers {
         let offers: Vec<_> = card.badges.iter().map(|badge| badge.name.as_str()).collect();
@@ -29,7 +28,6 @@ pub(super) fn show_states(card: &mut Card, memory: &Memory, holds_offers: bool) 
     card.badges = memory.state_names().enumerate().map(badge).collect();
 }
 
-#[inline(never)]
 pub(super) fn details(now: &Moment, actor: Actor, memory: &Memory, sheets: [&mut Sheet; 2]) {
     let (rules, [stored, volatile]) = (&memory.rules, sheets);
     for (at, instance) in memory.instances.iter().enumerate() {
@@ -51,7 +49,6 @@ pub(super) fn details(now: &Moment, actor: Actor, memory: &Memory, sheets: [&mut
     }
 }
 
-#[inline(never)]
 pub(super) fn deadline_label(now: &Moment, actor: Actor, instance: usize) -> Option<String> {
     let Actor::Scheduler(name) = actor else { return None };
     let memory = now.world.scheduler(name)?.rules.as_ref()?;
@@ -69,7 +66,6 @@ fn deadline(memory: &Memory, instance: usize) -> Option<Timer> {
 }
 
 /// What each instance waits for. With `for_offers`, those that only an offer is sure to help.
-#[inline(never)]
 pub(super) fn waits(stalls: &mut Stalls, for_offers: bool) {
     let schedulers = stalls.now.world.schedulers();
     for scheduler in schedulers.filter(|one| one.connection == Connection::Subscribed) {

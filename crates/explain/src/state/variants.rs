@@ -14,7 +14,6 @@ use super::cards::{Badge, BadgeKind};
 use super::stalls::{Button, Stalls};
 
 /// A hint for a fault whose shipped one would be false.
-#[inline(never)]
 #[rustfmt::skip]
 pub(super) fn design_hint(design: Design, fault: Fault) -> Option<&'static str> {
     use {ProviderFault::*, Versions as V};
@@ -53,7 +52,6 @@ pub(super) fn design_hint(design: Design, fault: Fault) -> Option<&'static str> 
 }
 
 /// A label and a hint.
-#[inline(never)]
 #[rustfmt::skip]
 pub(super) fn driver_words(fault: SchedulerFault) -> (&'static str, &'static str) {
     use SchedulerFault::*;
@@ -69,7 +67,6 @@ pub(super) fn driver_words(fault: SchedulerFault) -> (&'static str, &'static str
     }
 }
 
-#[inline(never)]
 pub(super) fn driver_status(scheduler: &Scheduler) -> Option<&'static str> {
     Some(match (scheduler.driver.ending, scheduler.connection) {
         (Some(Ending::Aborted), _) => "Aborted",
@@ -82,7 +79,6 @@ pub(super) fn driver_status(scheduler: &Scheduler) -> Option<&'static str> {
 }
 
 /// What it would name as suppressed if it re-registered now.
-#[inline(never)]
 pub(super) fn driver_memory(scheduler: &Scheduler) -> String {
     let roles = &scheduler.driver.suppressed;
     match (roles.iter().next(), roles.len()) {
@@ -93,14 +89,12 @@ pub(super) fn driver_memory(scheduler: &Scheduler) -> String {
 }
 
 /// A running driver cannot be told to subscribe.
-#[inline(never)]
 pub(super) fn redetect(stalls: &Stalls, scheduler: &Scheduler) -> Button {
     let name = scheduler.info.name;
     let fault = Action::Fault(Fault::Scheduler(name, SchedulerFault::Redetect));
     stalls.button(format!("Re-register {name}"), &fault)
 }
 
-#[inline(never)]
 pub(super) fn absent_driver(stalls: &mut Stalls, scheduler: &Scheduler) {
     let framework = scheduler.info.name;
     let (state, remedy, action) = match scheduler.connection {
@@ -143,7 +137,6 @@ pub(super) fn suppression(world: &World) -> Option<String> {
 }
 
 /// Under `versions=maximum`, the one number that the master stamps or an agent checks.
-#[inline(never)]
 pub(super) fn maximum(now: &Moment, holder: Actor, agent: Name) -> Option<Badge> {
     let memory = now.world.agent(agent)?.memory.as_ref();
     let checked = memory.and_then(|memory| memory.version_for(None, Versions::Maximum));

@@ -69,7 +69,7 @@ fn detail(s: &Scene, link: Link, message: &Message) -> String {
         Message::ApplyOperation { submission, version } => {
             let input = submission.operation.consumed();
             let mut kinds: Vec<_> = input.iter().map(|resource| resource.name).collect();
-            tiny_sort::stable::sort_by_key(&mut kinds, |&name| rank(name));
+            kinds.sort_by_key(|&name| rank(name));
             kinds.dedup();
             parts.push(join(&kinds, ", "));
             // Only a provider compares an operation's version, unless it is the maximum.

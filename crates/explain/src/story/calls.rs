@@ -46,20 +46,6 @@ pub(super) fn sent(s: &mut Scene) -> Line {
                  this reaches the agent or provider that made it.",
             );
         }
-        Call::UpdateFramework { .. }
-        | Call::Teardown
-        | Call::Suppress(_)
-        | Call::Revive(_)
-        | Call::Kill(_)
-        | Call::Reconcile(_)
-        | Call::ReconcileOperations(_) => return sent_rare(call),
-    };
-    plain(site, "sends {msg}", why)
-}
-
-#[inline(never)]
-fn sent_rare(call: &Call) -> Line {
-    let (site, why) = match call {
         Call::UpdateFramework { .. } => (
             UPDATE_FRAMEWORK,
             "{Who} sent its roles again, with those for which it wants no offers. Both lists will \
@@ -88,7 +74,7 @@ fn sent_rare(call: &Call) -> Line {
             "{Who} asked what has become of its tasks. This is how a scheduler catches \
                          up on statuses that it has missed.",
         ),
-        _ => (
+        Call::ReconcileOperations(_) => (
             RECONCILE_OPERATIONS,
             "{Who} asked what has become of its operations. The answer will be what the master \
              believes, which need not be what the owner did.",
@@ -122,20 +108,6 @@ pub(super) fn received(s: &mut Scene, call: &Call) -> Line {
             "The master passed the acknowledgement on and deleted its record of {name}. Asked \
              about it from now on, it answers OPERATION_UNKNOWN.",
         ),
-        Call::UpdateFramework { .. }
-        | Call::Teardown
-        | Call::Suppress(_)
-        | Call::Revive(_)
-        | Call::Kill(_)
-        | Call::Reconcile(_)
-        | Call::ReconcileOperations(_) => received_rare(s, call),
-    }
-}
-
-/// Apart, like `sent_rare`, so that a first visit to the page can go without it.
-#[inline(never)]
-fn received_rare(s: &mut Scene, call: &Call) -> Line {
-    match call {
         Call::UpdateFramework { .. } => {
             let rescinds = s.rescinds();
             s.either(
@@ -199,8 +171,7 @@ fn received_rare(s: &mut Scene, call: &Call) -> Line {
             "The master knows neither the operation nor the provider that the scheduler named. \
              Only then does it pass the question on to the agent.",
         ),
-        // RECONCILE and RECONCILE_OPERATIONS.
-        _ => {
+        Call::Reconcile(_) | Call::ReconcileOperations(_) => {
             s.sent.first().copied().into_iter().for_each(|answer| s.about(answer));
             s.slots.set("more", &s.sent.len());
             s.either("rest", s.sent.len() > 1, " (one of {more} answers)", "");

@@ -16,7 +16,6 @@ use super::line::{Line, injected, quiet, wrong};
 use super::scene::Scene;
 use super::source::*;
 
-#[inline(never)]
 pub(super) fn retell(s: &mut Scene) -> Option<Line> {
     let design = s.before.design();
     if let Some(crash) = find!(s.own, Fact::Crashed(crash) if is_unasked(crash) => crash) {

@@ -17,7 +17,6 @@ use super::line::{Line, injected, plain, quiet, wrong};
 use super::scene::Scene;
 use super::source::*;
 
-#[inline(never)]
 pub(super) fn retell(s: &mut Scene, driver: &Scheduler) -> Option<Line> {
     if has!(s.own, Fact::Crashed(Crash::OperationIdOnDriver)) {
         return Some(wrong(

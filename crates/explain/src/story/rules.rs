@@ -15,7 +15,6 @@ use super::line::{Line, Mood, injected, join, plain, quiet, wrong};
 use super::scene::Scene;
 use super::source::*;
 
-#[inline(never)]
 pub(super) fn retell(s: &mut Scene, scheduler: &Scheduler, usual: Line) -> Option<Line> {
     let (memory, is_driver) = (scheduler.rules.as_ref()?, scheduler.info.api.is_driver());
     match (s.action?, s.message) {

@@ -134,9 +134,11 @@ impl Agent {
                 .with_checkpointed(&state.resources)
                 .unwrap_or_else(|| configured.clone()),
             providers: Map::new(),
-            operations: crate::map_of(
-                state.operations.iter().map(|record| (record.submission.uuid, record.clone())),
-            ),
+            operations: state
+                .operations
+                .iter()
+                .map(|record| (record.submission.uuid, record.clone()))
+                .collect(),
             checkpointed: state,
             workload: std::mem::take(&mut stored.workload),
         });

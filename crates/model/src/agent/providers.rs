@@ -197,7 +197,7 @@ impl Running<'_, '_> {
         let report = AgentReport {
             version: memory.version,
             operations: own.cloned().collect(),
-            providers: crate::map_of(providers),
+            providers: providers.collect(),
         };
         self.out.send(Actor::Master, Message::UpdateAgent(Arc::new(report)));
     }

@@ -128,7 +128,7 @@ impl Running<'_, '_> {
     }
 
     /// Ends the wait of the first launch or operation that `which` picks.
-    pub(super) fn pass_wait(&mut self, which: &dyn Fn(&Waiting) -> bool) {
+    pub(super) fn pass_wait(&mut self, which: impl Fn(&Waiting) -> bool) {
         let mut pending = self.memory.workload.pending.iter_mut();
         if let Some(one) = pending.find(|one| one.wait != Wait::Turn && which(one)) {
             one.wait = match (&one.work, one.wait) {

@@ -18,7 +18,6 @@ pub struct Split {
 }
 
 impl Running<'_, '_> {
-    #[inline(never)]
     pub(super) fn split(
         &mut self,
         whole: &Arc<Submission>,
@@ -51,7 +50,6 @@ impl Running<'_, '_> {
     }
 
     /// The master knows no part, so the agent acknowledges its status.
-    #[inline(never)]
     pub(super) fn acknowledge_part(&mut self, part: &Submission, status: Option<Uuid>) -> MayCrash {
         if let (Some(name), Some(status)) = (part.provider, status) {
             let (operation, provider) = (part.uuid, part.provider);
@@ -62,7 +60,6 @@ impl Running<'_, '_> {
     }
 
     /// The whole has finished only if every part has. A part that finished is never undone.
-    #[inline(never)]
     pub(super) fn part_ended(&mut self, part: &Submission, finished: bool) -> MayCrash {
         let Portion::PartOf(uuid) = part.portion else { return Ok(()) };
         let splits = &mut self.memory.splits;

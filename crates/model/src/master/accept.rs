@@ -96,7 +96,7 @@ impl Running<'_, '_> {
     /// Every offer named is used up, even a good one, and even another framework's.
     fn refuse_call(&mut self, info: &FrameworkInfo, accept: &Accept, refusal: Refusal) {
         self.out.fact(Fact::CallRefused(refusal.clone()));
-        self.discard_offers(&|offer| accept.offers.contains(&offer.id));
+        self.discard_offers(|offer| accept.offers.contains(&offer.id));
         let verdict = (info.or_lost(TaskState::Dropped), Reason::InvalidOffers);
         for (position, operation) in accept.operations.iter().enumerate() {
             for task in operation.tasks() {
@@ -124,7 +124,7 @@ impl Running<'_, '_> {
     fn run(&mut self, tab: &mut Tab, position: usize, operation: &Operation) -> MayCrash {
         // From here on, no allocation role stands for the role of the offer.
         let mut operation = operation.clone();
-        operation.edit_resources(&mut |resource| {
+        operation.edit_resources(|resource| {
             resource.allocation = resource.allocation.filter(|role| *role != tab.offer.role)
         });
         let verdict = match &operation.kind {
@@ -185,7 +185,7 @@ impl Running<'_, '_> {
             volume.allocation.unwrap_or(own.role) == offer.role
                 && offer.resources.holds(&Resource { allocation: None, ..volume.clone() })
         };
-        self.rescind(RescindCause::VolumeDestroyed, &|offer| {
+        self.rescind(RescindCause::VolumeDestroyed, |offer| {
             offer.agent == own.agent && volumes.iter().any(|volume| offers_it(offer, volume))
         });
     }

@@ -16,7 +16,7 @@ impl Running<'_, '_> {
         agent.connected = false;
         let agent = agent.clone();
         self.out.fact(Fact::AgentDisconnected(agent.id));
-        self.rescind(RescindCause::AgentLost, &|offer| offer.agent.name == name);
+        self.rescind(RescindCause::AgentLost, |offer| offer.agent.name == name);
         let frameworks = self.books.frameworks.clone();
         let is_lost =
             |key: &&TaskKey| frameworks.get(&key.framework).is_some_and(|f| !f.info.checkpoint);
@@ -93,9 +93,9 @@ impl Running<'_, '_> {
                 framework.unreachable_tasks.insert(task.id, agent.id);
             }
         }
-        self.rescind(RescindCause::AgentLost, &|offer| offer.agent.name == name);
+        self.rescind(RescindCause::AgentLost, |offer| offer.agent.name == name);
         for framework in self.books.frameworks.keys().copied().collect::<Vec<_>>() {
-            self.clear_filters(framework, &|_, agent, _| agent == name);
+            self.clear_filters(framework, |_, agent, _| agent == name);
         }
         self.books.agents.remove(&name);
         self.stop_watching(name);

@@ -1,5 +1,7 @@
 //! Dominant resource fairness: who is asked first (`DRFSorter`).
 
+use std::collections::BTreeSet;
+
 use offerlab_resources::{Name, Resources, Scalar, Value};
 
 use super::Books;
@@ -91,11 +93,10 @@ pub(super) fn count_allocation(books: &mut Books, framework: Name, role: Name) {
 
 /// Keeps only the order of the counts.
 pub(super) fn rank_allocations(books: &mut Books) {
-    let mut counts: Vec<u32> = Vec::new();
     let before = books.allocations.clone();
-    before.iter().for_each(|(_, n)| counts.extend(Some(n).filter(|n| !counts.contains(n))));
+    let counts: BTreeSet<u32> = before.iter().map(|(_, &count)| count).collect();
     for (&node, &count) in before.iter() {
-        let rank = 1 + counts.iter().filter(|other| **other < count).count() as u32;
+        let rank = 1 + counts.range(..count).count() as u32;
         if rank != count {
             books.allocations.insert(node, rank);
         }

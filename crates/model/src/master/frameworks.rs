@@ -30,10 +30,10 @@ impl Running<'_, '_> {
         }
         if info.api.is_driver() {
             // The driver may have answered them while it was disconnected, and those calls are lost.
-            self.rescind(RescindCause::FrameworkLeft, &|offer| offer.framework == name);
+            self.rescind(RescindCause::FrameworkLeft, |offer| offer.framework == name);
         } else if self.books.is_connected(name) {
             self.out.send(scheduler, Message::Error(SchedulerError::FailedOver));
-            self.discard_offers(&|offer| offer.framework == name);
+            self.discard_offers(|offer| offer.framework == name);
         }
         self.recover_framework(info);
         self.set_roles(name, &info.roles, suppressed);
@@ -88,10 +88,10 @@ impl Running<'_, '_> {
 
     /// `Master::updateFramework`. Since 1.9 a role that stops being suppressed loses its filters.
     fn set_roles(&mut self, name: Name, roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) {
-        self.rescind(RescindCause::RoleRemoved, &|offer| {
+        self.rescind(RescindCause::RoleRemoved, |offer| {
             offer.framework == name && !roles.contains(&offer.role)
         });
-        self.clear_filters(name, &|role, _, _| !roles.contains(&role));
+        self.clear_filters(name, |role, _, _| !roles.contains(&role));
         let Some(record) = self.books.framework_mut(name) else { return };
         let before = std::mem::replace(&mut record.suppressed, suppressed.clone());
         if record.info.roles != *roles {
@@ -137,13 +137,13 @@ impl Running<'_, '_> {
     pub(super) fn deactivate_framework(&mut self, name: Name) {
         self.books.framework_mut(name).into_iter().for_each(|record| record.deactivated = true);
         self.out.fact(Fact::FrameworkDeactivated(name));
-        self.rescind(RescindCause::FrameworkLeft, &|offer| offer.framework == name);
+        self.rescind(RescindCause::FrameworkLeft, |offer| offer.framework == name);
         self.deactivate(name);
     }
 
     fn deactivate(&mut self, name: Name) {
-        self.discard_offers(&|offer| offer.framework == name);
-        self.clear_filters(name, &|_, _, _| true);
+        self.discard_offers(|offer| offer.framework == name);
+        self.clear_filters(name, |_, _, _| true);
     }
 
     /// `Master::removeFramework`. Reservations and volumes stay.

@@ -92,7 +92,7 @@ impl Running<'_, '_> {
         }
         let owners = agent.providers.keys().map(|&name| Some(name)).chain([None]);
         let stamps = owners.filter_map(|owner| Some((owner, agent.stamp(owner, design.versions)?)));
-        let versions = crate::map_of(stamps);
+        let versions: crate::Map<_, _> = stamps.collect();
         let launch = Launch {
             framework: tab.framework.clone(),
             tasks: booked,

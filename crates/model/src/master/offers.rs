@@ -23,7 +23,7 @@ impl Running<'_, '_> {
         Some(offer)
     }
 
-    fn take_back(&mut self, which: &dyn Fn(&Offer) -> bool) -> Vec<Arc<Offer>> {
+    fn take_back(&mut self, which: impl Fn(&Offer) -> bool) -> Vec<Arc<Offer>> {
         let offers: Vec<_> =
             self.books.offers.values().filter(|offer| which(offer)).cloned().collect();
         for offer in &offers {
@@ -35,7 +35,7 @@ impl Running<'_, '_> {
         offers
     }
 
-    pub(super) fn rescind(&mut self, cause: RescindCause, which: &dyn Fn(&Offer) -> bool) {
+    pub(super) fn rescind(&mut self, cause: RescindCause, which: impl Fn(&Offer) -> bool) {
         for offer in self.take_back(which) {
             self.tell(offer.framework, Message::Rescind(offer.id));
             self.out.fact(Fact::Rescinded { offer, cause });
@@ -43,7 +43,7 @@ impl Running<'_, '_> {
     }
 
     /// Takes offers back without a word and without a filter.
-    pub(super) fn discard_offers(&mut self, which: &dyn Fn(&Offer) -> bool) {
+    pub(super) fn discard_offers(&mut self, which: impl Fn(&Offer) -> bool) {
         self.take_back(which).into_iter().for_each(|offer| self.out.fact(Fact::Recovered(offer)));
     }
 
@@ -52,7 +52,7 @@ impl Running<'_, '_> {
         for &id in ids {
             match self.books.offers.get(&id).cloned() {
                 Some(offer) => {
-                    self.discard_offers(&|other| other.id == id);
+                    self.discard_offers(|other| other.id == id);
                     self.add_filter(&offer, offer.resources.clone(), refuse);
                 }
                 None => self.out.ignore(Ignored::UnknownOffer(id)),
@@ -84,7 +84,7 @@ impl Running<'_, '_> {
 
     pub(super) fn expire_filter(&mut self, id: Token) {
         for framework in self.books.frameworks.keys().copied().collect::<Vec<_>>() {
-            self.clear_filters(framework, &|_, _, filter| filter.id == id);
+            self.clear_filters(framework, |_, _, filter| filter.id == id);
         }
     }
 
@@ -92,7 +92,7 @@ impl Running<'_, '_> {
     pub(super) fn clear_filters(
         &mut self,
         framework: Name,
-        which: &dyn Fn(Name, Name, &Filter) -> bool,
+        which: impl Fn(Name, Name, &Filter) -> bool,
     ) {
         let Some(record) = self.books.framework_mut(framework) else { return };
         let mut count = 0;
@@ -134,7 +134,7 @@ impl Running<'_, '_> {
         if let Some(record) = self.books.framework_mut(framework) {
             record.suppressed.retain(|role| !roles.contains(role));
         }
-        self.clear_filters(framework, &|role, _, _| roles.contains(&role));
+        self.clear_filters(framework, |role, _, _| roles.contains(&role));
         self.out.fact(Fact::Revived { framework, roles });
     }
 

@@ -47,7 +47,7 @@ impl Running<'_, '_> {
             }
             recovered += &offer.resources;
             needed -= &offer.resources;
-            self.rescind(RescindCause::Operator, &|other| other.id == offer.id);
+            self.rescind(RescindCause::Operator, |other| other.id == offer.id);
             self.add_filter(&offer, offer.resources.clone(), None);
             if recovered.convert(&conversions).is_ok() {
                 break;

@@ -30,13 +30,11 @@ impl Running<'_, '_> {
         }
     }
 
-    #[inline(always)]
     pub(super) fn recovered_agents(&self) -> Vec<AgentId> {
         self.registry.admitted().filter(|&id| self.books.agent(id).is_none()).collect()
     }
 
     /// `Master::reconcile`.
-    #[inline(never)]
     pub(super) fn reconcile_tasks(&mut self, framework: Name, queries: &[TaskQuery]) {
         let tracked = self.books.agents.values().flat_map(|agent| agent.tasks.keys());
         let tracked = tracked
@@ -85,7 +83,6 @@ impl Running<'_, '_> {
     }
 
     /// `Master::reconcileOperations`. It never asks the agent about an operation that it knows.
-    #[inline(never)]
     pub(super) fn reconcile_operations(&mut self, framework: Name, queries: &[OperationQuery]) {
         if queries.is_empty() {
             let own = self

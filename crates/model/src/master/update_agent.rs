@@ -75,7 +75,7 @@ impl Running<'_, '_> {
             );
         }
         // Tasks stay booked, and offers of the agent's own resources alone survive.
-        self.rescind(RescindCause::ProviderUpdate, &|offer| {
+        self.rescind(RescindCause::ProviderUpdate, |offer| {
             offer.agent.name == name
                 && offer.resources.iter().any(|resource| resource.provider.is_some())
         });

@@ -34,7 +34,7 @@ impl Instance {
     fn fill_operation(&self, program: &Program, operation: &mut Operation) {
         let fill = |name: &mut Name| *name = self.fill(program, *name);
         fill(&mut operation.name);
-        operation.edit_resources(&mut |resource| {
+        operation.edit_resources(|resource| {
             resource.volume.iter_mut().for_each(|volume| fill(&mut volume.id));
             for reservation in &mut resource.reservations {
                 if let Reservation::Dynamic { labels, .. } = reservation {

@@ -26,7 +26,6 @@ pub struct Instance {
 }
 
 impl Memory {
-    #[inline(never)]
     pub(crate) fn new(rules: Rules) -> Self {
         let made = vec![0; rules.variables.len()];
         let instance = |number| Instance { number, state: 0, values: made.clone(), agent: None };

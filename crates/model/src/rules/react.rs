@@ -28,7 +28,6 @@ struct Reaction<'a, 'b> {
 
 impl Scheduler {
     /// Runs after the scheduler has taken the input as any other would.
-    #[inline(never)]
     pub(crate) fn follow_rules(&mut self, input: Input, out: &mut Effects) {
         let Some(mut memory) = self.rules.take() else { return };
         Reaction { scheduler: self, memory: &mut memory, out }.react(input);

@@ -42,7 +42,6 @@ impl Scheduler {
     }
 
     /// A running driver takes calls whether or not it is connected.
-    #[inline(never)]
     pub(crate) fn check_driver_call(&self, call: &Call) -> Result<(), Impossible> {
         match (call, self.connection == Connection::Offline) {
             (Call::ReconcileOperations(_), _) => Err(Impossible::NotOnDriver),
@@ -53,7 +52,6 @@ impl Scheduler {
         }
     }
 
-    #[inline(never)]
     pub(super) fn drive(&mut self, input: Input, out: &mut Effects) {
         let is_running = self.connection != Connection::Offline;
         match input {
@@ -112,7 +110,6 @@ impl Scheduler {
         }
     }
 
-    #[inline(never)]
     pub(super) fn call_driver(&mut self, call: &Call, out: &mut Effects) {
         let is_remembered = self.remember(call, out.design.driver);
         match call {

@@ -86,7 +86,7 @@ impl World {
                 links.extend(link.agent_of_master().map(|_| Link { late: true, ..link }));
             }
         }
-        tiny_sort::stable::sort_by_key(&mut links, |link| (link.rank(), *link));
+        links.sort_by_key(|link| (link.rank(), *link));
         links
     }
 
@@ -132,7 +132,7 @@ impl World {
             };
             part.timers.iter().for_each(|&timer| world.timers.insert((actor, timer), ()));
         }
-        world.queues = crate::map_of(queues.filter(|(_, queue)| !queue.is_empty()));
+        world.queues = queues.filter(|(_, queue)| !queue.is_empty()).collect();
         world
     }
 }

@@ -114,7 +114,7 @@ impl<'a> Step<'a> {
         self.events
     }
 
-    fn lose(&mut self, cut: &dyn Fn(Link) -> bool) {
+    fn lose(&mut self, cut: impl Fn(Link) -> bool) {
         if let Some(trace) = &mut self.trace {
             trace
                 .wire

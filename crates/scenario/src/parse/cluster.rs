@@ -7,7 +7,7 @@ use offerlab_model::scheduler::Api;
 use offerlab_model::{
     AgentCapability, AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, Millis, ProviderConfig,
 };
-use offerlab_resources::{Name, Resource, Value, is_letter_or_digit, is_valid_role};
+use offerlab_resources::{Name, Resource, Value, is_valid_role};
 
 use super::words::{Parsed, Words, find_actor};
 use crate::diagnostic::{excerpt, suggest};
@@ -37,6 +37,16 @@ const FRAMEWORK_OPTIONS: &[&str] = &[
     "numbered-roles",
     "idle",
 ];
+
+/// Beyond ASCII, whatever can be seen will do, but for typographic quotes and dashes.
+fn may_name_actor(c: char) -> bool {
+    match c {
+        '-' | '_' | '.' => true,
+        '\u{ad}' | '\u{2000}'..='\u{206f}' | '\u{feff}' => false,
+        _ if c.is_ascii() => c.is_ascii_alphanumeric(),
+        _ => !c.is_control() && !c.is_whitespace(),
+    }
+}
 
 impl Words<'_> {
     /// An actor whose line is faulty is still declared, so that its name causes no further errors.
@@ -100,8 +110,7 @@ impl Words<'_> {
             [super::KEYWORDS, super::operation::VERBS, super::condition::SUBJECTS, RESERVED]
                 .concat()
                 .contains(&name);
-        let is_plain = name.starts_with(is_letter_or_digit)
-            && name.chars().all(|c| is_letter_or_digit(c) || "-_.".contains(c));
+        let is_plain = !name.starts_with(['-', '_', '.']) && name.chars().all(may_name_actor);
         if !is_plain || name.len() > 64 {
             Err(self.error(
                 format!("`{}` cannot name an actor", excerpt(name)),

@@ -31,7 +31,6 @@ const STATES: &[&str] =
 const JOINERS: &[&str] = &["and", "or"];
 
 impl Words<'_> {
-    #[inline(never)]
     pub(super) fn condition(&mut self) -> Parsed<Condition> {
         let mut clauses = Vec::new();
         loop {

@@ -7,7 +7,6 @@ use crate::diagnostic::{excerpt, suggest};
 
 impl Words<'_> {
     /// `design` and `rival` are no reserved words, so an actor may have such a name.
-    #[inline(always)]
     pub(super) fn is_settings_line(&self, keyword: &str) -> bool {
         let mut ahead = *self;
         ahead.eat(keyword)
@@ -16,12 +15,10 @@ impl Words<'_> {
     }
 
     /// One or more of `NAME=VALUE`, which change `design`.
-    #[inline(never)]
     pub(super) fn settings(&mut self, design: Design) -> Parsed<Design> {
         Ok(design.with_all(&self.changes()?))
     }
 
-    #[inline(never)]
     pub(super) fn rival(&mut self) -> Parsed<Option<Vec<(Switch, usize)>>> {
         if self.eat("shipped") { Ok(None) } else { self.changes().map(Some) }
     }

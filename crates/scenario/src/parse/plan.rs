@@ -5,7 +5,6 @@ use crate::limits;
 use crate::plan::{Allowance, Claim, FaultKind, Mode, Plan, Property};
 
 impl Words<'_> {
-    #[inline(never)]
     pub(super) fn check_line(&mut self, plan: &mut Plan) -> Parsed<()> {
         if self.eat("faults") {
             let count = self.small_count()?;

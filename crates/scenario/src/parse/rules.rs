@@ -28,7 +28,6 @@ pub(super) struct Block {
 
 impl Block {
     /// A faulty first line opens a block too, so that its lines are not taken for steps.
-    #[inline(never)]
     pub(super) fn open(words: &mut Words) -> (Self, Parsed<()>) {
         let (line, owner) = (words.line, Self::owner(words));
         let program = Program { instances: 1, ..Program::default() };
@@ -47,7 +46,6 @@ impl Block {
     }
 
     /// Reads any line but `end`.
-    #[inline(never)]
     pub(super) fn read(&mut self, words: &mut Words) -> Parsed<()> {
         self.program.source.extend([words.source, "\n"]);
         match words.peek() {
@@ -68,7 +66,6 @@ impl Block {
         words.end()
     }
 
-    #[inline(never)]
     pub(super) fn close(self, cluster: &mut Cluster) -> Parsed<()> {
         let lacks = |what: &str, help: &str| {
             Err(Diagnostic::at_line(self.line, format!("these rules have no {what}"), help))

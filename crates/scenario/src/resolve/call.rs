@@ -49,9 +49,7 @@ pub(super) fn action(
         }
         CallSpec::Decline { offers, refuse } if offers.is_empty() => {
             let mut offers: Vec<_> = scheduler.offers.keys().copied().collect();
-            tiny_sort::stable::sort_by_key(&mut offers, |&id| {
-                (now.names.of(id).len(), now.names.of(id))
-            });
+            offers.sort_by_key(|&id| (now.names.of(id).len(), now.names.of(id)));
             Call::Decline { offers, refuse: *refuse }
         }
         CallSpec::Decline { offers, refuse } => {

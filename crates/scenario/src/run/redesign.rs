@@ -26,7 +26,6 @@ impl Run {
     /// Another design sends other messages. So a delivery first takes along whatever is ahead of
     /// its message, and wherever this run had nothing in flight, the new one settles too.
     /// The author's words are labelled with the design that they were written for.
-    #[inline(never)]
     pub fn under(&self, design: Design) -> Redesigned {
         let cluster = Rc::new(Cluster { design, ..Cluster::clone(&self.cluster) });
         let start = Rc::new(Moment::start(&cluster));

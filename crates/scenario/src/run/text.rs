@@ -110,7 +110,7 @@ impl Run {
             notes.splice(0..0, own);
             next = self.branches[index].origin.map(|(parent, step)| (parent, step.min(last)));
         }
-        tiny_sort::stable::sort_by_key(&mut notes, |(step, _)| *step);
+        notes.sort_by_key(|(step, _)| *step);
         notes
     }
 

@@ -30,7 +30,7 @@ impl Step<'_> {
             Fault::Agent(_, AgentFault::Redetect) => self.signal(actor, Signal::MasterDetected),
             Fault::Agent(name, AgentFault::Partition) => {
                 self.world.partitioned.insert(name, ());
-                self.lose(&|link| link.agent_of_master() == Some(name));
+                self.lose(|link| link.agent_of_master() == Some(name));
                 self.signal(Actor::Master, Signal::Silent(actor));
                 self.signal(actor, Signal::Silent(Actor::Master));
             }
@@ -106,7 +106,7 @@ impl Step<'_> {
                 Arc::make_mut(&mut self.world.providers)
                     .insert(provider.config.name, Arc::new(provider));
             }
-            self.lose(&|link| link.touches(actor));
+            self.lose(|link| link.touches(actor));
         }
         if self.world.is_up(actor) && self.world.is_up(Actor::Master) {
             if !self.world.is_partitioned(name) {
@@ -128,7 +128,7 @@ impl Step<'_> {
         self.note(actor, Fact::Crashed(cause));
         let timers: Vec<_> = self.world.timers().filter(|(owner, _)| *owner == actor).collect();
         timers.into_iter().for_each(|(_, timer)| self.disarm(actor, timer));
-        self.lose(&|link| link.to == actor || (link.from == actor && !link.late));
+        self.lose(|link| link.to == actor || (link.from == actor && !link.late));
         match actor {
             Actor::Scheduler(_) => {}
             Actor::Master => {
@@ -158,13 +158,13 @@ impl Step<'_> {
 
     /// Closes both directions. Neither an agent nor a driver acts on losing its socket.
     pub(super) fn break_link(&mut self, server: Actor, client: Actor) {
-        self.lose(&|link| !link.late && link.touches(server) && link.touches(client));
+        self.lose(|link| !link.late && link.touches(server) && link.touches(client));
         self.signal(server, Signal::Closed(client));
     }
 
     /// The client has left, so it misses whatever the server has to say about that.
     pub(super) fn hang_up(&mut self, client: Actor, server: Actor) {
         self.break_link(server, client);
-        self.lose(&|link| link == Link::new(server, client));
+        self.lose(|link| link == Link::new(server, client));
     }
 }
