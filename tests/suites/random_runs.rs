@@ -1,8 +1,9 @@
 //! Whatever happens, the model keeps its books straight, comes to rest, and does the same again.
 
 use std::collections::BTreeSet;
+use std::fmt::Debug;
 
-use offerlab_model::{Fact, OperationType, World};
+use offerlab_model::{Fact, HoldsTokens, OperationType, World};
 use offerlab_resources::{Resources, Value};
 use offerlab_scenario::{Moment, Run};
 
@@ -62,6 +63,33 @@ fn flaw(now: &Moment) -> Option<String> {
     }
     let timed: BTreeSet<_> = now.clock.timers().into_iter().map(|(_, who, t)| (who, t)).collect();
     (timed != world.timers().collect()).then(|| "the clock and the world differ on timers".into())
+}
+
+/// The derived `Debug` forgets no field, even one that was declared to hold no token.
+#[track_caller]
+fn assert_visits_every_token(holder: &(impl HoldsTokens + Debug)) {
+    let shown = format!("{holder:?}");
+    let number = |rest: &str| rest.split(')').next().unwrap().parse().unwrap();
+    let printed: BTreeSet<u32> = shown.split("Token(").skip(1).map(number).collect();
+    let (mut visited, mut visits) = (BTreeSet::new(), 0);
+    holder.visit_tokens(&mut |token| {
+        visited.insert(token.index());
+        visits += 1;
+    });
+    assert_eq!((visited, visits), (printed, shown.matches("Token(").count()), "{shown}");
+}
+
+#[test]
+fn every_token_in_a_world_or_an_action_is_visited() {
+    for seed in 0..crate::cases(20) {
+        let mut dice = Dice(seed);
+        let mut run = Run::open(&dice.cluster()).unwrap();
+        dice.advance(&mut run, STEPS);
+        for moment in run.history() {
+            assert_visits_every_token(&moment.world);
+            moment.turns.iter().for_each(|turn| assert_visits_every_token(&turn.action));
+        }
+    }
 }
 
 fn explore(cluster: fn(&mut Dice) -> String, runs: u64) {

@@ -2,6 +2,7 @@
 
 use offerlab_resources::{Name, Scalar};
 
+use crate::token::holds_tokens;
 use crate::{Actor, AgentId, Call, Link, Operation, TaskKey, Timer, Uuid};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +57,21 @@ pub enum Action {
     Fault(Fault),
 }
 
+holds_tokens!(enum Action {
+    Deliver { link: _, position: _ },
+    Drop { link: _, position: _ },
+    Delay { link: _, position: _ },
+    Call { framework: _, call },
+    Acknowledge { framework: _, status },
+    Allocate,
+    Continue { agent: _, task: _ },
+    Resume { agent: _, operation },
+    EndTask { agent: _, task: _, failed: _ },
+    Fire { actor: _, timer },
+    Operator(_),
+    Fault(fault),
+});
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum OperatorCall {
     /// RESERVE, UNRESERVE, CREATE or DESTROY through the master's endpoints.
@@ -75,6 +91,15 @@ pub enum Fault {
     Agent(Name, AgentFault),
     Provider(Name, ProviderFault),
 }
+
+holds_tokens!(
+    enum Fault {
+        Scheduler(_, _),
+        Master(_),
+        Agent(_, _),
+        Provider(_, provider_fault),
+    }
+);
 
 impl Fault {
     pub fn actor(self) -> Actor {
@@ -197,6 +222,24 @@ pub enum ProviderFault {
     /// Its next write of an operation fails. In shipped Mesos that kills the agent that it runs in.
     FailCheckpoint,
 }
+
+holds_tokens!(enum ProviderFault {
+    FailNext { silently: _ },
+    HoldNext,
+    Finish(uuid),
+    Fail { operation, silently: _ },
+    Forget(uuid),
+    Grow(_),
+    Shrink(_),
+    UpdateState,
+    BreakLink,
+    Disconnect,
+    Reconnect,
+    Restart,
+    PublishBlindly(_),
+    Reconciling(_),
+    FailCheckpoint,
+});
 
 /// Why an action cannot be taken. The world is left as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

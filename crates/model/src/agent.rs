@@ -24,6 +24,7 @@ pub use workload::{Container, Publish, Stream, Workload};
 
 use crate::design::AgentProtocol;
 use crate::effects::{Effects, Input, MayCrash, Signal};
+use crate::token::holds_tokens;
 use crate::{Action, Actor, AgentConfig, AgentFault, AgentId, CheckpointFault, Crash, Fault, Map};
 use crate::{AgentCapability, Design};
 use crate::{Message, OperationRecord, OperatorCall, TaskKey, TaskState, Timer, Uuid, Version};
@@ -38,6 +39,8 @@ pub struct Agent {
     pub memory: Option<Memory>,
     pub quirks: Quirks,
 }
+
+holds_tokens!(Agent { config: _, local_providers: _, stored, memory, quirks: _ });
 
 /// Its work directory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +59,16 @@ pub struct Stored {
     pub workload: Workload,
 }
 
+holds_tokens!(Stored {
+    id: _,
+    registered: _,
+    retired: _,
+    committed,
+    target,
+    providers: _,
+    workload,
+});
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Memory {
     /// RUNNING as opposed to DISCONNECTED. Statuses are held back unless this is set.
@@ -73,6 +86,18 @@ pub struct Memory {
     pub workload: Workload,
 }
 
+holds_tokens!(Memory {
+    registered: _,
+    misses_pings: _,
+    version,
+    own: _,
+    checkpointed,
+    providers,
+    operations,
+    splits,
+    workload,
+});
+
 /// The agent's picture of a provider that is subscribed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ProviderCopy {
@@ -81,6 +106,8 @@ pub struct ProviderCopy {
     pub version: Option<Version>,
     pub operations: Map<Uuid, ()>,
 }
+
+holds_tokens!(ProviderCopy { total: _, version, operations });
 
 /// The faults that are in force. They outlast restarts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use offerlab_resources::Name;
 
+use crate::token::holds_tokens;
 use crate::{AgentId, FrameworkInfo, Millis, OfferId, Operation, Uuid};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +47,22 @@ pub enum Call {
     },
 }
 
+holds_tokens!(enum Call {
+    Subscribe { info: _, suppressed: _ },
+    UpdateFramework { roles: _, suppressed: _ },
+    Teardown,
+    Deactivate,
+    Accept(accept),
+    Decline { offers, refuse: _ },
+    Suppress(_),
+    Revive(_),
+    Kill(_),
+    Reconcile(_),
+    ReconcileOperations(_),
+    Acknowledge { agent: _, task: _, uuid },
+    AcknowledgeOperation { agent: _, provider: _, id: _, uuid },
+});
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Accept {
     pub offers: Vec<OfferId>,
@@ -53,6 +70,8 @@ pub struct Accept {
     /// As in [`Call::Decline`].
     pub refuse: Option<Millis>,
 }
+
+holds_tokens!(Accept { offers, operations: _, refuse: _ });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TaskQuery {

@@ -58,7 +58,7 @@ pub use status::{
     OperationState, OperationStatus, OperationUpdate, Reason, Source, TaskState, TaskUpdate,
 };
 pub use timer::{Millis, Timer};
-pub use token::{Lane, Mentions, OfferId, Token, Uuid, Version};
+pub use token::{HoldsTokens, Lane, Mentions, OfferId, Token, Uuid, Version};
 pub use world::{Part, Read, Trace, Wire, World, deliverable};
 
 /// The commit of Apache Mesos that this crate models.

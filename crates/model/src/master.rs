@@ -27,6 +27,7 @@ pub use books::{AgentRecord, Books, Filter, FrameworkRecord, Registry, Standing,
 pub(crate) use frameworks::bad_role;
 
 use crate::effects::{Effects, Input, MayCrash, Signal};
+use crate::token::holds_tokens;
 use crate::{Action, Actor, Call, Fact, Ignored, MasterConfig, Message, OperatorCall};
 use crate::{Removal, RescindCause, SchedulerError, Timer};
 
@@ -38,6 +39,8 @@ pub struct Master {
     /// `None` while it is down.
     pub books: Option<Books>,
 }
+
+holds_tokens!(Master { config: _, registry: _, books });
 
 /// A master that is up, during one input.
 struct Running<'a, 'b> {

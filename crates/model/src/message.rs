@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
+use crate::token::holds_tokens;
 use crate::{
     AgentConfig, AgentId, Call, FrameworkInfo, Link, Map, OfferId, OperationRecord,
     OperationUpdate, Submission, TaskKey, TaskState, TaskUpdate, Uuid, Version,
@@ -88,6 +89,35 @@ pub enum Message {
     },
 }
 
+holds_tokens!(enum Message {
+    Call(call),
+    Offer(offer),
+    Rescind(offer_id),
+    Failure { agent: _, executor: _ },
+    Error(_),
+    Subscribed,
+    TaskUpdate(task_update),
+    OperationUpdate(operation_update),
+    ApplyOperation { submission, version },
+    AcknowledgeOperation { operation, status, provider: _ },
+    ReconcileOperations { framework: _, operations },
+    CheckpointResources { resources: _, cause },
+    Launch(launch),
+    Kill(_),
+    AcknowledgeTask { task: _, uuid },
+    Registered { again: _, missing: _ },
+    Ping { connected: _ },
+    ShutdownFramework(_),
+    Shutdown,
+    Register(registration),
+    UpdateAgent(agent_report),
+    ExecutorExited(_),
+    Subscribe,
+    UpdateState(provider_report),
+    Publish { request, resources: _, stamp },
+    Published { request, ok: _ },
+});
+
 impl Message {
     /// The uuid of a status that asks to be acknowledged.
     pub fn status_uuid(&self) -> Option<Uuid> {
@@ -170,6 +200,8 @@ pub struct Offer {
     pub resources: Resources,
 }
 
+holds_tokens!(Offer { id, framework: _, role: _, agent: _, resources: _ });
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reconciliation {
     /// The master names an operation by its uuid, a scheduler by its id.
@@ -177,6 +209,8 @@ pub struct Reconciliation {
     pub id: Option<Name>,
     pub provider: Option<Name>,
 }
+
+holds_tokens!(Reconciliation { uuid, id: _, provider: _ });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Task {
@@ -205,6 +239,8 @@ pub struct Launch {
     /// The master's copy of the version of each provider, and under `None` of the agent.
     pub versions: Map<Option<Name>, Version>,
 }
+
+holds_tokens!(Launch { framework: _, tasks: _, executor: _, launch_executor: _, versions });
 
 impl Launch {
     pub fn is_group(&self) -> bool {
@@ -236,6 +272,17 @@ pub struct Registration {
     pub executors: Vec<Arc<Executor>>,
 }
 
+holds_tokens!(Registration {
+    id: _,
+    again: _,
+    config: _,
+    checkpointed: _,
+    version,
+    frameworks: _,
+    tasks,
+    executors: _,
+});
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ReportedTask {
     pub task: Arc<Task>,
@@ -243,6 +290,8 @@ pub struct ReportedTask {
     /// The last update that the agent sent for it.
     pub forwarded: Option<(TaskState, Uuid)>,
 }
+
+holds_tokens!(ReportedTask { task: _, state: _, forwarded });
 
 /// An `UpdateSlaveMessage`. It has no total for the agent's own resources.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -252,6 +301,8 @@ pub struct AgentReport {
     pub providers: Map<Name, ProviderReport>,
 }
 
+holds_tokens!(AgentReport { version, operations, providers });
+
 /// An `UPDATE_STATE`, or one provider's part of an [`AgentReport`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProviderReport {
@@ -259,3 +310,5 @@ pub struct ProviderReport {
     pub version: Version,
     pub operations: Vec<OperationRecord>,
 }
+
+holds_tokens!(ProviderReport { total: _, version, operations });

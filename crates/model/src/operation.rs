@@ -7,6 +7,7 @@ use offerlab_resources::{
 };
 
 use crate::named_enum;
+use crate::token::holds_tokens;
 use crate::{AgentId, Crash, OperationState, OperationStatus, OperationUpdate, Uuid, Version};
 
 named_enum!(OperationType {
@@ -213,6 +214,8 @@ pub struct Submission {
     pub portion: Portion,
 }
 
+holds_tokens!(Submission { uuid, agent: _, provider: _, sender: _, operation: _, portion });
+
 /// Shipped Mesos has only whole operations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Portion {
@@ -221,6 +224,14 @@ pub enum Portion {
     Spanning(Vec<(Option<Name>, Version)>),
     PartOf(Uuid),
 }
+
+holds_tokens!(
+    enum Portion {
+        Whole,
+        Spanning(versions),
+        PartOf(uuid),
+    }
+);
 
 impl Submission {
     pub fn framework(&self) -> Option<Name> {
@@ -265,6 +276,8 @@ pub struct OperationRecord {
     /// Mesos's `statuses`, against which acknowledgements are checked.
     pub statuses: Vec<OperationStatus>,
 }
+
+holds_tokens!(OperationRecord { submission, latest, statuses });
 
 impl OperationRecord {
     pub(crate) fn pending(submission: Arc<Submission>) -> Self {

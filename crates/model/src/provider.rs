@@ -10,6 +10,7 @@ use offerlab_resources::{Resources, Scalar, Value};
 use crate::action::needs;
 use crate::design::Versions;
 use crate::effects::{Effects, Input, Signal};
+use crate::token::holds_tokens;
 use crate::{Action, Actor, Fact, FailCause, Fault, Impossible, Map, Message, OperationRecord};
 use crate::{ProviderConfig, ProviderFault, ProviderReport, Timer, Uuid, Version};
 
@@ -23,6 +24,8 @@ pub struct Provider {
     pub quirks: Quirks,
 }
 
+holds_tokens!(Provider { config: _, stored, memory, scratch, quirks });
+
 /// The memory that only some designs need. A restart empties it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Scratch {
@@ -31,6 +34,8 @@ pub struct Scratch {
     /// The stamped publishes that wait for earlier operations.
     publishes: Vec<(Uuid, Resources, Option<Version>)>,
 }
+
+holds_tokens!(Scratch { counter, publishes });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stored {
@@ -45,6 +50,8 @@ pub struct Stored {
     pub counter: Option<Version>,
 }
 
+holds_tokens!(Stored { total: _, operations, disks_created: _, removed: _, counter });
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Memory {
     Away,
@@ -56,6 +63,12 @@ pub enum Memory {
     },
 }
 
+holds_tokens!(enum Memory {
+    Away,
+    Subscribing,
+    Ready { version, reconciling: _ },
+});
+
 /// The faults that are in force. They outlast restarts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Quirks {
@@ -63,6 +76,8 @@ pub struct Quirks {
     pub next: Option<ProviderFault>,
     pub publishes_blindly: bool,
 }
+
+holds_tokens!(Quirks { next, publishes_blindly: _ });
 
 impl Provider {
     pub(crate) fn new(config: Arc<ProviderConfig>) -> Self {

@@ -9,6 +9,7 @@ pub use driver::{Driver, Ending};
 
 use crate::action::needs;
 use crate::effects::{Effects, Input, Signal};
+use crate::token::holds_tokens;
 use crate::{Action, Actor, Call, Fault, FrameworkInfo, Map, Message, Offer, OfferId};
 use crate::{FrameworkConfig, Impossible, Millis, SchedulerError, SchedulerFault, Timer, rules};
 
@@ -50,6 +51,8 @@ pub struct Scheduler {
     pub driver: Driver,
     pub rules: Option<rules::Memory>,
 }
+
+holds_tokens!(Scheduler { info: _, connection: _, offers, owed, idle: _, driver: _, rules: _ });
 
 impl Scheduler {
     pub(crate) fn new(config: &FrameworkConfig) -> Self {

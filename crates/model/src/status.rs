@@ -2,6 +2,7 @@
 
 use offerlab_resources::{Name, Resources};
 
+use crate::token::holds_tokens;
 use crate::{AgentId, TaskKey, Uuid, Version, named_enum};
 
 named_enum!(TaskState {
@@ -81,6 +82,8 @@ pub struct TaskUpdate {
     pub latest: Option<TaskState>,
 }
 
+holds_tokens!(TaskUpdate { task: _, agent: _, state: _, reason: _, source: _, uuid, latest: _ });
+
 impl TaskUpdate {
     /// An update that the master makes up. It is sent once and never acknowledged.
     pub(crate) fn from_master(
@@ -112,6 +115,8 @@ pub struct OperationStatus {
     pub version: Option<Version>,
 }
 
+holds_tokens!(OperationStatus { state: _, uuid, converted: _, version });
+
 impl OperationStatus {
     /// A status that is sent at most once.
     pub fn once(state: OperationState) -> Self {
@@ -138,6 +143,8 @@ pub struct OperationUpdate {
     pub provider: Option<Name>,
     pub status: OperationStatus,
 }
+
+holds_tokens!(OperationUpdate { framework: _, id: _, operation, agent: _, provider: _, status });
 
 impl OperationUpdate {
     /// An update that says nothing but its state.

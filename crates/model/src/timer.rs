@@ -2,6 +2,7 @@
 
 use offerlab_resources::Name;
 
+use crate::token::holds_tokens;
 use crate::{OfferId, TaskKey, Token, Uuid};
 
 /// The shortest filter. Without one, a declined offer would come back with no time passing.
@@ -59,6 +60,23 @@ pub enum Timer {
         after: Millis,
     },
 }
+
+holds_tokens!(enum Timer {
+    FilterExpiry { filter, after: _ },
+    OfferTimeout { offer, after: _ },
+    FailoverTimeout { framework: _, after: _ },
+    AgentPingTimeout(_),
+    AgentReregisterTimeout(_),
+    NextPing(_),
+    RecoveryTimeout,
+    OrphanGrace(_),
+    MasterPingTimeout,
+    RetryRegistration,
+    RetryTaskUpdate(_),
+    RetryOperationUpdate(uuid),
+    RetrySubscription,
+    Deadline { instance: _, after: _ },
+});
 
 impl Timer {
     /// How long it runs, after it has fired and armed itself again `repeats` times.

@@ -1,13 +1,16 @@
 //! Stand-ins for Mesos's random UUIDs and offer ids.
 
-use std::hash::{Hash, Hasher};
+mod visit;
+
+pub use visit::HoldsTokens;
+pub(crate) use visit::holds_tokens;
 
 use crate::Purpose;
 
 /// An id that shipped Mesos only ever compares for equality.
 ///
 /// A new one is the lowest that nothing mentions, so states recur although no two live ids collide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Token(u32);
 
 pub type OfferId = Token;
@@ -51,14 +54,6 @@ impl Token {
     }
 }
 
-// Tokens alone hash as `i128`. That lets `Mentions` find them all through derived `Hash`
-// implementations, where a hand-written traversal could forget a field.
-impl Hash for Token {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_i128(self.0.into());
-    }
-}
-
 /// The tokens that one draw may return: `first`, and every `stride`th after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lane {
@@ -91,9 +86,13 @@ impl Lane {
 pub struct Mentions(Vec<u64>);
 
 impl Mentions {
-    pub fn of(holder: &impl Hash) -> Self {
+    pub fn of(holder: &impl HoldsTokens) -> Self {
         let mut mentions = Self::default();
-        holder.hash(&mut mentions);
+        holder.visit_tokens(&mut |Token(token)| {
+            if token < COUNTS_FROM {
+                mentions.take(token);
+            }
+        });
         mentions
     }
 
@@ -121,19 +120,5 @@ impl Mentions {
         let word = token as usize / 64;
         self.0.resize(self.0.len().max(word + 1), 0);
         self.0[word] |= 1 << (token % 64);
-    }
-}
-
-impl Hasher for Mentions {
-    fn write_i128(&mut self, value: i128) {
-        if (value as u32) < COUNTS_FROM {
-            self.take(value as u32);
-        }
-    }
-
-    fn write(&mut self, _: &[u8]) {}
-
-    fn finish(&self) -> u64 {
-        0
     }
 }

@@ -12,6 +12,7 @@ use crate::agent::Agent;
 use crate::master::Master;
 use crate::provider::Provider;
 use crate::scheduler::Scheduler;
+use crate::token::holds_tokens;
 use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
 use crate::{SharedMap, Timer};
 pub use choices::deliverable;
@@ -34,6 +35,18 @@ pub struct World {
     /// The agents that are cut off from the master.
     partitioned: Map<Name, ()>,
 }
+
+holds_tokens!(World {
+    design: _,
+    recurs: _,
+    schedulers,
+    master,
+    agents,
+    providers,
+    queues,
+    timers,
+    partitioned: _,
+});
 
 impl World {
     /// Starts the cluster and lets everyone register. No offer has been made yet.

@@ -6,6 +6,7 @@ use offerlab_resources::{Name, Resource, Resources};
 
 use super::{Agent, Memory, Running, Workload};
 use crate::effects::{Effects, MayCrash};
+use crate::token::holds_tokens;
 use crate::{CheckpointFault, Crash, Fact, Map, OperationRecord, OperationType, Submission};
 
 /// The contents of a checkpoint. Provider resources are never in it.
@@ -15,6 +16,8 @@ pub struct ResourceState {
     pub operations: Vec<OperationRecord>,
 }
 
+holds_tokens!(ResourceState { resources: _, operations });
+
 /// A checkpoint that was written but not renamed into place.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
@@ -22,6 +25,8 @@ pub struct Target {
     /// How far the legacy resources-only file had come.
     legacy: Legacy,
 }
+
+holds_tokens!(Target { state, legacy: _ });
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Legacy {

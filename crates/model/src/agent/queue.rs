@@ -7,6 +7,7 @@ use offerlab_resources::Name;
 use super::Running;
 use crate::design::{OperationsWait, Publishing, Queue};
 use crate::effects::MayCrash;
+use crate::token::holds_tokens;
 use crate::{Fact, Launch, LaunchRejection, Submission, TaskKey, Uuid, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -19,12 +20,21 @@ pub struct Waiting {
     pub spoiled_by: Option<Name>,
 }
 
+holds_tokens!(Waiting { work, wait: _, behind, spoiled_by: _ });
+
 /// In shipped Mesos only a launch ever waits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Work {
     Launch(Arc<Launch>),
     Operation(Arc<Submission>, Version),
 }
+
+holds_tokens!(
+    enum Work {
+        Launch(launch),
+        Operation(submission, version),
+    }
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wait {

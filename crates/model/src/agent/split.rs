@@ -6,6 +6,7 @@ use offerlab_resources::Name;
 
 use super::Running;
 use crate::effects::MayCrash;
+use crate::token::holds_tokens;
 use crate::{Actor, Fact, FailCause, Message, Operation, OperationKind, OperationRecord};
 use crate::{OperationState, OperationStatus, Portion, Purpose, Submission, Uuid, Version};
 
@@ -16,6 +17,8 @@ pub struct Split {
     /// The first part that did not finish.
     pub failed: Option<Name>,
 }
+
+holds_tokens!(Split { open, failed: _ });
 
 impl Running<'_, '_> {
     pub(super) fn split(

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use offerlab_resources::{Name, Resources};
 
 use super::Waiting;
+use crate::token::holds_tokens;
 use crate::{
     Executor, FrameworkInfo, Launch, Map, ReportedTask, TaskKey, TaskState, TaskUpdate, Uuid,
     Version,
@@ -22,6 +23,8 @@ pub struct Workload {
     pub containers: Map<TaskKey, Container>,
     pub streams: Map<TaskKey, Stream>,
 }
+
+holds_tokens!(Workload { frameworks: _, leftovers: _, pending, containers, streams });
 
 /// An executor, from its launch until the last of its tasks is acknowledged as terminal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,6 +45,17 @@ pub struct Container {
     pub stamps: Map<Option<Name>, Version>,
 }
 
+holds_tokens!(Container {
+    executor: _,
+    started: _,
+    doomed: _,
+    exited: _,
+    tasks,
+    groups: _,
+    publishes,
+    stamps,
+});
+
 /// One round of PUBLISH_RESOURCES.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Publish {
@@ -50,12 +64,16 @@ pub struct Publish {
     pub tasks: Vec<Name>,
 }
 
+holds_tokens!(Publish { awaited, tasks: _ });
+
 /// The unacknowledged updates of one task. Only the first is in flight.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Stream {
     pub updates: Vec<TaskUpdate>,
     pub checkpointed: bool,
 }
+
+holds_tokens!(Stream { updates, checkpointed: _ });
 
 impl Container {
     pub(crate) fn live_tasks(&self) -> impl Iterator<Item = &ReportedTask> {

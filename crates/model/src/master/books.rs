@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
+use crate::token::holds_tokens;
 use crate::{AgentConfig, AgentId, Executor, FrameworkInfo, Map, Millis, Offer, OfferId};
 use crate::{OperationRecord, SharedMap, Task, TaskKey, TaskState, Timer, Token, Uuid, Version};
 
@@ -49,6 +50,8 @@ pub struct Books {
     pub(crate) allocations: SharedMap<super::drf::Node, u32>,
 }
 
+holds_tokens!(Books { agents, frameworks, removed_frameworks: _, offers, allocations: _ });
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AgentRecord {
     pub id: AgentId,
@@ -71,6 +74,22 @@ pub struct AgentRecord {
     pub held: Map<(Name, Name), Resources>,
 }
 
+holds_tokens!(AgentRecord {
+    id: _,
+    config: _,
+    connected: _,
+    answers_pings: _,
+    total: _,
+    version,
+    providers,
+    operations,
+    orphans,
+    orphans_may_wait: _,
+    tasks,
+    executors: _,
+    held: _,
+});
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TaskRecord {
     pub task: Arc<Task>,
@@ -81,6 +100,8 @@ pub struct TaskRecord {
     /// The pending operations whose output it uses, in the design that rescinds launches.
     pub builds_on: Vec<Uuid>,
 }
+
+holds_tokens!(TaskRecord { task: _, state: _, forwarded, kill_requested: _, builds_on });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FrameworkRecord {
@@ -96,12 +117,24 @@ pub struct FrameworkRecord {
     pub unreachable_tasks: Map<Name, AgentId>,
 }
 
+holds_tokens!(FrameworkRecord {
+    info: _,
+    connected: _,
+    deactivated: _,
+    suppressed: _,
+    filters,
+    operation_ids,
+    unreachable_tasks: _,
+});
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Filter {
     pub id: Token,
     pub duration: Millis,
     pub resources: Resources,
 }
+
+holds_tokens!(Filter { id, duration: _, resources: _ });
 
 impl Filter {
     pub fn timer(&self) -> Timer {

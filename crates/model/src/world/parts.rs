@@ -7,6 +7,7 @@ use crate::agent::Agent;
 use crate::master::Master;
 use crate::provider::Provider;
 use crate::scheduler::Scheduler;
+use crate::token::holds_tokens;
 use crate::{Action, Actor, Event, Impossible, Lane, Link, Map, Message, Timer, Token};
 
 /// All that a world holds about one actor.
@@ -16,6 +17,8 @@ pub struct Part {
     timers: Box<[Timer]>,
 }
 
+holds_tokens!(Part { state, timers });
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum State {
     Scheduler(Arc<Scheduler>),
@@ -24,6 +27,15 @@ enum State {
     Agent(Arc<Agent>, bool),
     Provider(Arc<Provider>),
 }
+
+holds_tokens!(
+    enum State {
+        Scheduler(scheduler),
+        Master(master),
+        Agent(agent, _),
+        Provider(provider),
+    }
+);
 
 /// What a step depended on, and what it did to the queues, whatever they held.
 ///
