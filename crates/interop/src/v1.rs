@@ -2,5 +2,6 @@
 
 pub mod call;
 pub mod events;
+pub(crate) mod old_reservation;
 pub mod read;
 pub mod write;

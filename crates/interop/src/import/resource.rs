@@ -1,9 +1,10 @@
-//! One resource in v1 JSON: from either reservation format to the `reservations` stack.
+//! One resource in v1 JSON: what Mesos would object to, and what was repaired.
 
 use offerlab_resources::{Scalar, Value};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::notes::{Flaw, Notes, Reading};
+use crate::v1::old_reservation::{self, OldFields};
 use crate::v1::read;
 
 /// As `Resources::validate` and then `upgradeResource` do.
@@ -15,21 +16,17 @@ pub(super) fn upgrade(json: &mut Json, at: usize, path: &str, notes: &mut Notes)
         notes.repairs.add(at, "A resource's missing `type` was taken from its amount.");
         json["type"] = kind.to_ascii_uppercase().into();
     }
-    let mut take = |key| json.as_object_mut().and_then(|fields| fields.shift_remove(key));
-    let (role, legacy) = (take("role"), take("reservation"));
-    let has_stack = json["reservations"].as_array().is_some_and(|stack| !stack.is_empty());
+    let OldFields { role, reservation, is_upgraded } = old_reservation::upgrade(json);
     let mut refuse = |fault: &str| {
         let text = format!(
             "{fault} Mesos would refuse the resource, and so reserve or launch nothing with it. See {{}}."
         );
         notes.objections.example(at, &text, place.trim_matches('`'));
     };
-    if has_stack {
-        let top = json["reservations"].as_array().and_then(|stack| stack.last());
-        let top = top.cloned().unwrap_or_default();
+    if !is_upgraded && let Some(top) = json["reservations"].as_array().and_then(|all| all.last()) {
         if role.as_ref().is_some_and(|role| *role != top["role"]) {
             refuse("`role` differs from the role in `reservations`.");
-        } else if top["type"] == "DYNAMIC" && role.is_some() != legacy.is_some() {
+        } else if top["type"] == "DYNAMIC" && role.is_some() != reservation.is_some() {
             refuse("Beside `reservations`, `role` and `reservation` must both be set, or neither.");
         }
         for entry in json["reservations"].as_array_mut().into_iter().flatten() {
@@ -39,28 +36,16 @@ pub(super) fn upgrade(json: &mut Json, at: usize, path: &str, notes: &mut Notes)
                 notes.repairs.add(at, "A reservation with no `type` was read as DYNAMIC.");
             }
         }
-    } else if let Some(mut entry) = legacy {
-        if !entry["type"].is_null() || !entry["role"].is_null() {
-            refuse(
-                "The two reservation formats are mixed: the singular `reservation` may not carry \
-                 `type` or `role`. Write `reservations: [...]`, or put `role` on the resource.",
-            );
-            notes
-                .repairs
-                .add(at, "A `reservation` with a `type` or `role` was read as `reservations`.");
-        } else {
-            notes.repairs.add(at, LEGACY);
-        }
-        let mut stacked = json!({"type": "DYNAMIC", "role": role.unwrap_or("*".into())});
-        stacked
-            .as_object_mut()
-            .into_iter()
-            .zip(entry.as_object_mut())
-            .for_each(|(a, b)| a.append(b));
-        json["reservations"] = json!([stacked]);
-    } else if let Some(role) = role.filter(|role| *role != "*") {
+    } else if reservation.is_some_and(|old| !old["type"].is_null() || !old["role"].is_null()) {
+        refuse(
+            "The two reservation formats are mixed: the singular `reservation` may not carry \
+             `type` or `role`. Write `reservations: [...]`, or put `role` on the resource.",
+        );
+        notes
+            .repairs
+            .add(at, "A `reservation` with a `type` or `role` was read as `reservations`.");
+    } else if is_upgraded {
         notes.repairs.add(at, LEGACY);
-        json["reservations"] = json!([{"type": "STATIC", "role": role}]);
     }
     check_amount(json).map_err(|cause| Flaw::new(at, format!("in {place}, {cause}.")))
 }

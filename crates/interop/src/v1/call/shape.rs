@@ -1,9 +1,9 @@
-//! What the reader would pass over in silence, and the old format of reservations.
+//! What the reader would pass over in silence.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
+use crate::v1::old_reservation;
 use crate::v1::read::{Read, Unreadable};
-use crate::v1::write::message;
 
 const LISTS: &str = "capabilities item offer_ids operations range reservations resources roles \
     suppressed_roles task_infos tasks volumes";
@@ -62,24 +62,13 @@ fn flaw(key: &str, value: &Json) -> Option<&'static str> {
     })
 }
 
-/// `upgradeResources`: `role` and `reservation` count only where there is no stack.
-fn upgrade(resource: &mut Json, path: &str) -> Read<()> {
-    let is_resource = matches!(resource["type"].as_str(), Some("SCALAR" | "RANGES" | "SET"));
-    if !is_resource || !resource["reservations"][0].is_null() {
+fn upgrade(json: &mut Json, path: &str) -> Read<()> {
+    if !matches!(json["type"].as_str(), Some("SCALAR" | "RANGES" | "SET")) {
         return Ok(());
     }
-    let who = &resource["reservation"];
-    let entry = match (resource["role"].as_str().unwrap_or("*"), who.is_null()) {
-        ("*", true) => return Ok(()),
-        ("*", false) => return Err(Unreadable::new(path, "a `reservation` needs a `role`")),
-        (role, true) => json!({ "type": "STATIC", "role": role }),
-        (role, false) => message(json!({
-            "type": "DYNAMIC",
-            "role": role,
-            "principal": who["principal"],
-            "labels": who["labels"],
-        })),
-    };
-    resource["reservations"] = json!([entry]);
-    Ok(())
+    let old = old_reservation::upgrade(json);
+    match old.is_upgraded && old.role.is_none_or(|role| role == "*") {
+        true => Err(Unreadable::new(path, "a `reservation` needs a `role`")),
+        false => Ok(()),
+    }
 }
