@@ -2,10 +2,10 @@ import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 
-const [PAGE, WORKER] = ["web/**", "crates/js/worker.js"];
+const [PAGE, WORKER, WORKER_LOADER] = ["web/**", "crates/js/worker.js", "web/worker-loader.js"];
 
 export default defineConfig([
-  globalIgnores([".tools/", "dist/", "target/", "web/tests/worker/"]),
+  globalIgnores([".tools/", "dist/", "target/"]),
   js.configs.recommended,
   { files: [`${PAGE}/*.js`], languageOptions: { globals: globals.browser } },
   {
@@ -15,7 +15,8 @@ export default defineConfig([
       globals: { ...globals.worker, wasm_bindgen: "readonly", WASM_FILE: "readonly" },
     },
   },
+  { files: [WORKER_LOADER], languageOptions: { sourceType: "script", globals: globals.worker } },
   // These run under Node, and hand functions to the page.
-  { files: ["web/tests/site/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["web/tests/site/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
   { ignores: [PAGE, WORKER], languageOptions: { globals: globals.nodeBuiltin } },
 ]);

@@ -21,8 +21,6 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup default 1.96
       - run: cargo xtask dist
-      - name: Refuse a site that was not split
-        run: ls dist/deferred-*.wasm
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use lexopt::{Parser, prelude::*};
 
+use crate::bench;
 use crate::checks::{Check, Plan};
 
 pub(crate) const USAGE: &str = "\
@@ -14,11 +15,14 @@ Usage: cargo xtask COMMAND
   serve [--port N] [--debug]   Build the site and serve it on 127.0.0.1 (port 8080)
   dist [--debug]               Write the site to dist/, and its archive and the npm tarball to packages/
   test [--all]                 Run the checks; --all adds the long random runs, `firefox` and `install`
-  test --only CHECK [-- ARGS]  Run one of lint, native, js, browser, size, site, firefox, install
-  bench [--json]               Measure the page and the search (some minutes)
+  test --only CHECK [-- ARGS]  Run one of lint, native, js, site, firefox, install
+  bench [--json] [--only page|search] [--against COMMIT|FOLDER]
+                               Measure the page and the search, and another build of the page beside it
   replay FILE.jsonl            Replay a recording of real Mesos against the model
+  hide-paths                   Tell Cargo to keep this machine's paths out of the wasm (Trunk runs this)
 
---debug uses the dev profile, which builds faster, and packs nothing. ARGS go to `cargo test`.";
+--debug uses the dev profile, which builds faster, and packs nothing.
+ARGS go to `cargo test` for `native`, and to `node --test` for `site` and `firefox`.";
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Task {
@@ -26,7 +30,8 @@ pub(crate) enum Task {
     Serve { port: u16, debug: bool },
     Dist { debug: bool },
     Test(Plan),
-    Bench { json: bool },
+    Bench(bench::Options),
+    HidePaths,
     Replay { file: PathBuf },
 }
 
@@ -34,19 +39,20 @@ pub(crate) fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Task> {
     let args: Vec<_> = args.into_iter().collect();
     let mut halves = args.splitn(2, |arg| arg == "--");
     let own = halves.next().unwrap_or_default();
-    let cargo_args = halves.next().unwrap_or_default();
+    let test_args = halves.next().unwrap_or_default();
     if own.iter().any(|arg| arg == "--help" || arg == "-h") {
         return Ok(Task::Help);
     }
     let Some((name, options)) = own.split_first() else { return Ok(Task::Help) };
-    ensure!(name == "test" || cargo_args.is_empty(), "only `test` takes arguments after `--`");
+    ensure!(name == "test" || test_args.is_empty(), "only `test` takes arguments after `--`");
     let parser = Parser::from_args(options);
     match name.to_str() {
         Some("help") => Ok(Task::Help),
         Some("serve") => serve(parser),
-        Some("dist") => flag(parser, "debug").map(|debug| Task::Dist { debug }),
-        Some("bench") => flag(parser, "json").map(|json| Task::Bench { json }),
-        Some("test") => test(parser, cargo_args),
+        Some("dist") => dist(parser),
+        Some("bench") => bench(parser),
+        Some("hide-paths") if options.is_empty() => Ok(Task::HidePaths),
+        Some("test") => test(parser, test_args),
         Some("replay") => replay(parser),
         _ => bail!("unknown command `{}`", name.display()),
     }
@@ -64,20 +70,37 @@ fn serve(mut parser: Parser) -> Result<Task> {
     Ok(Task::Serve { port, debug })
 }
 
-/// Whether the command's only option is given.
-fn flag(mut parser: Parser, name: &str) -> Result<bool> {
-    let mut is_set = false;
+fn dist(mut parser: Parser) -> Result<Task> {
+    let mut debug = false;
     while let Some(arg) = parser.next()? {
         match arg {
-            Long(given) if given == name => is_set = true,
+            Long("debug") => debug = true,
             _ => bail!(arg.unexpected()),
         }
     }
-    Ok(is_set)
+    Ok(Task::Dist { debug })
 }
 
-fn test(mut parser: Parser, cargo_args: &[OsString]) -> Result<Task> {
-    let mut plan = Plan { only: None, thorough: false, cargo_args: cargo_args.to_vec() };
+fn bench(mut parser: Parser) -> Result<Task> {
+    let mut options = bench::Options::default();
+    while let Some(arg) = parser.next()? {
+        match arg {
+            Long("json") => options.json = true,
+            Long("only") => options.only = Some(parser.value()?.string()?),
+            Long("against") => options.against = Some(parser.value()?.string()?),
+            _ => bail!(arg.unexpected()),
+        }
+    }
+    match options.only.as_deref() {
+        None | Some("page") => {}
+        Some("search") => ensure!(options.against.is_none(), "`--against` compares only the page"),
+        Some(other) => bail!("unknown part `{other}`"),
+    }
+    Ok(Task::Bench(options))
+}
+
+fn test(mut parser: Parser, test_args: &[OsString]) -> Result<Task> {
+    let mut plan = Plan { only: None, thorough: false, test_args: test_args.to_vec() };
     while let Some(arg) = parser.next()? {
         match arg {
             Long("all") => plan.thorough = true,
@@ -86,8 +109,9 @@ fn test(mut parser: Parser, cargo_args: &[OsString]) -> Result<Task> {
         }
     }
     ensure!(
-        cargo_args.is_empty() || matches!(plan.only, Some(Check::Native | Check::Browser)),
-        "arguments after `--` need `--only native` or `--only browser`"
+        test_args.is_empty()
+            || matches!(plan.only, Some(Check::Native | Check::Site | Check::Firefox)),
+        "arguments after `--` need `--only` with `native`, `site` or `firefox`"
     );
     Ok(Task::Test(plan))
 }
@@ -97,8 +121,6 @@ fn check(name: &str) -> Result<Check> {
         "lint" => Check::Lint,
         "native" => Check::Native,
         "js" => Check::Js,
-        "browser" => Check::Browser,
-        "size" => Check::Size,
         "site" => Check::Site,
         "firefox" => Check::Firefox,
         "install" => Check::Install,
@@ -127,10 +149,10 @@ mod tests {
 
     #[test]
     fn everything_after_the_first_dashes_goes_to_cargo() {
-        let cargo_args = ["--test", "mount", "--", "--help"].map(OsString::from).to_vec();
+        let test_args = ["--test", "lessons", "--", "--help"].map(OsString::from).to_vec();
         assert_eq!(
-            parsed("test --only browser -- --test mount -- --help").unwrap(),
-            Task::Test(Plan { only: Some(Check::Browser), thorough: false, cargo_args })
+            parsed("test --only native -- --test lessons -- --help").unwrap(),
+            Task::Test(Plan { only: Some(Check::Native), thorough: false, test_args })
         );
     }
 
@@ -142,6 +164,8 @@ mod tests {
             "test -- filter",
             "serve --port 70000",
             "dist --port 1",
+            "bench --only pages",
+            "bench --only search --against main",
             "replay",
             "replay a b",
         ] {

@@ -1,18 +1,15 @@
-//! What `cargo xtask test` runs, cheapest first. It stops at the first failure.
+//! What `cargo xtask test` runs. It stops at the first failure.
 
 use std::ffi::OsString;
+use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::process;
-use crate::tools::browser::Browser;
-use crate::tools::programs;
-use crate::tools::rust::{Part, Rust, WASM};
-use crate::{install, javascript, site, size, suites, visit, worker, workspace};
+use crate::tools::rust::{Part, Rust};
+use crate::{install, javascript, paths, process, site, suites, workspace};
 
-const WEB: [&str; 4] = ["-p", "offerlab-web", "--target", WASM];
-const DENY_WARNINGS: [&str; 4] = ["--all-targets", "--", "-D", "warnings"];
-const WORKER_FOLDER: &str = "tests/worker";
+const USUAL: &[Check] = &[Check::Lint, Check::Native, Check::Js, Check::Site];
+const SLOW: &[Check] = &[Check::Firefox, Check::Install];
 const THOROUGH_CASES: &str = "10000";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +17,6 @@ pub(crate) enum Check {
     Lint,
     Native,
     Js,
-    Browser,
-    Size,
     Site,
     Firefox,
     Install,
@@ -31,65 +26,47 @@ pub(crate) enum Check {
 pub(crate) struct Plan {
     pub(crate) only: Option<Check>,
     pub(crate) thorough: bool,
-    pub(crate) cargo_args: Vec<OsString>,
+    pub(crate) test_args: Vec<OsString>,
 }
 
 pub(crate) fn run(plan: &Plan) -> Result<()> {
-    let mut every =
-        vec![Check::Lint, Check::Native, Check::Js, Check::Browser, Check::Size, Check::Site];
-    if plan.thorough {
-        every.extend([Check::Firefox, Check::Install]);
-    }
-    let mut is_built = false;
-    let mut build_site =
-        || if std::mem::replace(&mut is_built, true) { Ok(()) } else { site::dist(false) };
-    for check in plan.only.as_ref().map_or(&every[..], std::slice::from_ref) {
+    let checks = match plan.only {
+        Some(check) => vec![check],
+        None if plan.thorough => [USUAL, SLOW].concat(),
+        None => USUAL.to_vec(),
+    };
+    for check in checks {
+        let start = Instant::now();
         match check {
             Check::Lint => lint()?,
             Check::Native => native(plan)?,
             Check::Js => javascript::test()?,
-            Check::Browser => browser(plan, &Browser::chromium()?)?,
-            Check::Size => {
-                let (browser, dist) = (Browser::chromium()?, workspace::dist());
-                build_site()?;
-                size::check(&dist, &visit::check(&dist, &browser)?)?;
-            }
-            Check::Site => {
-                let browser = Browser::chromium()?;
-                build_site()?;
-                suites::test(&browser, plan.thorough)?;
-            }
-            Check::Firefox => {
-                let firefox = Browser::firefox()?;
-                browser(plan, &firefox)?;
-                build_site()?;
-                suites::test(&firefox, false)?;
-            }
+            Check::Site => in_browser("chromium", plan.thorough, plan)?,
+            Check::Firefox => in_browser("firefox", false, plan)?,
             Check::Install => install::check()?,
         }
+        eprintln!("==> {check:?} passed in {} s", start.elapsed().as_secs());
     }
-    eprintln!("==> passed");
     Ok(())
 }
 
 fn lint() -> Result<()> {
     let rust = Rust::with(&[Part::Rustfmt, Part::Clippy])?;
     process::run(rust.cargo()?.args(["fmt", "--all", "--check"]))?;
-    process::run(rust.cargo()?.args(["clippy", "--workspace"]).args(DENY_WARNINGS))?;
-    let rust = Rust::with(&[Part::Wasm, Part::Clippy])?;
-    process::run(rust.cargo()?.arg("clippy").args(WEB).args(DENY_WARNINGS))?;
+    let clippy = ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"];
+    process::run(rust.cargo()?.args(clippy))?;
     javascript::lint()
 }
 
 fn native(plan: &Plan) -> Result<()> {
     // With no package named, Cargo tests the whole workspace; the caller may name one.
-    process::run(process::command("cargo").arg("test").args(&plan.cargo_args))?;
+    process::run(process::command("cargo").arg("test").args(&plan.test_args))?;
     if plan.thorough {
         let cases = std::env::var_os("PROPTEST_CASES").unwrap_or(THOROUGH_CASES.into());
         process::run(
             process::command("cargo")
                 .args(["test", "--release"])
-                .args(&plan.cargo_args)
+                .args(&plan.test_args)
                 .env("OFFERLAB_THOROUGH", "1")
                 .env("PROPTEST_CASES", cases),
         )?;
@@ -97,13 +74,8 @@ fn native(plan: &Plan) -> Result<()> {
     Ok(())
 }
 
-fn browser(plan: &Plan, browser: &Browser) -> Result<()> {
-    let rust = Rust::with(&[Part::Wasm])?;
-    let wasm_bindgen = programs::wasm_bindgen()?;
-    // The test runner serves what is under `web`.
-    let script = worker::write(&workspace::root().join("web").join(WORKER_FOLDER))?;
-    let mut cargo = rust.command("cargo", &[&wasm_bindgen])?;
-    cargo.env("OFFERLAB_SEARCH_WORKER", format!("/{WORKER_FOLDER}/{script}"));
-    browser.configure(&mut cargo)?;
-    process::run(cargo.arg("test").args(WEB).args(&plan.cargo_args))
+fn in_browser(browser: &str, thorough: bool, plan: &Plan) -> Result<()> {
+    site::build(false)?;
+    paths::ensure_hidden(&workspace::dist())?;
+    suites::test(browser, thorough, &plan.test_args)
 }

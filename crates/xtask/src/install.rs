@@ -7,21 +7,18 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use flate2::read::GzDecoder;
 
-use crate::host::Host;
-use crate::tab::Tab;
-use crate::tools::browser::Browser;
 use crate::tools::node::Node;
 use crate::workspace::{self, VERSION};
-use crate::{packages, process};
+use crate::{packages, paths, process, suites};
 
 const SCENARIO: &str = "provider-fails-reserve";
 const OUTCOME: [&str; 2] = ["OPERATION_FAILED", "TASK_DROPPED"];
 const CONSUMER: &str = include_str!("../js/consumer.mts");
 
 pub(crate) fn check() -> Result<()> {
-    let (browser, node) = (Browser::chromium()?, Node::find()?);
+    let node = Node::with_tools()?;
     packages::dist()?;
-    let link = in_empty_folder("the site's archive", |folder| site(folder, &browser))?;
+    let link = in_empty_folder("the site's archive", |folder| site(folder, &node))?;
     in_empty_folder("the npm tarball", |folder| npm(folder, &node, &link))?;
     in_empty_folder("the CLI from git", |folder| cli_from_git(folder, &link))?;
     in_empty_folder("the CLI from its packages", |folder| cli_from_packages(folder, &link))
@@ -33,32 +30,24 @@ fn in_empty_folder<T>(what: &str, attempt: impl FnOnce(&Path) -> Result<T>) -> R
 }
 
 /// Returns the link that Share gives, which is how the scenario reaches someone with no checkout.
-fn site(folder: &Path, browser: &Browser) -> Result<String> {
+fn site(folder: &Path, node: &Node) -> Result<String> {
     unpack(&packages::site_archive(), folder)?;
     let site = folder.join(packages::site_name());
-    names_no_local_path(&site)?;
-    let (host, tab) = (Host::start(site)?, Tab::start(browser)?);
-    tab.open(&format!("{}#scenario/{SCENARIO}", host.address()))?;
-    tab.expect(".scenario", "A provider fails a RESERVE")?;
-    tab.click(&["Run to end"])?;
-    OUTCOME.iter().try_for_each(|status| tab.expect(".fates", status))?;
-    tab.click(&["Share"])?;
-    tab.expect("dialog", "Copy link")?;
-    let link = tab.run("return document.querySelector('dialog .url').value", &[])?;
-    Ok(link.as_str().context("Share shows no link")?.to_owned())
+    paths::ensure_hidden(&site)?;
+    let mut share = suites::script(node, "share-link.js");
+    process::read(share.arg(SCENARIO).args(OUTCOME).env("OFFERLAB_SITE", site))
 }
 
 fn npm(folder: &Path, node: &Node, link: &str) -> Result<()> {
     // Without it, npm would install into any project above this folder.
     fs::write(folder.join("package.json"), "{}")?;
     process::run(node.npm(folder).arg("install").arg(packages::npm_tarball()))?;
-    names_no_local_path(&folder.join("node_modules/offerlab/wasm"))?;
+    paths::ensure_hidden(&folder.join("node_modules/offerlab/wasm"))?;
 
     let example = process::read(node.node(folder).arg("node_modules/offerlab/examples/run.js"))?;
     says(&example, &OUTCOME)?;
 
     fs::write(folder.join("consumer.mts"), CONSUMER)?;
-    node.install_tools()?;
     process::run(node.tsc(folder).args(["--strict", "--module", "nodenext", "consumer.mts"]))?;
     let script = "import { statuses } from './consumer.mjs';
         console.log(await statuses(process.argv[1]));";
@@ -149,18 +138,4 @@ fn unpack(archive: &Path, folder: &Path) -> Result<()> {
             archive.unpack(folder)
         })
         .with_context(|| format!("could not unpack {}", archive.display()))
-}
-
-fn names_no_local_path(folder: &Path) -> Result<()> {
-    let cargo_home = std::env::home_dir().map(|home| home.join(".cargo"));
-    let cargo_home = std::env::var_os("CARGO_HOME").map(PathBuf::from).or(cargo_home);
-    let local = [workspace::root().join("crates"), workspace::target(), workspace::tools("")];
-    for entry in fs::read_dir(folder)? {
-        let file = entry?.path();
-        let text = String::from_utf8_lossy(&fs::read(&file)?).into_owned();
-        for path in local.iter().chain(&cargo_home).map(|path| path.display().to_string()) {
-            ensure!(!text.contains(&path), "{} names {path}", file.display());
-        }
-    }
-    Ok(())
 }

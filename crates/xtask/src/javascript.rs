@@ -2,16 +2,15 @@
 
 use anyhow::{Result, ensure};
 
+use crate::module::Module;
 use crate::tools::node::Node;
-use crate::worker::Module;
 use crate::{packages, process, workspace};
 
 /// TypeScript's projects in `crates/xtask/js`, one for each set of globals.
 const PROJECTS: [&str; 3] = ["page.json", "worker.json", "npm.json"];
 
 pub(crate) fn lint() -> Result<()> {
-    let (node, root) = (Node::find()?, workspace::root());
-    node.install_tools()?;
+    let (node, root) = (Node::with_tools()?, workspace::root());
     process::run(node.npm(&root).args(["run", "--silent", "eslint"]))?;
 
     // The projects read these, so each call into the wasm is checked against the Rust signature.

@@ -1,29 +1,17 @@
 //! `cargo xtask`: builds, serves and tests Offerlab. See `docs/development.md`.
 
 mod args;
-mod assets;
 mod bench;
 mod checks;
-mod deferred;
-mod host;
 mod install;
 mod javascript;
-mod linked;
+mod module;
 mod packages;
+mod paths;
 mod process;
-mod sections;
-mod sheets;
-mod shrink;
-mod similarity;
 mod site;
-mod size;
-mod split;
 mod suites;
-mod tab;
 mod tools;
-mod visit;
-mod wasm;
-mod worker;
 mod workspace;
 
 use std::path::Path;
@@ -50,9 +38,10 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<ExitCode> {
     match task {
         Task::Help => println!("{}", args::USAGE),
-        Task::Dist { debug: true } => site::dist(true)?,
+        Task::Dist { debug: true } => site::build(true)?,
         Task::Dist { debug: false } => packages::dist()?,
-        Task::Bench { json } => bench::run(json)?,
+        Task::Bench(options) => bench::run(&options)?,
+        Task::HidePaths => paths::hide()?,
         Task::Test(plan) => checks::run(&plan)?,
         Task::Serve { port, debug } => return site::serve(port, debug),
         Task::Replay { file } => return replay(&file),

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use flate2::{Compression, write::GzEncoder};
 use serde_json::Value;
 
+use crate::module::Module;
 use crate::tools::node::Node;
-use crate::worker::Module;
 use crate::workspace::{self, VERSION};
 use crate::{process, site};
 
@@ -28,7 +28,7 @@ pub(crate) fn npm_tarball() -> PathBuf {
 }
 
 pub(crate) fn dist() -> Result<()> {
-    site::dist(false)?;
+    site::build(false)?;
     fs::remove_dir_all(workspace::packages()).ok();
     fs::create_dir_all(workspace::packages())?;
     archive_site()?;

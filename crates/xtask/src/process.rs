@@ -38,6 +38,11 @@ pub(crate) fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// The same with its output on stderr, so that stdout holds only results such as JSON.
+pub(crate) fn run_aside(command: &mut Command) -> Result<()> {
+    run(command.stdout(std::io::stderr()))
+}
+
 /// What the command prints, for asking a tool a question.
 pub(crate) fn read(command: &mut Command) -> Result<String> {
     let line = describe(command);

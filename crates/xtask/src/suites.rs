@@ -1,28 +1,28 @@
-//! The JavaScript under `web/tests/site`, which uses the release site as a person would.
+//! Runs the JavaScript under `web/tests/site`, which uses the built site as a person would.
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
 
-use crate::host::Host;
-use crate::tools::browser::Browser;
 use crate::tools::node::Node;
 use crate::{process, workspace};
 
-/// `dist/` must be up to date.
-pub(crate) fn test(browser: &Browser, is_thorough: bool) -> Result<()> {
-    let host = Host::start(workspace::dist())?;
-    let mut node = node(browser, &host)?;
-    node.envs(is_thorough.then_some(("OFFERLAB_THOROUGH", "1")));
-    process::run(node.args(["--test", "--test-concurrency=2", "--test-reporter=spec"]))
+/// `browser` is `chromium` or `firefox`. `dist/` must be up to date.
+pub(crate) fn test(browser: &str, thorough: bool, args: &[OsString]) -> Result<()> {
+    let mut node = Node::with_tools()?.node(&folder());
+    node.env("OFFERLAB_BROWSER", browser).env("OFFERLAB_SITE", workspace::dist());
+    node.envs(thorough.then_some(("OFFERLAB_THOROUGH", "1")));
+    process::run(node.args(["--test", "--test-concurrency=2", "--test-reporter=spec"]).args(args))
 }
 
-/// Node.js in that folder, told of the site and the browser.
-pub(crate) fn node(browser: &Browser, host: &Host) -> Result<Command> {
-    let node = Node::find()?;
-    node.install_tools()?;
-    let mut command = node.node(&workspace::root().join("web/tests/site"));
-    command.env("OFFERLAB_SITE", host.address());
-    browser.name_to(&mut command);
-    Ok(command)
+pub(crate) fn script(node: &Node, name: &str) -> Command {
+    let mut command = node.node(&workspace::root());
+    command.arg(folder().join(name));
+    command
+}
+
+fn folder() -> PathBuf {
+    workspace::root().join("web/tests/site")
 }

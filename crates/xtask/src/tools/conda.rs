@@ -18,7 +18,7 @@ pub(super) fn install(packages: &[&str]) -> Result<()> {
     let micromamba = which::which("micromamba").ok().context("micromamba is not on PATH")?;
     // `create` would wipe what an earlier call installed.
     let verb = if prefix().join("conda-meta").is_dir() { "install" } else { "create" };
-    process::run(
+    process::run_aside(
         process::command(micromamba)
             .args([verb, "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"])
             .arg(prefix())

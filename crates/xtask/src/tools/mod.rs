@@ -1,6 +1,5 @@
 //! Finds each tool on `PATH` or in `.tools/`, and fetches it there when it is in neither.
 
-pub(crate) mod browser;
 mod conda;
 pub(crate) mod node;
 pub(crate) mod programs;

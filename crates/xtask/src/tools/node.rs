@@ -22,6 +22,18 @@ impl Node {
         Ok(Node { node: locate("node")?, npm: locate("npm")? })
     }
 
+    /// The same, with the tools that the workspace's `package-lock.json` pins.
+    pub(crate) fn with_tools() -> Result<Node> {
+        let (node, root) = (Node::find()?, workspace::root());
+        let changed = |file| root.join(file).metadata().and_then(|it| it.modified()).ok();
+        // npm writes the first of these when it has installed everything.
+        if changed("node_modules/.package-lock.json") < changed("package-lock.json") {
+            let mut npm = node.npm(&root);
+            process::run_aside(npm.args(["ci", "--prefer-offline"]))?;
+        }
+        Ok(node)
+    }
+
     pub(crate) fn node(&self, folder: &Path) -> Command {
         process::command_in(folder, &self.node)
     }
@@ -32,14 +44,7 @@ impl Node {
         npm
     }
 
-    /// Installs the tools that the workspace's `package-lock.json` pins.
-    pub(crate) fn install_tools(&self) -> Result<()> {
-        let mut npm = self.npm(&workspace::root());
-        // Standard output is kept for results, such as the benchmark's JSON.
-        process::run(npm.args(["ci", "--prefer-offline"]).stdout(std::io::stderr()))
-    }
-
-    /// The TypeScript compiler among those tools.
+    /// Needs [`Node::with_tools`].
     pub(crate) fn tsc(&self, folder: &Path) -> Command {
         let mut tsc = self.node(folder);
         tsc.arg(workspace::root().join("node_modules/typescript/bin/tsc"));

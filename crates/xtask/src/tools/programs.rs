@@ -1,4 +1,4 @@
-//! Trunk, wasm-bindgen, wasm-opt, wasm-split and geckodriver, each in a version that fits.
+//! Trunk, wasm-bindgen and wasm-opt, each in a version that fits.
 
 use std::path::{Path, PathBuf};
 
@@ -6,8 +6,6 @@ use anyhow::{Context, Result};
 
 use super::conda;
 use crate::{process, workspace};
-
-const BINARYEN: &str = "binaryen=121";
 
 pub(crate) fn trunk() -> Result<PathBuf> {
     Program {
@@ -23,17 +21,23 @@ pub(crate) fn trunk() -> Result<PathBuf> {
     .get()
 }
 
-/// The test runner, which is installed beside `wasm-bindgen` itself.
 pub(crate) fn wasm_bindgen() -> Result<PathBuf> {
     // The CLI reads only what the very same version of the library wrote.
     let id = process::read(process::command("cargo").args(["pkgid", "wasm-bindgen"]))?;
     let (_, locked) = id.rsplit_once('@').context("Cargo.lock has no version of wasm-bindgen")?;
     Program {
-        name: "wasm-bindgen-test-runner",
+        name: "wasm-bindgen",
         fits: &|version| version == locked,
         conda_package: None,
         // An optimised build takes minutes longer to compile. `--locked` fails for 0.2.130.
-        cargo_install: &["wasm-bindgen-cli", "--version", locked, "--debug"],
+        cargo_install: &[
+            "wasm-bindgen-cli",
+            "--version",
+            locked,
+            "--bin",
+            "wasm-bindgen",
+            "--debug",
+        ],
         folder: "bindgen",
     }
     .get()
@@ -43,35 +47,11 @@ pub(crate) fn wasm_opt() -> Result<PathBuf> {
     Program {
         name: "wasm-opt",
         fits: &|version| version.parse::<u32>().is_ok_and(|version| version >= 116),
-        conda_package: Some(BINARYEN),
+        conda_package: Some("binaryen=121"),
         cargo_install: &["wasm-opt", "--version", "0.116.1"],
         folder: "wasm-opt",
     }
     .get()
-}
-
-pub(crate) fn geckodriver() -> Result<PathBuf> {
-    Program {
-        name: "geckodriver",
-        fits: &|version| version.starts_with("0.") && version >= "0.36",
-        conda_package: Some("geckodriver"),
-        cargo_install: &["geckodriver", "--locked", "--debug"],
-        folder: "geckodriver",
-    }
-    .get()
-}
-
-/// Cargo cannot build it. Versions differ in how the parts are linked, which `web/boot.js` relies on.
-pub(crate) fn wasm_split() -> Result<PathBuf> {
-    let program = Program {
-        name: "wasm-split",
-        fits: &|version| version == "121",
-        conda_package: Some(BINARYEN),
-        cargo_install: &[],
-        folder: "binaryen",
-    };
-    let found = program.find().or_else(|| program.fetch_from_conda());
-    found.context("could not get wasm-split. Put that of Binaryen 121 on PATH")
 }
 
 struct Program<'a> {

@@ -66,10 +66,10 @@ impl Rust {
     }
 
     /// Where this compiler's Cargo builds.
-    pub(crate) fn target(&self) -> std::path::PathBuf {
+    pub(crate) fn target(self) -> PathBuf {
         match self {
             Rust::Conda => workspace::target().join("conda"),
-            _ => workspace::target(),
+            Rust::Callers => workspace::target(),
         }
     }
 
@@ -78,7 +78,11 @@ impl Rust {
     }
 
     /// A command that finds this compiler on `PATH`, and then the given programs.
-    pub(crate) fn command(self, program: impl AsRef<OsStr>, helpers: &[&Path]) -> Result<Command> {
+    pub(crate) fn command(
+        self,
+        program: impl AsRef<OsStr>,
+        helpers: &[PathBuf],
+    ) -> Result<Command> {
         let inherited: Vec<_> =
             env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
         let mut path: Vec<_> =
