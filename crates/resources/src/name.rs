@@ -5,6 +5,8 @@ use std::ops::Deref;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{fmt, ptr};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 static NAMES: LazyLock<Mutex<HashMap<&str, Name>>> = LazyLock::new(Mutex::default);
 
 /// An interned string: free to copy and compare, and ordered by its text.
@@ -93,5 +95,17 @@ impl fmt::Display for Name {
 impl fmt::Debug for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|text| Self::new(&text))
     }
 }

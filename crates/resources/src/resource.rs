@@ -1,10 +1,12 @@
 //! One resource, and what makes two of them the same kind.
 
+use serde::{Deserialize, Serialize};
+
 use crate::well_formed::is_subrole;
 use crate::{Name, Scalar, Value};
 
 /// One entry of a reservation stack.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Reservation {
     /// Set by the agent's configuration.
     Static { role: Name },
@@ -36,7 +38,7 @@ impl Reservation {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum DiskType {
     Path,
     Mount,
@@ -61,7 +63,7 @@ impl DiskType {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct DiskSource {
     pub kind: DiskType,
     pub id: Option<Name>,
@@ -77,7 +79,7 @@ impl DiskSource {
 }
 
 /// A persistent volume. Only `id` and `shared` are part of a resource's kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Volume {
     pub id: Name,
     pub shared: bool,
@@ -86,7 +88,7 @@ pub struct Volume {
 }
 
 /// How a volume is mounted into a container.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Mode {
     ReadWrite,
     ReadOnly,
