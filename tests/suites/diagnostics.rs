@@ -2,6 +2,8 @@
 
 use offerlab_scenario::{Diagnostic, Run, limits};
 
+use crate::scenarios::files_under;
+
 const HEAD: &str = "offerlab 1
 agent a1 cpus:4;mem:4096
 provider p1 on a1 disk:1024
@@ -87,6 +89,79 @@ fn a_step_that_is_not_possible_says_what_is() {
         "shop revive\nshop suppress\n«deliver shop -> master SUPPRESS»",
         "REVIVE first",
     );
+}
+
+#[test]
+fn a_name_that_means_nothing_is_blamed_for_the_step_that_waits_in_vain() {
+    for (operation, help) in [
+        ("reserve r1 disk@«p2»:64", "Did you mean `p1`?"),
+        ("reserve r1 mem:1;«cpu»:4", "Did you mean `cpus`?"),
+        ("reserve r1 «gpus»:1", "Did you mean `cpus`?"),
+        ("reserve r1 «tapes»:1", "Write one of: cpus, disk, mem."),
+        ("reserve r1 cpus:1 role «shpo»", "Did you mean `shop`?"),
+        ("reserve r1 cpus(«shpo»,ops):1 verbatim", "Did you mean `shop`?"),
+        ("launch é cpus:1 on «a2»", "Did you mean `a1`?"),
+    ] {
+        let accept = format!("settle\nshop accept o1\n  # Why.\n  {operation}\n");
+        let wait = "deliver shop -> master ACCEPT\ndeliver master -> a1";
+        assert_reported(&format!("{accept}{wait}"), help);
+        assert_reported(&format!("{accept}fork B\nbranch B\n{wait}"), "is not in flight");
+        // To show Mesos's refusal is no mistake.
+        assert_eq!(errors(&format!("{HEAD}{accept}settle").replace(['«', '»'], "")), []);
+    }
+    assert_reported(
+        "settle\nshop accept o1\n launch web «cpu»:1\nsettle\na1 finish task web",
+        "cpus",
+    );
+    assert_reported("shop revive «shpo»\nsettle\nshop accept o2", "Did you mean `shop`?");
+    assert_reported("settle\nshop accept o1\n  launch web cpus:1 from «r9»", "Correct the");
+}
+
+#[test]
+fn so_is_one_in_a_declaration_or_in_rules() {
+    assert_reported("agent a2 «cpu»:4\nsettle\nshop accept o2", "Did you mean `cpus`?");
+    assert_reported("agent a2 «memory»:64\nsettle\nshop accept o2", "Did you mean `mem`?");
+    assert_reported("agent a2 cpus(«shpo»):4\nsettle\nshop accept o2", "Did you mean `shop`?");
+    let rules =
+        "rules shop\ngoal running\nstate A\non offer has «cpu»:1\naccept\nlaunch web cpus:1";
+    assert_reported(&format!("{rules}\nend\nsettle\na1 finish task web"), "Did you mean `cpus`?");
+}
+
+#[test]
+fn a_call_that_the_failed_step_does_not_wait_on_is_not_blamed() {
+    let refused = "settle\nshop accept o1 refuse 0s\n  launch bad cpu:1\nsettle";
+    let good = format!("{refused}\nshop accept o2\n  launch web cpus:1\nsettle");
+    assert_reported(&format!("{good}\n«deliver master -> a1 LAUNCH web»"), "Nothing is on");
+    assert_reported(&format!("{good}\n«deliver master -> a1»"), "Nothing is on");
+    assert_reported(&format!("{refused}\n«a1 start»"), "`a1 restart`");
+    assert_reported("agent a2 cpu:4\n«a1 start»", "`a1 restart`");
+}
+
+#[test]
+fn one_bad_line_gives_one_error() {
+    let mut broken = 0;
+    for (path, text) in files_under("web/scenarios") {
+        let lines: Vec<_> = text.lines().collect();
+        for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
+            let words: Vec<_> = line.split_whitespace().collect();
+            let misspelt = (1..=words.len().min(4))
+                .map(|at| format!("{}x {}", words[..at].join(" "), words[at..].join(" ")));
+            for bad in misspelt.chain([String::new()]) {
+                // The last line is unreadable too, which spares the replay.
+                let text = [&lines[..at], &[&*bad], &lines[at + 1..], &["wait"]].concat();
+                let errors = Run::open(&text.join("\n")).err().unwrap();
+                let own = errors.iter().filter(|error| error.line < text.len()).count();
+                assert!(own <= 1, "{}, `{bad}`: {errors:#?}", path.display());
+                broken += own;
+            }
+        }
+    }
+    assert!(broken > 1000, "{broken}");
+}
+
+#[test]
+fn rules_with_no_end_are_not_blamed_on_the_steps_below() {
+    assert_reported("«»rules shop\ngoal running\nstate A\nsettle\nwait 1s", "Add a line `end`");
 }
 
 #[test]

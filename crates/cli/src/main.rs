@@ -110,9 +110,10 @@ fn check_complete(input: &Input, run: &Run) -> Result<(), String> {
 
 fn run(input: &Input, unfold: bool) -> Result<ExitCode, String> {
     let mut run = open(input)?;
+    // The report moves the cursor, and the lines of problems with it.
+    let completeness = check_complete(input, &run);
     terminal::print(|out| report::write(out, &mut run, unfold))?;
-    check_complete(input, &run)?;
-    Ok(status(&run))
+    completeness.map(|()| status(&run))
 }
 
 fn compare(input: &Input, settings: &[String]) -> Result<ExitCode, String> {
@@ -123,7 +124,8 @@ fn compare(input: &Input, settings: &[String]) -> Result<ExitCode, String> {
     check_complete(input, &own)?;
     let changed = own.under(design);
     terminal::print(|out| comparison::write(out, &own, &changed))?;
-    check_complete(input, &changed.run)?;
+    let origin = format!("{} under the second design", input.origin);
+    check_complete(&Input { origin, text: changed.run.text() }, &changed.run)?;
     Ok(status(&changed.run))
 }
 

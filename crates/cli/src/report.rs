@@ -140,7 +140,7 @@ pub(crate) fn heading(history: &History) -> String {
 pub(crate) fn expectation(out: &mut Out, check: &Check) -> io::Result<()> {
     let Some(found) = &check.failure else { return out.line(&format!("  ok  {}", check.text)) };
     out.line(&format!("FAIL  {}", check.text))?;
-    out.line(&format!("{INDENT}line {}: {found}", check.line))
+    out.line(&format!("{INDENT}line {}: {found}", check.opened_line))
 }
 
 fn fate(out: &mut Out, fate: &Fate) -> io::Result<()> {

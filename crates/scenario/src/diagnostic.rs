@@ -30,18 +30,23 @@ impl fmt::Display for Diagnostic {
 
 /// Names the nearest of `choices`, or failing that lists them.
 pub(crate) fn suggest(word: &str, choices: &[&str]) -> String {
+    match nearest(word, choices) {
+        Some(nearest) => format!("Did you mean `{nearest}`?"),
+        None => format!("Write one of: {}.", choices[..choices.len().min(30)].join(", ")),
+    }
+}
+
+/// The choice that `word` is likely a slip for.
+pub(crate) fn nearest<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
     let typed = excerpt(word).to_lowercase();
     let distance = |choice: &str| {
         let choice = choice.to_lowercase();
         let is_short_form = choice.split_once('_').is_some_and(|(_, rest)| rest == typed);
-        if is_short_form { 0 } else { strsim::osa_distance(&typed, &choice) }
+        let is_long_form = (typed.as_str(), choice.as_str()) == ("memory", "mem");
+        if is_short_form || is_long_form { 0 } else { strsim::osa_distance(&typed, &choice) }
     };
-    match choices.iter().min_by_key(|choice| distance(choice)) {
-        Some(nearest) if !word.is_empty() && distance(nearest) <= 1 + typed.len() / 4 => {
-            format!("Did you mean `{nearest}`?")
-        }
-        _ => format!("Write one of: {}.", choices[..choices.len().min(30)].join(", ")),
-    }
+    let nearest = choices.iter().copied().min_by_key(|choice| distance(choice))?;
+    (!word.is_empty() && distance(nearest) <= 1 + typed.len() / 4).then_some(nearest)
 }
 
 /// Enough of a user's word to recognise it by.

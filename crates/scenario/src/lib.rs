@@ -5,6 +5,7 @@
 //!
 //! This crate is internal to Offerlab. Its API may change in any release.
 
+mod blame;
 mod budget;
 mod clock;
 mod condition;
@@ -32,6 +33,7 @@ pub use names::Names;
 pub use offerlab_model::spec::{
     Addition, OperationBody, OperationSpec, Principal, Selection, TaskSpec,
 };
+pub use parse::read_back::{check_actor_name, check_labels, check_name, check_role};
 pub use parse::{parse_condition, parse_design, parse_duration, parse_plan};
 pub use print::{Duration, Settings, Written, new_scenario};
 pub use resolve::Obstacle;

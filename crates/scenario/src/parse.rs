@@ -1,4 +1,4 @@
-//! Reading scenario text. Every faulty line is reported, with its place and a suggestion.
+//! Reading scenario text. Each mistake is reported once, with its place and a suggestion.
 
 mod call;
 mod cluster;
@@ -6,6 +6,7 @@ mod condition;
 mod design;
 mod operation;
 mod plan;
+pub(crate) mod read_back;
 mod rules;
 mod step;
 mod words;
@@ -16,7 +17,7 @@ use offerlab_resources::Name;
 use crate::plan::Plan;
 use crate::script::{Entry, FORMAT, Marker, Script, Statement, TRUNK};
 use crate::{CallSpec, Condition, Diagnostic, Step, limits};
-use words::{Parsed, Words};
+use words::{Parsed, Words, find_actor};
 
 /// More errors than this are more likely the wrong file than typing mistakes.
 const MAX_ERRORS: usize = 20;
@@ -51,12 +52,21 @@ pub(crate) fn parse(text: &str) -> Result<Script, Vec<Diagnostic>> {
         return Err(vec![Diagnostic::at_line(1, message, "Split it into several.")]);
     }
     let mut parser = Parser::default();
-    let mut errors = Vec::new();
+    let (mut errors, mut blamed) = (Vec::new(), Vec::new());
     for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
-        errors.extend(parser.line(index + 1, line).err());
-        // What follows a bad first line is in some other format.
-        if errors.len() == MAX_ERRORS || (!errors.is_empty() && parser.sections.is_empty()) {
-            return Err(errors);
+        let Err(error) = parser.line(index + 1, line) else { continue };
+        if parser.is_lost || parser.sections.is_empty() {
+            // It may itself follow from an earlier error.
+            return Err(if errors.is_empty() { vec![error] } else { errors });
+        }
+        // After an actor is renamed, its old name is wrong wherever it stands.
+        let word: String = line.chars().skip(error.column - 1).take(error.length).collect();
+        if word.is_empty() || !blamed.contains(&word) {
+            blamed.push(word);
+            errors.push(error);
+        }
+        if errors.len() == MAX_ERRORS {
+            break;
         }
     }
     if errors.is_empty() {
@@ -105,6 +115,15 @@ pub fn parse_duration(text: &str) -> Result<Millis, Diagnostic> {
     words.end().map(|()| duration)
 }
 
+/// Whether the next word can start a line outside of rules.
+fn starts_statement(words: &Words) -> bool {
+    words.peek().is_some_and(|word| {
+        KEYWORDS.contains(&word)
+            || ["check", "design", "rival", "rules"].contains(&word)
+            || find_actor(words.cluster, word).is_some()
+    })
+}
+
 #[derive(Default)]
 struct Parser {
     cluster: Cluster,
@@ -119,6 +138,8 @@ struct Parser {
     has_steps: bool,
     /// The last statement was an ACCEPT that could not be read, so its operations are passed over.
     in_bad_accept: bool,
+    /// A line that later ones rely on could not be read, so their errors would mean nothing.
+    is_lost: bool,
 }
 
 impl Parser {
@@ -138,15 +159,21 @@ impl Parser {
     fn read(&mut self, words: &mut Words, declared: &mut Option<Cluster>) -> Parsed<()> {
         let text = format!("{}\n", words.source);
         if let Some(block) = self.block.take() {
-            return self.continue_rules(block, words, declared, &text);
+            let result = self.continue_rules(block, words, declared, &text);
+            self.is_lost = result.is_err();
+            return result;
         }
         let Some(first) = words.peek() else {
             self.lead.push_str(&text);
             return Ok(());
         };
         if operation::VERBS.contains(&first) && !self.sections.is_empty() {
-            return self.continue_accept(words, &text);
+            let result = self.continue_accept(words, &text);
+            // The tasks below would belong to no launch.
+            self.in_bad_accept |= result.is_err() && first.starts_with("launch");
+            return result;
         }
+        let is_in_head = !self.has_steps;
         let statement = if self.sections.is_empty() {
             self.header(words)
         } else if cluster::DECLARATIONS.contains(&first)
@@ -154,9 +181,20 @@ impl Parser {
             || words.is_settings_line("rival")
             || { *words }.eat_unless_actor("rules")
         {
-            self.declaration(words, declared)
+            let result = self.declaration(words, declared);
+            let actors = |cluster: &Cluster| cluster.actors().len();
+            self.is_lost = result.is_err()
+                && declared.as_ref().is_none_or(|new| actors(new) == actors(words.cluster));
+            result
         } else {
-            self.statement(words)
+            let may_declare = matches!(first, "fork" | "branch")
+                || is_in_head
+                    && !starts_statement(words)
+                    && words.source.split_whitespace().count() > 1;
+            let result = self.statement(words);
+            self.is_lost = result.is_err() && may_declare;
+            self.has_steps &= result.is_ok() || !is_in_head;
+            result
         };
         let statement = statement.and_then(|statement| words.end().map(|()| statement));
         self.in_bad_accept = statement.is_err();
@@ -206,9 +244,8 @@ impl Parser {
             ));
         }
         if words.eat("rules") {
-            let (block, outcome) = rules::Block::open(words);
-            self.block = Some(block);
-            return outcome.map(|()| Statement::Declaration);
+            self.block = Some(rules::Block::open(words)?);
+            return Ok(Statement::Declaration);
         }
         if words.eat("rival") {
             let mut entries = self.sections.iter().flat_map(|(_, entries)| entries);
@@ -306,9 +343,11 @@ impl Parser {
         if words.eat("end") {
             return block.close(declared.insert(words.cluster.clone())).and_then(|()| words.end());
         }
-        let outcome = block.read(words);
+        // `release` is also an action of rules.
+        let is_outside = starts_statement(words) && words.peek() != Some("release");
+        block.read(words).map_err(|error| if is_outside { block.never_ends() } else { error })?;
         self.block = Some(block);
-        outcome
+        Ok(())
     }
 
     /// An operation, or a further task, of the ACCEPT above.
@@ -325,10 +364,13 @@ impl Parser {
                 own.push_str(text);
                 words.extend_accept(operations).and_then(|()| words.end())
             }
-            _ => Err(words.error_ahead(
-                "an operation belongs to an ACCEPT",
-                "Put a line such as `shop accept o1` above it.",
-            )),
+            _ => {
+                self.in_bad_accept = true;
+                Err(words.error_ahead(
+                    "an operation belongs to an ACCEPT",
+                    "Put a line such as `shop accept o1` above it.",
+                ))
+            }
         }
     }
 
@@ -342,7 +384,7 @@ impl Parser {
                 &format!("Start with the line `offerlab {FORMAT}`."),
             )
         } else if let Some(block) = &self.block {
-            problem(block.line, "these rules never end".to_owned(), "Add a line `end` after them.")
+            Err(block.never_ends())
         } else if self.cluster.agents.is_empty() {
             problem(
                 1,

@@ -1,6 +1,7 @@
 //! A scenario that has been replayed: its branches, and a cursor in one of them.
 
 mod branch;
+mod lines;
 mod redesign;
 mod text;
 
@@ -12,7 +13,11 @@ use offerlab_resources::Name;
 pub use branch::{Branch, Check};
 pub use redesign::Redesigned;
 
+use branch::Problem;
+
+use crate::blame::blame;
 use crate::budget::Budget;
+use crate::parse::read_back::read_back;
 use crate::plan::Plan;
 use crate::resolve::Obstacle;
 use crate::script::{Entry, Marker, Statement};
@@ -46,19 +51,47 @@ impl Run {
         for (name, entries) in script.sections {
             let mut branch = run.begin_branch(name, &start);
             let budget = Budget::beside(&run.branches, branch.len(), branch.last());
-            entries.into_iter().for_each(|entry| branch.replay(entry, budget));
+            for entry in entries {
+                let had_problem = branch.problem.is_some();
+                branch.replay(entry, budget);
+                if !had_problem {
+                    run.blame_earlier_word(&mut branch);
+                }
+            }
             run.branches.push(branch);
         }
-        run.position = run.branches[0].len();
-        if let Some((home, step, _, Marker::Cursor(named))) =
-            run.marked(|marker| matches!(marker, Marker::Cursor(_)))
-        {
-            run.go_to(
-                run.branches.iter().position(|branch| Some(branch.name) == named).unwrap_or(home),
-                step,
-            );
-        }
+        (run.branch, run.position) = run.marked_cursor().unwrap_or((0, run.branches[0].len()));
         Ok(run)
+    }
+
+    /// If the branch's last line has failed, moves its problem to the likely cause.
+    fn blame_earlier_word(&self, branch: &mut Branch) {
+        let Some(problem) = &branch.problem else { return };
+        let (mut entries, mut origin) = (Vec::new(), branch.origin);
+        entries.extend(branch.lines.iter().rev().map(|placed| &placed.entry));
+        let mut shared = usize::MAX;
+        while let Some((index, step)) = origin {
+            shared = shared.min(step);
+            let lines = self.branches[index].lines.iter().rev();
+            let before = lines.filter(|placed| placed.steps.is_some_and(|(_, end)| end <= shared));
+            entries.extend(before.map(|placed| &placed.entry));
+            origin = self.branches[index].origin;
+        }
+        entries.reverse();
+        if let Some(diagnostic) = blame(&self.cluster, &entries, &problem.diagnostic) {
+            branch.problem = Some(Problem { opened_line: diagnostic.line, diagnostic });
+        }
+    }
+
+    /// The branch and position that the `cursor` line of the opened text stands for.
+    fn marked_cursor(&self) -> Option<(usize, usize)> {
+        let (home, step, _, Marker::Cursor(named)) =
+            self.marked(|marker| matches!(marker, Marker::Cursor(_)))?
+        else {
+            return None;
+        };
+        let branch = self.branches.iter().position(|it| Some(it.name) == named).unwrap_or(home);
+        Some((branch, step.min(self.branches[branch].len())))
     }
 
     /// A branch with no lines yet, at its `fork` if it has one.
@@ -119,15 +152,16 @@ impl Run {
         &self.branch().moments()[self.position]
     }
 
-    /// Why branches end before their text does.
+    /// Why branches end before their text does. Their lines are those of [`Run::text`].
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.branches.iter().filter_map(|branch| branch.problem.as_ref())
+        self.branches.iter().filter_map(|branch| Some(&branch.problem.as_ref()?.diagnostic))
     }
 
     /// Moves the cursor, as near as there is a branch and a step.
     pub fn go_to(&mut self, branch: usize, position: usize) {
         self.branch = branch.min(self.branches.len() - 1);
         self.position = position.min(self.branch().len());
+        self.renumber();
     }
 
     /// The next step of this branch, or past its end the next delivery.
@@ -138,8 +172,14 @@ impl Run {
         }
     }
 
+    /// Refuses a step that the text could not hold, as [`Run::act`] would.
+    pub fn check_writable(&self, step: &Step) -> Result<(), Obstacle> {
+        read_back(step, &self.cluster).map(drop)
+    }
+
     /// Takes a step at the cursor. In the past, a step that was not taken before starts a branch.
     pub fn act(&mut self, step: &Step) -> Result<(), Obstacle> {
+        let step = &read_back(step, &self.cluster)?;
         let takes_it = |&index: &usize| {
             let moments = self.branches[index].moments().get(self.position..).unwrap_or_default();
             matches!(moments, [now, next, ..] if Rc::ptr_eq(now, self.now()) && next.step.as_ref() == Some(step))
@@ -150,6 +190,7 @@ impl Run {
                 let next = Moment::after(self.history(), step)?;
                 self.writable_branch()?.append(Entry::new(Statement::Step(step.clone())), next);
                 self.position += 1;
+                self.renumber();
             }
         }
         Ok(())
@@ -165,13 +206,18 @@ impl Run {
                 return Err(Diagnostic::at_line(entry.line, "this is not a step", help));
             }
             trial.replay(entry, budget);
+            if let Some(Problem { diagnostic, .. }) = &trial.problem {
+                // Only these lines, since the others are not in the text that the caller gave.
+                let entries: Vec<_> = trial.lines.iter().map(|placed| &placed.entry).collect();
+                return Err(
+                    blame(&self.cluster, &entries, diagnostic).unwrap_or(diagnostic.clone())
+                );
+            }
         }
-        if let Some(problem) = trial.problem {
-            return Err(problem);
-        } else if trial.len() > self.position {
+        if trial.len() > self.position {
             let branch = self.writable_branch();
             branch.map_err(|why| Diagnostic::at_line(1, why.message, why.help))?.extend(trial);
-            self.position = self.branch().len();
+            self.go_to(self.branch, usize::MAX);
         }
         Ok(())
     }
@@ -182,7 +228,7 @@ impl Run {
             let budget = self.budget();
             self.writable_branch()?.replay(Entry::new(Statement::Settle(Vec::new())), budget);
         }
-        self.position = self.branch().len();
+        self.go_to(self.branch, usize::MAX);
         Ok(())
     }
 
@@ -211,6 +257,7 @@ impl Run {
         branch.declare(is_searched);
         self.branch = self.branches.len();
         self.branches.push(branch);
+        self.renumber();
         Ok(())
     }
 

@@ -26,7 +26,7 @@ pub(crate) struct Entry {
     pub(crate) lead: String,
     /// Its own lines, each with its line end.
     pub(crate) text: String,
-    /// Where it was in the text that was opened.
+    /// Where it was in the text that was opened, or 0 if it was added since.
     pub(crate) line: usize,
     pub(crate) statement: Statement,
 }

@@ -97,7 +97,7 @@ impl ApiRun {
     pub fn expectations(&self) -> JsResult<JsValue> {
         let checks = self.run.branches().iter().flat_map(|branch| &branch.checks).map(|check| {
             json!({
-                "line": check.line,
+                "line": check.opened_line,
                 "text": check.text,
                 "holds": check.failure.is_none(),
                 "found": check.failure,

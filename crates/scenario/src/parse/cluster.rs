@@ -104,7 +104,7 @@ impl Words<'_> {
         }
     }
 
-    fn new_actor(&mut self) -> Parsed<Name> {
+    pub(super) fn new_actor(&mut self) -> Parsed<Name> {
         let name = self.word("a name")?;
         let is_keyword =
             [super::KEYWORDS, super::operation::VERBS, super::condition::SUBJECTS, RESERVED]

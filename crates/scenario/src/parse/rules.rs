@@ -18,21 +18,20 @@ const RULE_STARTS: &[&str] = &["in", "on"];
 
 /// A `rules` block that is being read.
 pub(super) struct Block {
-    pub(super) line: usize,
-    framework: Option<Name>,
+    line: usize,
+    framework: Name,
     program: Program,
     has_goal: bool,
-    /// The last rule's first line could not be read, so its actions are passed over.
-    in_bad_rule: bool,
 }
 
 impl Block {
-    /// A faulty first line opens a block too, so that its lines are not taken for steps.
-    pub(super) fn open(words: &mut Words) -> (Self, Parsed<()>) {
-        let (line, owner) = (words.line, Self::owner(words));
+    pub(super) fn open(words: &mut Words) -> Parsed<Self> {
         let program = Program { instances: 1, ..Program::default() };
-        let framework = owner.as_ref().ok().copied();
-        (Self { line, framework, program, has_goal: false, in_bad_rule: false }, owner.map(drop))
+        Ok(Self { line: words.line, framework: Self::owner(words)?, program, has_goal: false })
+    }
+
+    pub(super) fn never_ends(&self) -> Diagnostic {
+        Diagnostic::at_line(self.line, "these rules never end", "Add a line `end` after them.")
     }
 
     fn owner(words: &mut Words) -> Parsed<Name> {
@@ -50,12 +49,7 @@ impl Block {
         self.program.source.extend([words.source, "\n"]);
         match words.peek() {
             None => return Ok(()),
-            Some(first) if RULE_STARTS.contains(&first) => {
-                self.in_bad_rule = true;
-                self.rule(words)?;
-                self.in_bad_rule = false;
-            }
-            _ if self.in_bad_rule => return Ok(()),
+            Some(first) if RULE_STARTS.contains(&first) => self.rule(words)?,
             _ if self.program.rules.is_empty() => self.declaration(words)?,
             _ if DECLARATIONS.iter().any(|phrase| { *words }.eat(phrase)) => {
                 let help = "Move this line up.";
@@ -75,7 +69,7 @@ impl Block {
         } else if !self.has_goal {
             return lacks("goal", "Add a line such as `goal running on reservation`.");
         }
-        let own = cluster.frameworks.iter_mut().find(|f| Some(f.info.name) == self.framework);
+        let own = cluster.frameworks.iter_mut().find(|f| f.info.name == self.framework);
         if let Some(framework) = own {
             framework.rules = Some(Rules(Arc::new(self.program)));
         }

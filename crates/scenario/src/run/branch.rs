@@ -19,12 +19,20 @@ pub struct Branch {
     pub checks: Vec<Check>,
     /// The work that went into them.
     pub(crate) checking: usize,
-    pub(super) problem: Option<Diagnostic>,
+    pub(super) problem: Option<Problem>,
     /// With those that it shares with its origin.
     moments: Vec<Rc<Moment>>,
     pub(super) lines: Vec<Placed>,
     /// Its origin ends before the fork.
     unreached: bool,
+}
+
+/// Why a branch ends before its text does.
+#[derive(Clone, Debug)]
+pub(super) struct Problem {
+    pub(super) diagnostic: Diagnostic,
+    /// See [`Check::opened_line`]. It is 0 for a line that was added since.
+    pub(super) opened_line: usize,
 }
 
 /// An entry, and which steps it stands for. One that the replay did not reach has none.
@@ -37,7 +45,10 @@ pub(super) struct Placed {
 /// The result of an `expect` line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Check {
+    /// In [`Run::text`](crate::Run::text), as that is now.
     pub line: usize,
+    /// In the text that was opened.
+    pub opened_line: usize,
     /// The step after which it was checked.
     pub step: usize,
     /// The line, without its comment.
@@ -120,7 +131,8 @@ impl Branch {
 
     /// Takes over the lines of a fork from its own end.
     pub(super) fn extend(&mut self, fork: Self) {
-        self.lines.extend(fork.lines);
+        let added = |placed: Placed| Placed { entry: Entry { line: 0, ..placed.entry }, ..placed };
+        self.lines.extend(fork.lines.into_iter().map(added));
         self.moments = fork.moments;
     }
 
@@ -142,7 +154,8 @@ impl Branch {
             let first = entry.text.lines().next().unwrap_or_default();
             let column = first.chars().take_while(|c| c.is_whitespace()).count() + 1;
             let length = first.split(" #").next().unwrap_or_default().trim().chars().count();
-            self.problem = Some(Diagnostic { line: entry.line, column, length, message, help });
+            let diagnostic = Diagnostic { line: entry.line, column, length, message, help };
+            self.problem = Some(Problem { diagnostic, opened_line: entry.line });
         }
         let steps = (!self.is_cut_short() || self.len() > before).then_some((before, self.len()));
         self.lines.push(Placed { entry, steps });
@@ -158,7 +171,13 @@ impl Branch {
         budget.allows_checks(self.checking)?;
         let failure = (!condition.holds(&self.moments)).then(|| condition.findings(&self.moments));
         let text = entry.text.split(" #").next().unwrap_or_default().trim().to_owned();
-        self.checks.push(Check { line: entry.line, step: self.len(), text, failure });
+        self.checks.push(Check {
+            line: entry.line,
+            opened_line: entry.line,
+            step: self.len(),
+            text,
+            failure,
+        });
         Ok(())
     }
 

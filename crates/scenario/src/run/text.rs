@@ -1,4 +1,4 @@
-//! A run's text, and the words that its author adds to it.
+//! The words that a run's author adds to its text.
 
 use std::rc::Rc;
 
@@ -11,30 +11,6 @@ use crate::plan::Plan;
 use crate::script::{Marker, Statement};
 
 impl Run {
-    /// The whole scenario: every branch, and the cursor unless it is at the end of the trunk.
-    pub fn text(&self) -> String {
-        let home = self.owner(self.position);
-        let marker = Marker::Cursor((home != self.branch).then_some(self.branch().name));
-        let at_default = self.branch == 0 && self.position == self.branch().len();
-        let cursor = (!at_default).then(|| self.branches[home].place(self.position, marker));
-        let mut text = String::new();
-        for (index, branch) in self.branches.iter().enumerate() {
-            for at in 0..=branch.lines.len() {
-                let line = branch.lines.get(at);
-                // Below the blank lines that lead a step, unless it ends its branch.
-                text.push_str(line.map_or("", |line| &line.entry.lead));
-                if let Some((_, cursor)) =
-                    cursor.as_ref().filter(|(place, _)| (index, at) == (home, *place))
-                {
-                    text.push_str(&cursor.entry.text);
-                }
-                let kept = line.filter(|line| !matches!(line.marker(), Some(Marker::Cursor(_))));
-                text.push_str(kept.map_or("", |line| &line.entry.text));
-            }
-        }
-        text + &self.tail
-    }
-
     fn statements(&self) -> impl Iterator<Item = &Statement> {
         self.branches.iter().flat_map(|branch| &branch.lines).map(|line| &line.entry.statement)
     }
@@ -83,6 +59,7 @@ impl Run {
         lines
             .insert(lines.iter().take_while(|line| line.entry.statement.is_head()).count(), placed);
         self.plan = Rc::new(plan);
+        self.renumber();
     }
 
     /// Puts the new lines below the first line and the title.
@@ -97,6 +74,7 @@ impl Run {
             Some(Statement::Title(_))
         ));
         lines.splice(at..at, statements.into_iter().map(Placed::at_start));
+        self.renumber();
     }
 
     /// The author's notes on the steps of the current branch, in order.
@@ -131,6 +109,7 @@ impl Run {
             next = branch.origin.map(|(parent, _)| parent).filter(|_| index != owner);
         }
         lines_of(text).for_each(|line| self.branches[owner].mark(step, Marker::Note(line)));
+        self.renumber();
     }
 }
 

@@ -99,7 +99,7 @@ impl Block {
 
     fn is_driver(&self, words: &Words) -> bool {
         let mut frameworks = words.cluster.frameworks.iter();
-        frameworks.any(|f| Some(f.info.name) == self.framework && f.info.api.is_driver())
+        frameworks.any(|f| f.info.name == self.framework && f.info.api.is_driver())
     }
 
     fn operation(&self, words: &mut Words, rule: &mut Rule) -> Parsed<()> {
