@@ -332,3 +332,23 @@ fn a_scheduler_remembers_the_size_of_a_provider_that_a_new_master_has_yet_to_hea
         assert!(!captions(&run, 2)[0].contains("of 60 GB"), "at step {position}");
     }
 }
+
+#[test]
+fn a_scheduler_with_an_offer_of_another_agent_says_whose_it_lacks() {
+    let head = format!("offerlab 1\n{PLAIN}\nagent a2 cpus:1\n{SHOP}");
+    let run = Run::open(&format!("{head}\ndeliver master -> shop OFFER")).unwrap();
+    let card = cards(run.cluster(), run.history(), "a2".into()).remove(0);
+    assert_eq!(card.lead, "No version; holds offer");
+    assert_eq!(card.bars[0].caption, "no offer from a2 yet");
+}
+
+#[test]
+fn a_scheduler_forgets_its_last_answer_with_its_connection() {
+    let mut run = run(PLAIN, &["hold allocation | shop decline o1 | settle"]);
+    assert_eq!(cards_of(&run)[0].lead, "No version; declined offer");
+    for (steps, status) in [("master restart", Some("Subscribing")), ("settle", None)] {
+        run.play(steps).unwrap();
+        let card = cards_of(&run).remove(0);
+        assert_eq!((card.status.as_deref(), card.badges), (status, Vec::new()));
+    }
+}

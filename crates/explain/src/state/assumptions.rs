@@ -44,7 +44,7 @@ pub(super) struct Assumptions {
     pictures: Vec<Picture>,
     /// Each offer that has arrived, and its agent.
     offers: Vec<(Name, Name)>,
-    /// Each scheduler's latest answer: the verb, and the offer.
+    /// Each scheduler's latest answer since it subscribed: the verb, and the offer.
     pub(super) answers: Map<Name, (&'static str, Name)>,
 }
 
@@ -85,6 +85,7 @@ impl Assumptions {
                             self.answers.insert(framework, ("declined", names.of(id)));
                         }
                     }
+                    Message::Subscribed => _ = self.answers.remove(&framework),
                     message => self.hear(framework, message),
                 }
             }
@@ -149,6 +150,10 @@ impl Assumptions {
                 _ => {}
             }
         }
+    }
+
+    pub(super) fn has_had_offer(&self, framework: Name, agent: Name) -> bool {
+        self.places.contains_key(&(framework, agent))
     }
 
     /// It has no owners until the scheduler has had an offer from the agent.

@@ -114,7 +114,17 @@ pub fn cards(cluster: &Cluster, history: &History, agent: Name) -> Vec<Card> {
             };
             card.is_wrong |= belief.is_wrong(card.actor, &rows, truth);
             if name == agent {
-                card.show_bars(agent, &belief, truth, &rows, &scales);
+                let untracked = match card.actor {
+                    Actor::Scheduler(own) if assumptions.has_had_offer(own, name) => {
+                        "none offered yet".to_owned()
+                    }
+                    Actor::Scheduler(_) if cluster.agents.len() > 1 => {
+                        format!("no offer from {name} yet")
+                    }
+                    Actor::Scheduler(_) => "no offer yet".to_owned(),
+                    _ => "not tracked".to_owned(),
+                };
+                card.show_bars(agent, &belief, truth, &rows, &scales, &untracked);
             }
         }
     }
@@ -143,6 +153,7 @@ impl Card {
         truth: &Truth,
         rows: &[Row],
         scales: &[Scalar],
+        untracked: &str,
     ) {
         let is_scheduler = matches!(self.actor, Actor::Scheduler(_));
         for (&row, &scale) in rows.iter().zip(scales) {
@@ -151,7 +162,7 @@ impl Card {
             let mut bar = Bar {
                 name: if is_alone { row.name.to_string() } else { format!("{} {owner}", row.name) },
                 is_owner: owner == self.actor,
-                caption: if is_scheduler { "no offer yet" } else { "not tracked" }.to_owned(),
+                caption: untracked.to_owned(),
                 ..Bar::default()
             };
             if let Some(judged) = belief.judge(self.actor, row, truth) {
@@ -174,7 +185,9 @@ impl Card {
             self.badges.push(Badge { owner: None, name: now.names.of(*id), kind });
         }
         self.badges.sort_by_key(|badge| (badge.name.len(), badge.name));
-        self.lead = match (self.badges.len(), assumptions.answers.get(&framework)) {
+        // An old answer says nothing of a scheduler that has lost its connection since.
+        let answer = assumptions.answers.get(&framework).filter(|_| self.status.is_none());
+        self.lead = match (self.badges.len(), answer) {
             (0, Some(&(verb, name))) => {
                 self.badges.push(Badge { owner: None, name, kind: BadgeKind::Current });
                 format!("No version; {verb} offer")
