@@ -307,3 +307,21 @@ fn a_filter_does_not_hold_back_a_larger_offer() {
     ));
     assert_has(&why(run.history()).text, &["o3, which has more, is already on its way"]);
 }
+
+#[test]
+fn a_volume_of_nothing_is_told_where_its_disk_would_come_from() {
+    let text = |preview: Preview| preview.operations.last().unwrap().notice.clone().unwrap().text;
+    let create = "create c1 nothing volume data";
+    for sent in ["shop accept o1\n", "operator on a1 "] {
+        let advice = text(preview_of(&format!("{sent}{create}")));
+        assert_has(&advice, &["needs reserved disk", "RESERVE some disk first"]);
+    }
+    let beside_disk = preview_of(&format!("shop accept o1\n reserve r1 disk:64\n {create}"));
+    assert_has(&text(beside_disk), &["must name some resources"]);
+
+    let head = "offerlab 1\nagent a1 cpus:1\nframework shop role shop\nsettle";
+    let run = Run::open(&format!("{head}\nshop accept o1\n{create}")).unwrap();
+    let (last, before) = run.history().split_last().unwrap();
+    let diskless = preview(before, last.step.as_ref().unwrap()).unwrap();
+    assert_has(&text(diskless), &["agent a1 has no disk at all"]);
+}

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use offerlab_model::{
-    Accept, Action, Actor, Call, Event, Fact, Ignored, Link, Message, Operation, OperatorCall,
-    Refusal,
+    Accept, Action, Actor, Call, Event, Fact, Ignored, Link, Message, Offer, Operation,
+    OperationKind, OperatorCall, Refusal,
 };
 use offerlab_resources::{Name, Resource, Resources};
 use offerlab_scenario::{CallSpec, History, Moment, Names, Obstacle, Step};
@@ -63,7 +63,8 @@ fn of_accept(
     accept: &Accept,
     offers: &[Name],
 ) -> Preview {
-    let left = offered(history, offers);
+    let made: Vec<_> = made(history, offers).collect();
+    let left = made.iter().flat_map(|offer| &offer.resources).collect();
     let blank = OperationPreview { left, notice: None };
     let mut preview = Preview { call: None, operations: vec![blank; accept.operations.len()] };
     if let Some(text) = sent.events().find_map(|(event, _)| match event.fact {
@@ -119,6 +120,11 @@ fn of_accept(
     } else if let Some(events) = while_valid(history, framework, accept, offers) {
         read(&events, &sent.names, &mut preview.operations);
     }
+    if let Some(offer) = made.first() {
+        for (operation, preview) in accept.operations.iter().zip(&mut preview.operations) {
+            explain_lack_of_disk(sent, offer.agent.name, operation, preview);
+        }
+    }
     preview
 }
 
@@ -144,14 +150,38 @@ fn deliver(sent: &Rc<Moment>, link: Link) -> Option<Rc<Moment>> {
     None
 }
 
-/// The sum of the named offers, as they were made.
-fn offered(history: &History, offers: &[Name]) -> Resources {
+/// The named offers, as they were made.
+fn made<'a>(history: &'a History, offers: &'a [Name]) -> impl Iterator<Item = &'a Offer> {
     let events = history.iter().rev().flat_map(|moment| moment.events());
     let made = events.filter_map(|(event, names)| match &event.fact {
-        Fact::Offered(offer) if offers.contains(&names.of(offer.id)) => Some(&offer.resources),
+        Fact::Offered(offer) if offers.contains(&names.of(offer.id)) => Some(&**offer),
         _ => None,
     });
-    made.take(offers.len()).flatten().collect()
+    made.take(offers.len())
+}
+
+/// A CREATE of nothing is refused as such, but its cause is that there was no disk to choose.
+fn explain_lack_of_disk(
+    now: &Moment,
+    agent: Name,
+    operation: &Operation,
+    preview: &mut OperationPreview,
+) {
+    let is_usable = |it: &Resource| it.name == "disk" && it.is_reserved() && it.volume.is_none();
+    let Some(notice) = &mut preview.notice else { return };
+    if !matches!(operation.kind, OperationKind::Create(_))
+        || !operation.consumed().is_empty()
+        || preview.left.iter().any(is_usable)
+    {
+        return;
+    }
+    let own = now.world.agent(agent).into_iter().flat_map(|it| &it.config.resources);
+    let provided = now.world.providers_of(agent).flat_map(|it| &it.config.resources);
+    let advice = match own.chain(provided).any(|it| it.name == "disk") {
+        true => "and there is none here. RESERVE some disk first, then CREATE from that".to_owned(),
+        false => format!("and agent {agent} has no disk at all. Give it some in the cluster first"),
+    };
+    notice.text = format!("A volume needs reserved disk, {advice}.");
 }
 
 /// Judges the call at the last moment when its offers were outstanding, to learn what it leaves.
@@ -234,5 +264,6 @@ fn of_operator(judged: &Rc<Moment>, agent: Name, operation: &Operation) -> Previ
     let mut preview = Preview { call: None, operations: vec![OperationPreview { left, notice }] };
     let watched = facts.iter().filter_map(|fact| Some((0, Watch::of(fact)?))).collect();
     hindsight::settle(judged.clone(), watched, &mut preview);
+    preview.operations.iter_mut().for_each(|it| explain_lack_of_disk(judged, agent, operation, it));
     preview
 }
