@@ -38,13 +38,13 @@ fn a_rule_is_told_with_what_it_sent() {
     assert_told(
         rules,
         OFFERED,
-        "accepts, now B",
+        "now B",
         "“in A on offer has cpus:1”: it sends ACCEPT o1 (LAUNCH web; default filter), and goes \
          from A to B.",
     );
     let declines = "state A\non offer\n decline refuse 1h";
     assert_told(declines, OFFERED, "declines for 1 h", "DECLINE o1 (filter 1 h), and stays in A");
-    assert_told(PAIR, "shop fire deadline 2", "deadline: revives, #2 now B", "instance 2 follows");
+    assert_told(PAIR, "shop fire deadline 2", "deadline: #2 now B", "instance 2 follows");
     let again = "shop break link\nsettle except master -> shop\ndeliver master -> shop SUBSCRIBED";
     assert_told(PAIR, again, "reconciles (+1 rule)", "Then instance 2 follows");
 }

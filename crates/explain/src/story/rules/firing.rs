@@ -82,16 +82,15 @@ impl Firing<'_> {
         format!("{subject}follows the rule {}: it sends {calls}, and {change}", self.quoted())
     }
 
-    /// `accepts, now Reserving`.
+    /// `now Reserving`, or with no change of state `accepts`. A note has no room for both.
     fn gist(&self, has_instances: bool) -> String {
         let weighty = self.calls.iter().find(|call| call.acknowledges().is_none());
         let deed = weighty.or(self.calls.first()).map(|call| in_short(call));
         let who = if has_instances { format!("#{} ", self.instance + 1) } else { String::new() };
         match (deed, self.from == self.to) {
             (Some(deed), true) => deed,
-            (Some(deed), false) => format!("{deed}, {who}now {}", self.to),
             (None, true) => format!("{who}stays in {}", self.to),
-            (None, false) => format!("{who}now {}", self.to),
+            (_, false) => format!("{who}now {}", self.to),
         }
     }
 }
