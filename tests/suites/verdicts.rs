@@ -108,3 +108,12 @@ fn a_hang_is_shown_at_rest() {
     assert_eq!(Run::open(&witness.text).unwrap().now().next_delivery(), None);
     assert!(!witness.why.contains("never stop"), "{}", witness.why);
 }
+
+#[test]
+fn a_lost_volume_is_not_blamed_on_a_task_that_has_finished() {
+    let path = crate::repository("web/scenarios/bugs/sweeps-anothers-volume.offerlab");
+    let run = Run::open(&std::fs::read_to_string(path).unwrap()).unwrap();
+    let report = Checker::new(run, Options::default()).unwrap().finish();
+    let why = &report.findings[0].witness.as_ref().unwrap().why;
+    assert!(why.contains("its framework still needs the data") && !why.contains("finish"), "{why}");
+}

@@ -43,7 +43,7 @@ fn violation(property: Property) -> &'static str {
         NoDoubleReservation =>
             "the owner applies a RESERVE on top of an equal one, and the two merge",
         NoVolumeLost =>
-            "a volume is destroyed although a task has written to it and has not finished",
+            "a volume is destroyed while its framework still needs the data that a task wrote to it",
         NotStarved =>
             "the scheduler waits for an offer that it has told the master not to make. A REVIVE would save it",
         TasksUseStoredResources =>
