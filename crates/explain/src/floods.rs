@@ -21,7 +21,7 @@ pub struct Stretch {
 
 /// These steps in order. A flood that starts at one of `unfolded` is given step by step.
 pub fn stretches(history: &History, steps: Range<usize>, unfolded: &[usize]) -> Vec<Stretch> {
-    thread_local!(static KINDS: Checkpoint<Vec<Option<u8>>> = const { Checkpoint::new() });
+    thread_local!(static KINDS: Checkpoint<Vec<Option<u8>>> = Checkpoint::default());
     let take_in = |kinds: &mut Vec<_>, moments: &History| {
         moments.iter().for_each(|now| kinds.push(kind(now)))
     };

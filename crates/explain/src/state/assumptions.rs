@@ -49,8 +49,8 @@ pub(super) struct Assumptions {
 }
 
 impl Assumptions {
-    pub(super) fn of(history: &History) -> Self {
-        thread_local!(static LATEST: Checkpoint<Assumptions> = const { Checkpoint::new() });
+    pub(super) fn of(history: &History) -> Rc<Self> {
+        thread_local!(static LATEST: Checkpoint<Assumptions> = Checkpoint::default());
         LATEST.with(|checkpoint| checkpoint.fold(history, Self::take_in))
     }
 

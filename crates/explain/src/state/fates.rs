@@ -71,7 +71,7 @@ pub fn newest_fates(history: &History, most: usize) -> Vec<Fate> {
 /// Whether it went well, and its scheduler knows all that it ever will.
 fn is_settled(entry: &Entry) -> bool {
     use TaskState::{Finished, Killed, Running};
-    match (entry.progress, entry.told) {
+    match (entry.progress, entry.told.as_deref()) {
         (
             Progress::Reached(state @ (Running | Finished | Killed)),
             Some(Message::TaskUpdate(told)),
@@ -85,8 +85,8 @@ fn is_settled(entry: &Entry) -> bool {
 
 fn fate(world: &World, ledger: &Ledger, at: usize) -> Fate {
     let entry = &ledger.entries[at];
-    let operation = entry.operation;
-    let (name, resources) = match entry.task {
+    let operation = &entry.operation;
+    let (name, resources) = match entry.task.as_deref() {
         Some(task) => (task.id, task.resources.iter().collect()),
         None if operation.is_speculative() => (operation.name, operation.converted()),
         None => (operation.name, operation.consumed()),
@@ -118,7 +118,10 @@ fn fate(world: &World, ledger: &Ledger, at: usize) -> Fate {
         stages: stages(world, ledger, at),
         told,
         told_detail,
-        explanation: entry.refusal.map(|(refusal, names)| crate::story::refusal(refusal, names)),
+        explanation: entry
+            .refusal
+            .as_ref()
+            .map(|(refusal, names)| crate::story::refusal(refusal, names)),
     }
 }
 
@@ -127,6 +130,7 @@ fn stages(world: &World, ledger: &Ledger, at: usize) -> Vec<Stage> {
     let entry = &ledger.entries[at];
     let provider = entry
         .submission
+        .as_deref()
         .and_then(|submission| submission.provider)
         .filter(|_| !entry.is_stopped_by_agent);
     let place = entry.agent.map_or(Actor::Master, |agent| owner(agent, provider));
@@ -149,14 +153,16 @@ fn stages(world: &World, ledger: &Ledger, at: usize) -> Vec<Stage> {
         Progress::Interrupted => (format!("{place} went down"), Bad),
         Progress::Queued => {
             let agent = entry.agent.map_or(place, Actor::Agent);
-            match entry.submission.and_then(|it| queued(world, it)) {
+            match entry.submission.as_deref().and_then(|it| queued(world, it)) {
                 Some(words) => (format!("{words} {agent}"), Open),
                 None => (format!("{agent} went down"), Bad),
             }
         }
         Progress::Unstored => (format!("not stored by {place}"), Bad),
         Progress::Ended(_) if entry.is_carried => ("carried by a later set".to_owned(), Done),
-        Progress::Held if entry.submission.is_some_and(|it| kept_by_owner(world, it).is_some()) => {
+        Progress::Held
+            if entry.submission.as_deref().is_some_and(|it| kept_by_owner(world, it).is_some()) =>
+        {
             (format!("held by {place}"), Open)
         }
         Progress::Held | Progress::Forgotten => (format!("forgotten by {place}"), Bad),
@@ -176,7 +182,7 @@ fn stages(world: &World, ledger: &Ledger, at: usize) -> Vec<Stage> {
     };
     let first = Stage { text: first.to_owned(), kind: if kind == Open { Current } else { Past } };
     let mut stages = vec![first, Stage { text, kind }];
-    let sequel = match entry.submission {
+    let sequel = match entry.submission.as_deref() {
         Some(submission) if kind != Open => operation_sequel(world, ledger, entry, submission),
         None if kind != Open => task_sequel(world, ledger, at, kind),
         _ => None,
@@ -202,7 +208,7 @@ pub(super) fn queued(world: &World, submission: &Submission) -> Option<&'static 
 /// The key of a task, unless a later launch has taken it over.
 pub(super) fn live_key(ledger: &Ledger, at: usize) -> Option<TaskKey> {
     let entry = &ledger.entries[at];
-    let key = TaskKey { framework: entry.framework?, id: entry.task?.id };
+    let key = TaskKey { framework: entry.framework?, id: entry.task.as_deref()?.id };
     (ledger.tasks.get(&key) == Some(&at)).then_some(key)
 }
 

@@ -1,8 +1,9 @@
-//! One pass over a history that follows every operation and task. It builds no text.
+//! A fold over a history that follows every operation and task. It builds no text.
 
 mod entry;
 
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use offerlab_model::design::AgentProtocol;
@@ -15,46 +16,51 @@ use offerlab_scenario::{History, Names};
 pub(super) use entry::{Entry, Progress};
 
 use super::label::owner;
+use crate::checkpoint::Checkpoint;
 
-#[derive(Default)]
-pub(super) struct Ledger<'a> {
-    pub(super) entries: Vec<Entry<'a>>,
+#[derive(Clone, Default)]
+pub(super) struct Ledger {
+    pub(super) entries: Vec<Entry>,
     /// The latest entry with each uuid, task id and operation id.
     pub(super) uuids: Map<Uuid, usize>,
     pub(super) tasks: Map<TaskKey, usize>,
     ids: Map<TaskKey, usize>,
     /// The calls and the statuses between schedulers and master, and the entries they are about.
-    pub(super) in_flight: Vec<(&'a Arc<Message>, Range<usize>)>,
+    pub(super) in_flight: Vec<(Arc<Message>, Range<usize>)>,
     /// When a holder last had its copy of an owner's total replaced.
     pub(super) overwritten: Map<(Actor, Actor), usize>,
     time: usize,
     takes_whole_sets: bool,
     /// When each whole set was sent, and the one that has just arrived.
-    sets: Vec<(&'a Arc<Message>, usize)>,
+    sets: Vec<(Arc<Message>, usize)>,
     arrived_set: usize,
     /// Within a turn: the entries that the master is judging, and the one it has just refused.
     judging: Range<usize>,
     refused: Option<usize>,
 }
 
-impl<'a> Ledger<'a> {
-    pub(super) fn of(history: &'a History) -> Self {
-        let takes_whole_sets = history
+impl Ledger {
+    pub(super) fn of(history: &History) -> Rc<Self> {
+        thread_local!(static LATEST: Checkpoint<Ledger> = Checkpoint::default());
+        LATEST.with(|checkpoint| checkpoint.fold(history, Self::take_in))
+    }
+
+    fn take_in(&mut self, history: &History) {
+        self.takes_whole_sets = history
             .first()
-            .is_some_and(|start| start.world.design().agent_protocol == AgentProtocol::WholeSet);
-        let mut ledger = Self { takes_whole_sets, ..Self::default() };
+            .is_some_and(|moment| moment.world.design().agent_protocol == AgentProtocol::WholeSet);
         for turn in history.iter().flat_map(|moment| &moment.turns) {
             match &turn.action {
                 Action::Operator(OperatorCall::Apply { operation, .. }) => {
-                    ledger.judging = ledger.open(None, std::slice::from_ref(operation));
+                    self.judging = self.open(None, std::slice::from_ref(operation));
                 }
                 Action::Call { framework, call: Call::Accept(accept) }
                     if !turn.events.iter().any(|event| {
                         matches!(event.fact, Fact::Sent { .. }) && event.actor != Actor::Master
                     }) =>
                 {
-                    ledger.judging = ledger.open(Some(*framework), &accept.operations);
-                    let unsent = &mut ledger.entries[ledger.judging.clone()];
+                    self.judging = self.open(Some(*framework), &accept.operations);
+                    let unsent = &mut self.entries[self.judging.clone()];
                     let is_fatal = turn.events.iter().any(|it| matches!(it.fact, Fact::Crashed(_)));
                     for entry in unsent {
                         (entry.progress, entry.is_fatal) = (Progress::NeverSent, is_fatal);
@@ -69,19 +75,19 @@ impl<'a> Ledger<'a> {
                 }
                 _ => {}
             }
-            turn.events.iter().for_each(|event| ledger.note(event, &turn.names));
-            for entry in &mut ledger.entries[std::mem::take(&mut ledger.judging)] {
+            turn.events.iter().for_each(|event| self.note(event, &turn.names));
+            for entry in &mut self.entries[std::mem::take(&mut self.judging)] {
                 if entry.progress == Progress::Sent {
                     entry.progress = Progress::CallIgnored;
                 }
             }
         }
-        ledger
     }
 
-    fn open(&mut self, framework: Option<Name>, operations: &'a [Operation]) -> Range<usize> {
+    fn open(&mut self, framework: Option<Name>, operations: &[Operation]) -> Range<usize> {
         let first = self.entries.len();
         for (position, operation) in operations.iter().enumerate() {
+            let shared = Rc::new(operation.clone());
             let itself = (!operation.operation_type().is_launch()).then_some(None);
             for task in operation.tasks().iter().map(Some).chain(itself) {
                 let at = self.entries.len();
@@ -95,7 +101,8 @@ impl<'a> Ledger<'a> {
                     }
                     _ => {}
                 }
-                self.entries.push(Entry::sent(framework, operation, task, position));
+                let task = task.cloned().map(Rc::new);
+                self.entries.push(Entry::sent(framework, shared.clone(), task, position));
             }
         }
         first..self.entries.len()
@@ -107,18 +114,19 @@ impl<'a> Ledger<'a> {
             let entry = &self.entries[at];
             entry.progress == Progress::Sent
                 && position.is_none_or(|position| entry.position == position)
-                && entry.task.map(|task| task.id) == task
+                && entry.task.as_ref().map(|task| task.id) == task
         })
     }
 
-    fn refuse(&mut self, at: Option<usize>, refusal: &'a Refusal, names: &'a Names) {
+    fn refuse(&mut self, at: Option<usize>, refusal: &Refusal, names: &Rc<Names>) {
         if let Some(entry) = at.and_then(|at| self.entries.get_mut(at)) {
-            (entry.progress, entry.refusal) = (Progress::Refused, Some((refusal, names)));
+            entry.progress = Progress::Refused;
+            entry.refusal = Some((Rc::new(refusal.clone()), names.clone()));
         }
         self.refused = at;
     }
 
-    fn operation(&mut self, uuid: Uuid) -> Option<&mut Entry<'a>> {
+    fn operation(&mut self, uuid: Uuid) -> Option<&mut Entry> {
         self.entries.get_mut(*self.uuids.get(&uuid)?)
     }
 
@@ -131,7 +139,7 @@ impl<'a> Ledger<'a> {
         let since = self.overwritten.get(&(Actor::Master, agent)).copied().unwrap_or(0);
         for entry in &mut self.entries {
             if matches!(entry.progress, Progress::LostBefore(_) | Progress::Interrupted)
-                && entry.submission.is_some_and(|it| {
+                && entry.submission.as_ref().is_some_and(|it| {
                     owner(it.agent.name, it.provider) == agent && it.portion == Portion::Whole
                 })
                 && entry.speculated[0].is_some_and(|time| (since..self.arrived_set).contains(&time))
@@ -168,7 +176,7 @@ impl<'a> Ledger<'a> {
         at.map_or(0..0, |at| self.in_flight.remove(at).1)
     }
 
-    fn note(&mut self, Event { actor, fact }: &'a Event, names: &'a Names) {
+    fn note(&mut self, Event { actor, fact }: &Event, names: &Rc<Names>) {
         self.time += 1;
         let (actor, time, just_refused) = (*actor, self.time, self.refused.take());
         match fact {
@@ -177,7 +185,9 @@ impl<'a> Ledger<'a> {
                 (Message::Call(Call::Accept(_)), _) => self.judging = self.land(message),
                 (Message::TaskUpdate(_) | Message::OperationUpdate(_), Actor::Scheduler(_)) => {
                     let about = self.land(message);
-                    self.entries[about].iter_mut().for_each(|entry| entry.told = Some(message));
+                    self.entries[about]
+                        .iter_mut()
+                        .for_each(|entry| entry.told = Some(message.clone()));
                 }
                 // Unless the receiver goes on to do something with it.
                 (Message::ApplyOperation { submission, .. }, _) => {
@@ -195,9 +205,10 @@ impl<'a> Ledger<'a> {
                 let Message::TaskUpdate(update) = &**message else { return };
                 let mut unsent = self.entries[self.judging.clone()].iter_mut();
                 let entry = unsent.find(|entry| {
-                    entry.told.is_none() && entry.task.is_some_and(|task| task.id == update.task.id)
+                    entry.told.is_none()
+                        && entry.task.as_ref().is_some_and(|task| task.id == update.task.id)
                 });
-                entry.into_iter().for_each(|entry| entry.told = Some(message));
+                entry.into_iter().for_each(|entry| entry.told = Some(message.clone()));
             }
             Fact::Adopted { .. } => self.carry(actor),
             Fact::OperationWaits { submission, .. } => self.advance(submission, Progress::Queued),
@@ -246,7 +257,7 @@ impl<'a> Ledger<'a> {
                 }
                 if let Some(entry) = self.operation(submission.uuid) {
                     (entry.agent, entry.submission) =
-                        (Some(submission.agent.name), Some(&**submission));
+                        (Some(submission.agent.name), Some(submission.clone()));
                     entry.speculated[usize::from(actor != Actor::Master)] =
                         submission.operation.is_speculative().then_some(time);
                 }
@@ -290,17 +301,17 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn sent(&mut self, link: Link, message: &'a Arc<Message>, just_refused: Option<usize>) {
+    fn sent(&mut self, link: Link, message: &Arc<Message>, just_refused: Option<usize>) {
         let about = match (&**message, link.from, link.to) {
             (Message::Call(Call::Accept(accept)), Actor::Scheduler(framework), _) => {
                 let entries = self.open(Some(framework), &accept.operations);
-                return self.in_flight.push((message, entries));
+                return self.in_flight.push((message.clone(), entries));
             }
             (Message::ApplyOperation { submission, .. }, _, to) => {
                 return self.advance(submission, Progress::Towards(to));
             }
             (Message::CheckpointResources { cause, .. }, _, to) => {
-                self.sets.push((message, self.time));
+                self.sets.push((message.clone(), self.time));
                 return cause.iter().for_each(|cause| self.advance(cause, Progress::Towards(to)));
             }
             (Message::Launch(launch), _, Actor::Agent(agent)) => {
@@ -326,6 +337,7 @@ impl<'a> Ledger<'a> {
             }
             _ => return,
         };
-        self.in_flight.extend(just_refused.or(about.copied()).map(|at| (message, at..at + 1)));
+        self.in_flight
+            .extend(just_refused.or(about.copied()).map(|at| (message.clone(), at..at + 1)));
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn status_in_flight(
     ledger: &Ledger,
     at: usize,
 ) -> Option<(&'static str, u8)> {
-    let told = ledger.entries[at].told.and_then(state_of);
+    let told = ledger.entries[at].told.as_deref().and_then(state_of);
     let news = |message: &Message| state_of(message).filter(|&state| Some(state) != told);
     let mut last_hop = ledger.in_flight.iter().filter(|(_, about)| about.contains(&at));
     let mut nearest = last_hop.find_map(|(message, _)| Some((news(message)?, 1)));
@@ -60,7 +60,7 @@ pub(super) fn told(world: &World, ledger: &Ledger, at: usize) -> (String, String
         return ever(&format!("only the operator hears: HTTP {}", entry.http_status));
     };
     if entry.progress == Progress::NeverSent {
-        return match entry.told.and_then(state_of) {
+        return match entry.told.as_deref().and_then(state_of) {
             Some(state) => (state.to_owned(), "made up by the driver".to_owned()),
             None if entry.is_fatal => ever("an operation id killed its process"),
             None => ever("the driver drops it silently"),
@@ -81,7 +81,7 @@ pub(super) fn told(world: &World, ledger: &Ledger, at: usize) -> (String, String
         1 => format!("{} is 1 delivery away", bare(state)),
         _ => format!("{} is {hops} deliveries away", bare(state)),
     });
-    match (entry.told, coming) {
+    match (entry.told.as_deref(), coming) {
         (Some(status), coming) => {
             let detail = coming.unwrap_or_else(|| match status {
                 Message::TaskUpdate(update) => update.reason.map_or("", |r| r.as_str()).to_owned(),
@@ -120,7 +120,9 @@ fn silence(world: &World, ledger: &Ledger, at: usize) -> (&'static str, String) 
             return say(YET, "202 Accepted is only a receipt");
         }
         (Progress::Towards(_), _) => return say(YET, "no update has been sent"),
-        (Progress::Queued, _) if entry.submission.and_then(|it| queued(world, it)).is_some() => {
+        (Progress::Queued, _)
+            if entry.submission.as_deref().and_then(|it| queued(world, it)).is_some() =>
+        {
             return say(YET, "the agent has not answered");
         }
         (_, Some(name)) => name,
@@ -128,7 +130,7 @@ fn silence(world: &World, ledger: &Ledger, at: usize) -> (&'static str, String) 
     let Some(agent) = world.agent(name) else { return say(EVER, "") };
     let record = world.master().books.as_ref().and_then(|books| books.agents.get(&name));
     // What the owner still has to say, and whether the master would ask if it said nothing.
-    let (unsent, is_awaited) = match (entry.submission, live_key(ledger, at)) {
+    let (unsent, is_awaited) = match (entry.submission.as_deref(), live_key(ledger, at)) {
         (Some(submission), _) => {
             let kept = kept_by_owner(world, submission);
             if kept.is_some_and(|kept| !kept.is_terminal()) && submission.provider.is_some() {
@@ -149,14 +151,14 @@ fn silence(world: &World, ledger: &Ledger, at: usize) -> (&'static str, String) 
         }
         (None, None) => (None, false),
     };
-    let provider = entry.submission.and_then(|it| world.provider(it.provider?));
+    let provider = entry.submission.as_deref().and_then(|it| world.provider(it.provider?));
     let is_registered = agent.memory.as_ref().is_some_and(|memory| memory.registered);
     let is_asking =
         world.busy_links().into_iter().flat_map(|link| world.queue(link)).any(|message| {
             matches!(**message, Message::ReconcileOperations { framework: None, .. })
         });
     // Any provider's report makes the agent list all its operations.
-    let reporter = entry.submission.and(provider.or(world.providers_of(name).next()));
+    let reporter = entry.submission.as_deref().and(provider.or(world.providers_of(name).next()));
     match (unsent, if unsent.is_some() { provider } else { reporter }) {
         (None, _) if !is_awaited => say(EVER, "unless it reconciles"),
         _ if is_reporting(world, name) || is_asking => {

@@ -1,5 +1,8 @@
 //! What is known of one operation or task.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use offerlab_model::{Actor, Message, Operation, OperationState, Refusal};
 use offerlab_model::{Submission, TaskInfo, TaskState};
 use offerlab_resources::Name;
@@ -31,21 +34,22 @@ pub(in crate::state) enum Progress {
     Reached(TaskState),
 }
 
-pub(in crate::state) struct Entry<'a> {
+#[derive(Clone)]
+pub(in crate::state) struct Entry {
     /// `None` for an operator.
     pub(in crate::state) framework: Option<Name>,
-    pub(in crate::state) operation: &'a Operation,
-    pub(in crate::state) task: Option<&'a TaskInfo>,
+    pub(in crate::state) operation: Rc<Operation>,
+    pub(in crate::state) task: Option<Rc<TaskInfo>>,
     pub(super) position: usize,
     pub(in crate::state) progress: Progress,
     /// Known once the master has sent it on.
     pub(in crate::state) agent: Option<Name>,
-    pub(in crate::state) submission: Option<&'a Submission>,
-    pub(in crate::state) refusal: Option<(&'a Refusal, &'a Names)>,
+    pub(in crate::state) submission: Option<Arc<Submission>>,
+    pub(in crate::state) refusal: Option<(Rc<Refusal>, Rc<Names>)>,
     /// When the master and the agent speculated it, counted in events.
     pub(in crate::state) speculated: [Option<usize>; 2],
     /// The last status that reached the scheduler.
-    pub(in crate::state) told: Option<&'a Message>,
+    pub(in crate::state) told: Option<Arc<Message>>,
     pub(in crate::state) http_status: u16,
     /// Its own whole set never took effect, but a later one did.
     pub(in crate::state) is_carried: bool,
@@ -57,11 +61,11 @@ pub(in crate::state) struct Entry<'a> {
     pub(in crate::state) is_fatal: bool,
 }
 
-impl<'a> Entry<'a> {
+impl Entry {
     pub(super) fn sent(
         framework: Option<Name>,
-        operation: &'a Operation,
-        task: Option<&'a TaskInfo>,
+        operation: Rc<Operation>,
+        task: Option<Rc<TaskInfo>>,
         position: usize,
     ) -> Self {
         Self {
