@@ -22,7 +22,6 @@ pub mod provider;
 mod refusal;
 pub mod rules;
 pub mod scheduler;
-mod shared_map;
 pub mod spec;
 mod status;
 mod timer;
@@ -53,7 +52,6 @@ pub use operation::{
     TaskInfo,
 };
 pub use refusal::Refusal;
-pub use shared_map::SharedMap;
 pub use status::{
     OperationState, OperationStatus, OperationUpdate, Reason, Source, TaskState, TaskUpdate,
 };
@@ -66,3 +64,9 @@ pub const MESOS_COMMIT: &str = "c1b42f79d157aa900be5cbb0c1023f1479962aa7";
 
 /// A sorted vector: canonical like a B-tree, but cheaper to copy.
 pub type Map<K, V> = litemap::LiteMap<K, V>;
+
+/// A sorted map whose copies share all but what was changed, for what grows with the roles.
+///
+/// A run keeps the world after every step, so copying such a map whole would cost the square of
+/// its size.
+pub type SharedMap<K, V> = rpds::RedBlackTreeMapSync<K, V>;

@@ -34,7 +34,7 @@ impl Clock {
         let mut fired = None;
         if let Some(&Action::Fire { actor, timer }) = action {
             fired = self.armed.get(&(actor, timer)).map(|&(_, repeats)| (actor, timer, repeats));
-            self.armed.remove(&(actor, timer));
+            self.armed.remove_mut(&(actor, timer));
         }
         for Event { actor, fact } in events {
             match *fact {
@@ -43,9 +43,9 @@ impl Clock {
                         .filter(|f| (f.0, f.1) == (*actor, timer))
                         .map_or(0, |f| f.2.saturating_add(1));
                     let due = Millis(self.now.0.saturating_add(timer.delay(repeats).0));
-                    self.armed.insert((*actor, timer), (due, repeats));
+                    self.armed.insert_mut((*actor, timer), (due, repeats));
                 }
-                Fact::Disarmed(timer) => self.armed.remove(&(*actor, timer)),
+                Fact::Disarmed(timer) => _ = self.armed.remove_mut(&(*actor, timer)),
                 _ => {}
             }
         }

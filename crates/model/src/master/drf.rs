@@ -87,7 +87,7 @@ fn shares(books: &Books, weights: &Map<Name, Scalar>) -> Map<Node, u64> {
 pub(super) fn count_allocation(books: &mut Books, framework: Name, role: Name) {
     for node in path(framework, role) {
         let count = books.allocations.get(&node).map_or(1, |count| count.saturating_add(1));
-        books.allocations.insert(node, count);
+        books.allocations.insert_mut(node, count);
     }
 }
 
@@ -98,7 +98,7 @@ pub(super) fn rank_allocations(books: &mut Books) {
     for (&node, &count) in before.iter() {
         let rank = 1 + counts.range(..count).count() as u32;
         if rank != count {
-            books.allocations.insert(node, rank);
+            books.allocations.insert_mut(node, rank);
         }
     }
 }

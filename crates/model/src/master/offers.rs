@@ -78,7 +78,7 @@ impl Running<'_, '_> {
         self.out.arm(filter.timer());
         let mut filters = record.filters.get(&(role, agent)).cloned().unwrap_or_default();
         filters.push(Arc::new(filter));
-        record.filters.insert((role, agent), filters);
+        record.filters.insert_mut((role, agent), filters);
         self.out.fact(Fact::Filtered { framework, role, agent, duration });
     }
 
@@ -106,8 +106,8 @@ impl Running<'_, '_> {
                 count += 1;
             }
             match kept.is_empty() {
-                true => record.filters.remove(&(role, agent)),
-                false => record.filters.insert((role, agent), kept),
+                true => _ = record.filters.remove_mut(&(role, agent)),
+                false => record.filters.insert_mut((role, agent), kept),
             }
         }
         if count > 0 {

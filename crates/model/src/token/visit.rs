@@ -1,6 +1,5 @@
 //! Finds every token in a state, so that a new one collides with none.
 
-use std::hash::Hash;
 use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
@@ -105,7 +104,7 @@ impl<K: HoldsTokens, V: HoldsTokens> HoldsTokens for Map<K, V> {
     }
 }
 
-impl<K: HoldsTokens + Copy + Ord + Hash, V: HoldsTokens + Clone> HoldsTokens for SharedMap<K, V> {
+impl<K: HoldsTokens + Ord, V: HoldsTokens> HoldsTokens for SharedMap<K, V> {
     fn visit_tokens(&self, visit: &mut impl FnMut(Token)) {
         self.iter().for_each(|entry| entry.visit_tokens(visit));
     }

@@ -142,7 +142,7 @@ impl World {
                     Actor::Agent(put(&mut world.agents, one.config.name, one))
                 }
             };
-            part.timers.iter().for_each(|&timer| world.timers.insert((actor, timer), ()));
+            part.timers.iter().for_each(|&timer| world.timers.insert_mut((actor, timer), ()));
         }
         world.queues = queues.filter(|(_, queue)| !queue.is_empty()).collect();
         world

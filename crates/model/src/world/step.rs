@@ -99,7 +99,7 @@ impl<'a> Step<'a> {
             | Action::Resume { agent, .. }
             | Action::EndTask { agent, .. } => self.give(Actor::Agent(agent), command),
             Action::Fire { actor, timer } => {
-                self.world.timers.remove(&(actor, timer));
+                self.world.timers.remove_mut(&(actor, timer));
                 self.give(actor, Input::Timer(timer));
             }
             Action::Operator(OperatorCall::MarkProviderGone(name)) => {
@@ -179,7 +179,7 @@ impl<'a> Step<'a> {
                     self.send(Link::new(actor, to), message, retry)
                 }
                 Output::Arm(timer) => {
-                    self.world.timers.insert((actor, timer), ());
+                    self.world.timers.insert_mut((actor, timer), ());
                     self.note(actor, Fact::Armed(timer));
                 }
                 Output::Disarm(timer) => self.disarm(actor, timer),
@@ -195,7 +195,7 @@ impl<'a> Step<'a> {
 
     fn disarm(&mut self, actor: Actor, timer: Timer) {
         if self.world.timers.get(&(actor, timer)).is_some() {
-            self.world.timers.remove(&(actor, timer));
+            self.world.timers.remove_mut(&(actor, timer));
             self.note(actor, Fact::Disarmed(timer));
         }
     }
