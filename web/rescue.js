@@ -35,9 +35,11 @@ function stop(cause, title = TITLE) {
   report.append(heading, element("p", { textContent: String(cause) }));
   if (typed instanceof HTMLTextAreaElement && typed.value !== scenario) report.append(...offer("What you were typing", typed.value));
   if (scenario) report.append(...offer("Your scenario, which Import opens", scenario));
-  report.append(element("a", { className: "btn", textContent: "Start afresh", href: location.pathname }));
+  const isFramed = self !== top;
+  const way = isFramed ? { textContent: "Open in a new tab", href: location.pathname + location.hash, target: "_blank" } : { textContent: "Start afresh", href: location.pathname };
+  report.append(element("a", { className: "btn", ...way }));
   document.body.replaceChildren(report);
-  heading.focus();
+  if (!isFramed) heading.focus();
 }
 
 /** @param {unknown} error A RangeError is a full stack. */
@@ -48,5 +50,5 @@ function stopIfTrap(error) {
 addEventListener("error", ({ error }) => stopIfTrap(error));
 addEventListener("unhandledrejection", ({ reason }) => stopIfTrap(reason));
 
-// For web/src/browser.rs and web/boot.js.
+// For web/src/run/rescue.rs and web/boot.js.
 Object.assign(globalThis, { offerlabRescue: { stop, keep: (/** @type {string} */ text) => (scenario = text) } });

@@ -1,4 +1,4 @@
-// The page's worker. crates/worker-hook puts wasm-bindgen's script and `WASM_FILE` above this.
+// The page's worker. web/worker-loader.js runs wasm-bindgen's script and sets `WASM_FILE` first.
 // crates/wire says what it is sent and what it replies.
 
 /** @typedef {{ search?: object, import?: object, export?: object }} Request */

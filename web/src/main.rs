@@ -1,6 +1,8 @@
-//! Mounts the app into the page's body.
+//! Mounts the app into the page.
 
 fn main() {
     offerlab_web::report_panics();
-    yew::Renderer::<offerlab_web::App>::new().render();
+    if let Some(root) = gloo::utils::document().get_element_by_id("offerlab") {
+        yew::Renderer::<offerlab_web::App>::with_root(root).render();
+    }
 }

@@ -1,6 +1,5 @@
 //! Each challenge can be broken in the steps that it states and no fewer, and can be repaired.
 #![cfg(test)]
-#![cfg(not(target_arch = "wasm32"))]
 
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -9,13 +8,12 @@ use offerlab_check::{Checker, Options, Verdict};
 use offerlab_explain::state::{chips, menu, timers};
 use offerlab_scenario::plan::FaultKind;
 use offerlab_scenario::{Moment, Run, Step};
-use offerlab_web::learn::Study;
-use offerlab_web::library::{BUILT, Library};
+use offerlab_web::Study;
 
 fn challenges() -> Vec<Study> {
-    let lessons = Library::read(BUILT).unwrap().lessons.iter();
+    let lessons = offerlab_content::library("..".as_ref()).unwrap().lessons.leak().iter();
     let all: Vec<_> = lessons.map(|lesson| Study::new(lesson).unwrap()).collect();
-    assert!(all.iter().all(|study| study.fewest.is_some() != study.lesson.repair.is_empty()));
+    assert!(all.iter().all(|study| study.fewest.is_some() == study.lesson.repair.is_some()));
     let challenges: Vec<_> = all.into_iter().filter(|study| study.fewest.is_some()).collect();
     assert!(challenges.len() >= 3);
     challenges
@@ -81,7 +79,7 @@ fn shortest(study: &Study, most: usize) -> Option<Vec<String>> {
 #[test]
 fn the_stated_fewest_is_the_length_of_the_solution_and_of_the_shortest_run() {
     for study in challenges() {
-        let (name, solution) = (study.lesson.name, Run::open(study.lesson.solution).unwrap());
+        let (name, solution) = (study.lesson.name, Run::open(&study.lesson.solution).unwrap());
         assert_eq!(study.steps_taken(solution.history()), study.fewest, "{name}");
         let steps = shortest(&study, study.fewest.unwrap());
         assert_eq!(steps.as_ref().map(Vec::len), study.fewest, "{name}: {steps:#?}");
@@ -92,15 +90,15 @@ fn the_stated_fewest_is_the_length_of_the_solution_and_of_the_shortest_run() {
 fn the_given_rules_fail_and_the_repaired_ones_hold() {
     for study in challenges() {
         let lesson = study.lesson;
-        assert_eq!(verdict(&study, &rules(lesson.start)), Verdict::Violated, "{}", lesson.name);
-        assert_eq!(verdict(&study, &rules(lesson.repair)), Verdict::Holds, "{}", lesson.name);
+        assert_eq!(verdict(&study, &rules(&lesson.start)), Verdict::Violated, "{}", lesson.name);
+        assert_eq!(verdict(&study, &rules(lesson.repair.as_ref().unwrap())), Verdict::Holds, "{}", lesson.name);
     }
 }
 
 #[test]
 fn a_repair_cannot_give_up_or_change_the_check() {
     for study in challenges() {
-        let given = rules(study.lesson.start);
+        let given = rules(&study.lesson.start);
         let idle = format!("{}\nstate Idle\non offer\ndecline", given.lines().next().unwrap());
         assert_eq!(verdict(&study, &idle), Verdict::Violated, "{}", study.lesson.name);
         assert!(study.with_repair(&given.replace("goal running", "goal finished")).is_none());

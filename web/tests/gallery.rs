@@ -1,47 +1,59 @@
-//! The gallery gives the same runs in wasm and natively: both must match `gallery.txt`.
+//! Each run of the gallery tells the story in its file under `snapshots`. The browser's tests hold
+//! the wasm to the same files.
 #![cfg(test)]
 
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use offerlab_explain::state::fates;
 use offerlab_explain::story::why;
 use offerlab_scenario::Run;
-use offerlab_web::library::{BUILT, Library};
 
-#[cfg(target_arch = "wasm32")]
-wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
+const FOLDER: &str = "tests/snapshots";
+const HINT: &str = "if the change is meant, run `OFFERLAB_BLESS=1 cargo test -p offerlab-web` and read the diff";
 
-/// FNV-1a, which unlike the standard hashers is the same everywhere.
-fn digest(text: &str, seed: u64) -> u64 {
-    text.bytes().fold(seed, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-}
-
-/// For each scenario: its steps, and a digest of every event, world and sentence in it.
-fn summary() -> String {
-    let line = |name: &str, run: Run| {
-        let (mut steps, mut hash) = (0, 0xcbf2_9ce4_8422_2325);
-        for moments in run.branches().iter().map(|branch| branch.moments()) {
-            steps += moments.len() - 1;
-            for (step, moment) in moments.iter().enumerate() {
-                hash = digest(
-                    &format!("{:?}{:?}{}", moment.turns, moment.world, why(&moments[..=step]).text),
-                    hash,
-                );
-            }
+/// Each step with its reason, and then what became of each operation.
+fn story(run: &Run) -> String {
+    let mut story = String::new();
+    for branch in run.branches() {
+        writeln!(story, "Branch {}", branch.name).unwrap();
+        let moments = branch.moments();
+        for (number, moment) in moments.iter().enumerate().skip(branch.start() + 1) {
+            let step = moment.step.as_ref().unwrap().to_string().replace('\n', "\n    ");
+            writeln!(story, "{number:>3} {step}\n    > {}", why(&moments[..=number]).text).unwrap();
         }
-        format!("{name} {steps} {hash:016x}\n")
-    };
-    Library::read(BUILT)
-        .unwrap()
-        .gallery
-        .iter()
-        .map(|entry| line(entry.name, Run::open(entry.text).unwrap()))
-        .collect()
+        for fate in fates(moments) {
+            let stages: Vec<_> = fate.stages.iter().map(|stage| stage.text.as_str()).collect();
+            writeln!(story, "  = {}: {}. Told: {}", fate.label, stages.join(", "), fate.told).unwrap();
+        }
+    }
+    story
 }
 
-#[cfg_attr(target_arch = "wasm32", wasm_bindgen_test::wasm_bindgen_test)]
-#[cfg_attr(not(target_arch = "wasm32"), test)]
-fn every_run_matches_its_digest() {
-    if std::env::var_os("OFFERLAB_BLESS").is_some() {
-        return std::fs::write("tests/gallery.txt", summary()).unwrap();
+fn file(name: &str) -> PathBuf {
+    Path::new(FOLDER).join(format!("{}.txt", name.replace('/', "--")))
+}
+
+#[test]
+fn every_run_matches_its_snapshot() {
+    let gallery = offerlab_content::library("..".as_ref()).unwrap().gallery;
+    let is_blessing = std::env::var_os("OFFERLAB_BLESS").is_some();
+    if is_blessing {
+        fs::remove_dir_all(FOLDER).ok();
+        fs::create_dir(FOLDER).unwrap();
     }
-    let hint = "after a change to the model or its wording, run `OFFERLAB_BLESS=1 cargo test -p offerlab-web`";
-    assert_eq!(summary(), include_str!("gallery.txt").replace('\r', ""), "{hint}");
+    for entry in &gallery {
+        let story = story(&Run::open(&entry.text).unwrap());
+        if is_blessing {
+            fs::write(file(&entry.name), &story).unwrap();
+        }
+        let stored = fs::read_to_string(file(&entry.name)).unwrap_or_default();
+        let difference = story.lines().zip(stored.lines()).find(|(new, old)| new != old);
+        assert_eq!(difference, None, "{}: {HINT}", entry.name);
+        assert_eq!(story.lines().count(), stored.lines().count(), "{}: {HINT}", entry.name);
+    }
+    let files: BTreeSet<_> = fs::read_dir(FOLDER).unwrap().map(|it| it.unwrap().path()).collect();
+    assert_eq!(files, gallery.iter().map(|entry| file(&entry.name)).collect(), "{HINT}");
 }

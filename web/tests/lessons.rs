@@ -1,15 +1,14 @@
 //! Every lesson can be done, and says what the engine says.
 #![cfg(test)]
-#![cfg(not(target_arch = "wasm32"))]
 
+use std::sync::LazyLock;
+
+use offerlab_content::{Lesson, Library};
 use offerlab_explain::story::Topic;
 use offerlab_scenario::{Run, parse_condition};
-use offerlab_web::learn::{Lesson, Study};
-use offerlab_web::library::{BUILT, Library};
+use offerlab_web::Study;
 
-fn library() -> Library {
-    Library::read(BUILT).unwrap()
-}
+static LIBRARY: LazyLock<Library> = LazyLock::new(|| offerlab_content::library("..".as_ref()).unwrap());
 
 fn study(lesson: &'static Lesson) -> Study {
     Study::new(lesson).unwrap_or_else(|errors| panic!("{}: {}", lesson.name, errors[0]))
@@ -40,9 +39,9 @@ fn every_folder_is_a_lesson_with_a_prediction_and_hints() {
     let folders = std::fs::read_dir("lessons")
         .unwrap()
         .filter(|entry| entry.as_ref().unwrap().path().is_dir());
-    assert_eq!(folders.count(), library().lessons.len());
-    assert!(library().lessons.len() >= 12);
-    for lesson in library().lessons {
+    assert_eq!(folders.count(), LIBRARY.lessons.len());
+    assert!(LIBRARY.lessons.len() >= 12);
+    for lesson in &LIBRARY.lessons {
         assert!(lesson.choices.len() >= 2 && !lesson.goals.is_empty(), "{}", lesson.name);
         assert_eq!(
             lesson.choices.iter().filter(|choice| choice.is_right).count(),
@@ -56,7 +55,7 @@ fn every_folder_is_a_lesson_with_a_prediction_and_hints() {
 
 #[test]
 fn no_start_meets_a_goal_and_every_solution_meets_them_all() {
-    for lesson in library().lessons {
+    for lesson in &LIBRARY.lessons {
         let (study, solution) = (study(lesson), solution(lesson));
         let start = study.assess(study.start.history());
         assert!(
@@ -87,7 +86,7 @@ fn no_start_meets_a_goal_and_every_solution_meets_them_all() {
 
 #[test]
 fn only_the_right_answer_holds_once_the_goals_are_met() {
-    for lesson in library().lessons {
+    for lesson in &LIBRARY.lessons {
         let study = study(lesson);
         let mut shown = study.start.clone();
         assert!(follow_suggestions(&study, &mut shown), "{}", lesson.name);
@@ -95,7 +94,7 @@ fn only_the_right_answer_holds_once_the_goals_are_met() {
             .into_iter()
             .flat_map(|run| lesson.choices.iter().map(move |c| (run, c)))
         {
-            let holds = parse_condition(choice.claim.condition, run.cluster())
+            let holds = parse_condition(&choice.claim.condition, run.cluster())
                 .unwrap()
                 .holds(run.history());
             assert_eq!(holds, choice.is_right, "{}: {}", lesson.name, choice.claim.text);
@@ -105,7 +104,7 @@ fn only_the_right_answer_holds_once_the_goals_are_met() {
 
 #[test]
 fn after_any_wrong_turn_the_reader_finishes_or_is_shown_a_way_back_that_works() {
-    for lesson in library().lessons {
+    for lesson in &LIBRARY.lessons {
         let (study, mut run) = (study(lesson), solution(lesson));
         for step in study.start.position()..run.branch().len() {
             run.go_to(0, step);
@@ -188,7 +187,7 @@ const WRONG_RUNS: &[(&str, &str, &str)] = &[
 
 /// A lesson, and its start followed by `steps` and by every delivery that is left.
 fn played(name: &str, steps: &str) -> (Study, Run) {
-    let lesson = library().lessons.iter().find(|lesson| lesson.name == name).unwrap();
+    let lesson = LIBRARY.lessons.iter().find(|lesson| lesson.name == name).unwrap();
     let start = lesson.start.split("cursor").next().unwrap();
     let run = Run::open(&format!("{start}{steps}\nsettle\n")).unwrap();
     assert!(run.problems().next().is_none(), "{name}: {steps}");
@@ -218,7 +217,7 @@ fn asking_twice_before_the_wait_is_not_asking_after_it() {
 fn every_why_has_a_section_of_the_guide() {
     for topic in Topic::ALL {
         assert!(
-            library().guide.contains(&format!("id=\"guide-{}\"", topic.anchor())),
+            LIBRARY.pages[0].html.contains(&format!("id=\"guide-{}\"", topic.anchor())),
             "{}",
             topic.anchor()
         );

@@ -1,10 +1,10 @@
 //! Judging a reader's run against a lesson's goals.
 
+use offerlab_content::{Claim, Lesson};
 use offerlab_scenario::{Condition, Diagnostic, History, Run, Step, Verb, parse_condition};
 
-use super::route::Move;
-use super::{Claim, Lesson};
-use crate::strategy;
+use super::way::Move;
+use crate::run::{lesson_start, rules};
 
 /// How many steps back to look for one from which the goals can still be reached.
 const FURTHEST_BACK: usize = 40;
@@ -52,13 +52,10 @@ impl Assessment {
 }
 
 impl Study {
-    #[inline(never)]
     pub fn new(lesson: &'static Lesson) -> Result<Self, Vec<Diagnostic>> {
-        let (given, draft) = match lesson.start.split_once("\ncursor\n") {
-            Some((given, _)) => (given, Run::open(lesson.start)?.next_step()),
-            None => (lesson.start, None),
-        };
-        let (start, solution) = (Run::open(given)?, Run::open(lesson.solution)?);
+        let (start, solution) = (lesson_start(lesson)?, Run::open(&lesson.solution)?);
+        let has_draft = lesson.start.contains("\ncursor\n");
+        let draft = if has_draft { Run::open(&lesson.start)?.next_step() } else { None };
         let read = |claim: &Claim| {
             parse_condition(scored(claim).1, start.cluster()).map_err(|error| vec![error])
         };
@@ -84,14 +81,17 @@ impl Study {
     /// The lesson's cluster and check with these rules, unless they set out to do something else.
     pub fn with_repair(&self, source: &str) -> Option<Run> {
         let framework = self.start.cluster().frameworks.first()?.info.name;
-        let run =
-            strategy::with_rules(&self.start, framework, Some(source), self.start.plan()).ok()?;
-        let (old, new) =
-            (strategy::rules(&self.start, framework)?, strategy::rules(&run, framework)?);
+        let run = rules::replace(&self.start, framework, Some(source), self.start.plan()).ok()?;
+        let (old, new) = (rules::of(&self.start, framework)?, rules::of(&run, framework)?);
         (old.goal == new.goal && old.instances == new.instances).then_some(run)
     }
 
-    #[inline(never)]
+    /// Whether the run still begins as the lesson's does.
+    pub(super) fn is_start_of(&self, run: &Run) -> bool {
+        let given = run.branch().moments().get(self.start.position());
+        given.is_some_and(|given| given.world == self.start.now().world)
+    }
+
     pub fn assess(&self, history: &History) -> Assessment {
         let (met, route) = (self.met(history), self.route(history));
         let reason = self.miss(history, &met);
@@ -111,7 +111,6 @@ impl Study {
         Assessment { met, next: route.and_then(|route| route.into_iter().next()), dead_end }
     }
 
-    #[inline(never)]
     pub(crate) fn way_back(&self, history: &History) -> usize {
         let first = self.start.position();
         let mut earlier = (first..history.len()).rev().take(FURTHEST_BACK);
@@ -126,13 +125,13 @@ impl Study {
     pub(super) fn miss(&self, history: &History, met: &[bool]) -> Option<&'static str> {
         (0..self.goals.len()).filter(|&goal| !met[goal]).find_map(|goal| {
             let at = self.goals[goal].1.iter().position(|miss| miss.holds(history))?;
-            Some(self.lesson.goals[goal].misses[at].text)
+            Some(self.lesson.goals[goal].misses[at].text.as_str())
         })
     }
 }
 
 /// Splits `fewest 3: CONDITION`.
-fn scored(claim: &Claim) -> (Option<usize>, &'static str) {
+fn scored(claim: &Claim) -> (Option<usize>, &str) {
     let parts = claim.condition.strip_prefix("fewest ").and_then(|rest| rest.split_once(": "));
-    parts.map_or((None, claim.condition), |(steps, condition)| (steps.parse().ok(), condition))
+    parts.map_or((None, &claim.condition), |(steps, condition)| (steps.parse().ok(), condition))
 }

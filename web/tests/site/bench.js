@@ -1,115 +1,55 @@
-// Measures the page. Reads the runs that `tests/src/bin/bench.rs` writes, and prints JSON.
-// docs/performance.md has the method.
-import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
+// Measures the page and the search. docs/performance.md has the methods.
+import { parseArgs } from "node:util";
+import { opening } from "./bench/opening.js";
+import { search } from "./bench/search.js";
+import { size } from "./bench/size.js";
+import { start } from "./bench/start.js";
+import { steps } from "./bench/steps.js";
 import { launch } from "./browser.js";
+import { Host, SITE } from "./host.js";
 
-const ROUNDS = 8;
-const CLICKS_PER_ROUND = 25;
-const OPENINGS = 7;
-const { frames, pairs } = JSON.parse(readFileSync(process.argv[2], "utf8"));
-const link = (text) => `#v1=${deflateSync(text).toString("base64url")}`;
-const quantile = (samples, share) => samples.toSorted((a, b) => a - b)[Math.ceil(samples.length * share) - 1];
+const USAGE = "Usage: node bench.js [--site DIR] [--against DIR] [--json] [--rounds N] [--only page|search|size|start|steps|opening]";
+/** Each part's key in the JSON, and what measures it. That gives a list of rows for each site. */
+const PAGE_PARTS = { size: ["size", size], start: ["start", start], steps: ["frames", steps], opening: ["opening", opening] };
 
-/** Runs in the page before its own scripts. */
-function instrument() {
-  const { instantiateStreaming } = WebAssembly;
-  WebAssembly.instantiateStreaming = async (...parameters) => {
-    const result = await instantiateStreaming(...parameters);
-    globalThis.memory ??= Object.values(result.instance.exports).find((it) => it instanceof WebAssembly.Memory);
-    return result;
-  };
-  const position = () => document.querySelector(".position").textContent;
-  /** Acts as a frame begins, so that waiting for the display does not count. Stops once a frame with the new step is painted. */
-  globalThis.timed = async (action) => {
-    const before = position();
-    const frame = (during) => new Promise((resolve) => requestAnimationFrame(async () => {
-      const start = performance.now();
-      during?.();
-      const { port1, port2 } = new MessageChannel();
-      // A resize observer runs after layout, and a message after the paint.
-      const observer = new ResizeObserver(() => {
-        const isNew = position() !== before;
-        observer.disconnect();
-        port1.onmessage = () => resolve({ start, isNew });
-        port2.postMessage(null);
-      });
-      observer.observe(document.body);
-    }));
-    const { start, isNew } = await frame(action);
-    if (!isNew) while (!(await frame()).isNew);
-    return performance.now() - start;
-  };
-}
+const text = { type: "string" };
+const { values: options } = parseArgs({ options: { site: text, against: text, only: text, rounds: text, json: { type: "boolean" } } });
+const { site = SITE, against, only, json } = options;
+const rounds = Number(options.rounds ?? 8);
+if (!(rounds >= 1) || (only && !["page", "search", ...Object.keys(PAGE_PARTS)].includes(only))) throw new Error(USAGE);
 
-/** Runs in the page. A click that had to wait for other work, such as saving the run, counts that too. */
-async function clickThrough(count) {
-  const button = (start) => [...document.querySelectorAll("button:enabled")].find((it) => (it.ariaLabel ?? it.textContent).startsWith(start));
-  const paced = async (target) => {
-    const due = performance.now() + 100;
-    await new Promise((resolve) => setTimeout(resolve, 100));
-    const [late, click] = [performance.now() - due, HTMLElement.prototype.click.bind(target)];
-    return late + (await globalThis.timed(click));
-  };
-  const [deliver, back] = [[], []];
-  while (deliver.length < count) {
-    const [delivery, suggested] = [button("Deliver "), document.querySelector(".btn.next")];
-    if (!suggested) throw new Error("the run cannot go on");
-    const milliseconds = await paced(delivery ?? suggested);
-    if (delivery) deliver.push(milliseconds);
+async function measure(browser, hosts) {
+  const [figures, others] = [{}, {}];
+  for (const [name, [key, part]] of Object.entries(PAGE_PARTS)) {
+    if (only && only !== "page" && only !== name) continue;
+    console.error(`==> measuring the page: ${name}`);
+    [figures[key], others[key]] = await part(browser, hosts, rounds);
   }
-  while (back.length < count) back.push(await paced(button("Back")));
-  return { deliver, back };
+  if (!only || only === "search") Object.assign(figures, await search(browser, hosts[0]));
+  return against ? { ...figures, against: others } : figures;
 }
 
-/** Runs in the page. */
-async function open(fragment) {
-  const before = globalThis.memory.buffer.byteLength;
-  history.replaceState(null, "", fragment);
-  const milliseconds = await globalThis.timed(() => dispatchEvent(new HashChangeEvent("hashchange")));
-  if (document.querySelector(".banner.bad")) throw new Error(document.querySelector(".banner.bad").textContent);
-  return { milliseconds, bytes: globalThis.memory.buffer.byteLength - before };
+function print({ against: others, ...figures }) {
+  const cell = (value) => (Number.isInteger(value) ? String(value) : (value?.toFixed(2) ?? "")).padStart(12);
+  for (const [key, rows] of Object.entries(figures)) {
+    for (const [index, { name, ...row }] of rows.entries()) {
+      const other = others?.[key]?.[index];
+      console.log(`${key}: ${name}`.padEnd(40) + (other ? "        site     against       ratio" : ""));
+      for (const [label, value] of Object.entries(row)) {
+        const beside = other?.[label] ? cell(other[label]) + cell(value / other[label]) : "";
+        console.log(`  ${label.padEnd(38)}${cell(value)}${beside}`);
+      }
+    }
+  }
 }
 
+const hosts = await Promise.all([site, against].filter(Boolean).map((folder) => Host.start(folder, { gzip: true })));
 const browser = await launch();
-
-async function inPage(work) {
-  const page = await browser.newPage();
-  await page.setViewport({ width: 1440, height: 900 });
-  await page.evaluateOnNewDocument(instrument);
-  await page.goto(process.env.OFFERLAB_SITE);
-  await page.waitForSelector(".position");
-  return work(page).finally(() => page.close());
-}
-
-async function opening(text) {
-  const samples = [];
-  while (samples.length < OPENINGS) samples.push(await inPage((page) => page.evaluate(open, link(text))));
-  return { ms: quantile(samples.map((it) => it.milliseconds), 0.5), mb: samples[0].bytes / 1e6 };
-}
-
-/** Each round opens the run anew, so that the history keeps its length. */
-async function clicking(page, text) {
-  const rounds = [];
-  while (rounds.length < ROUNDS) {
-    await page.evaluate(open, link(`${text}# round ${rounds.length}\n`));
-    rounds.push(await page.evaluate(clickThrough, CLICKS_PER_ROUND));
-  }
-  return { deliver: rounds.flatMap((it) => it.deliver), back: rounds.flatMap((it) => it.back) };
-}
-
-const figures = { frames: [], opening: [] };
 try {
-  for (const { name, text } of frames) {
-    const { deliver, back } = await inPage((page) => clicking(page, text));
-    const of = (verb, samples) => ({ [`${verb}_median_ms`]: quantile(samples, 0.5), [`${verb}_p95_ms`]: quantile(samples, 0.95), [`${verb}_worst_ms`]: quantile(samples, 1) });
-    figures.frames.push({ name, ...of("deliver", deliver), ...of("back", back) });
-  }
-  for (const { name, small, large } of pairs) {
-    const [one, ten] = [await opening(small), await opening(large)];
-    figures.opening.push({ name, small_ms: one.ms, large_ms: ten.ms, time_ratio: ten.ms / one.ms, small_mb: one.mb, large_mb: ten.mb, memory_ratio: ten.mb / one.mb });
-  }
-  console.log(JSON.stringify(figures));
+  const figures = await measure(browser, hosts);
+  if (json) console.log(JSON.stringify(figures));
+  else print(figures);
 } finally {
+  hosts.forEach((host) => host.stop());
   await browser.close();
 }

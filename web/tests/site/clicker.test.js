@@ -1,7 +1,8 @@
 // A seeded random user. OFFERLAB_SEED picks another.
 import assert from "node:assert/strict";
+import { link } from "./links.js";
 import { CROWDED } from "./screens.js";
-import { link, withTab } from "./tab.js";
+import { withTab } from "./tab.js";
 
 const ACTIONS = process.env.OFFERLAB_THOROUGH ? 5000 : 1000;
 const PER_VISIT = 250;

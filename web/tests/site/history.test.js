@@ -1,9 +1,8 @@
 // The browser's Back and Forward, and links that arrive in an open tab.
 import assert from "node:assert/strict";
+import { link } from "./links.js";
 import { CROWDED } from "./screens.js";
-import { link, withTab } from "./tab.js";
-
-const go = (tab, steps) => tab.page.evaluate((steps) => history.go(steps), steps);
+import { withTab } from "./tab.js";
 
 async function twoStepsIn(tab) {
   await tab.open();
@@ -17,10 +16,10 @@ withTab("steps add no entry, and Back and Forward move between runs as they were
   await tab.click("Step", "Reserve a disk", "A provider fails a RESERVE", "Step");
   await tab.says(".position", "Step 1 of");
   assert.equal(await tab.page.evaluate(() => history.length), entries + 1);
-  await go(tab, -1);
+  await tab.go(-1);
   await tab.says(".scenario", "Reserve a disk");
   assert.equal(await tab.text(".position"), "Step 4");
-  await go(tab, 1);
+  await tab.go(1);
   await tab.says(".scenario", "A provider fails");
   assert.match(await tab.text(".position"), /^Step 1 of/);
 });
@@ -30,8 +29,8 @@ withTab("Back leaves each mode for the run before it, however quickly it was ent
     await twoStepsIn(tab);
     await (await tab.control(mode)).click();
     await tab.says(shown);
-    await go(tab, -1);
-    await tab.until(`${mode} to close`, (shown) => !document.querySelector(shown), shown);
+    await tab.go(-1);
+    await tab.lacks(shown);
     assert.equal(await tab.text(".position"), "Step 3", mode);
   }
 });
@@ -45,7 +44,7 @@ withTab("a link pasted into the open tab replaces the run, and Back undoes that"
   await tab.follow(link(CROWDED).slice(0, 50));
   await tab.says(".banner", "cut short");
   assert.match(await tab.text(".scenario"), /^Two frameworks/);
-  await go(tab, -2);
+  await tab.go(-2);
   await tab.says(".scenario", "Reserve a disk");
   assert.equal(await tab.text(".position"), "Step 3");
 });
@@ -72,8 +71,8 @@ withTab("a look at the guide or a lesson leaves the draft and unreadable text as
     await tab.paste("Scenario text", "my work");
     await tab.click(mode);
     await tab.says(shown);
-    await go(tab, -1);
-    await tab.until(`${mode} to close`, (shown) => !document.querySelector(shown), shown);
+    await tab.go(-1);
+    await tab.lacks(shown);
     assert.equal(await tab.page.$eval("#text", (it) => it.value), "my work", mode);
     await tab.click("Build an ACCEPT");
     assert.equal((await tab.page.$$(".op")).length, 1, mode);

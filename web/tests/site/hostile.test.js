@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { link, withTab } from "./tab.js";
+import { link } from "./links.js";
+import { withTab } from "./tab.js";
 
 const MARKUP = `<img/src=x><i/id=markup>"'&amp;`;
 const name = encodeURIComponent(MARKUP.replaceAll("/", "")).replaceAll("'", "%27");

@@ -1,11 +1,11 @@
 // Real key presses and nothing else.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { link } from "./links.js";
 import { CROWDED } from "./screens.js";
-import { link, PHONE, withTab } from "./tab.js";
+import { LESSONS, source } from "./sources.js";
+import { PHONE, withTab } from "./tab.js";
 
 const MOST_STOPS = 150;
-const lessonFile = (path) => readFileSync(new URL(`../../lessons/${path}`, import.meta.url), "utf8");
 
 /** Runs in the page. Some controls lie unseen over a drawing, which then has the ring. */
 function showsFocus() {
@@ -28,20 +28,14 @@ async function reach(tab, name, selector) {
   const control = await tab.control(name, selector);
   for (let stops = 0, next; (next = await control.evaluate(way)); stops++) {
     assert.ok(stops < MOST_STOPS, `Tab does not reach "${name}" among ${selector}`);
-    await chord(tab, next < 0 && "Shift", "Tab");
+    await tab.press(next < 0 ? "Shift+Tab" : "Tab");
   }
   assert.ok(await control.evaluate(showsFocus), `the focus is not visible on ${await control.evaluate((it) => it.outerHTML)}`);
 }
 
-async function chord({ page: { keyboard } }, modifier, key) {
-  if (modifier) await keyboard.down(modifier);
-  await keyboard.press(key);
-  if (modifier) await keyboard.up(modifier);
-}
-
 async function press(tab, name, selector) {
   await reach(tab, name, selector);
-  await chord(tab, null, (await tab.has("input:focus")) ? " " : "Enter");
+  await tab.press((await tab.has("input:focus")) ? " " : "Enter");
   await tab.until("the focus to land somewhere", () => document.activeElement !== document.body);
 }
 
@@ -51,7 +45,7 @@ async function presses(tab, ...names) {
 
 async function retype(tab, name, text, selector = "input, textarea") {
   await reach(tab, name, selector);
-  await chord(tab, "Control", "a");
+  await tab.press("Control+a");
   await tab.page.keyboard.type(text);
 }
 
@@ -60,12 +54,12 @@ withTab("the main job: build, send, inject a fault, deliver, branch and share", 
   await presses(tab, "Remove operation 2", "Remove operation 1", "Add operation", "RESERVE");
   await retype(tab, "Unreserved disk", "50");
   await presses(tab, "Add operation", "LAUNCH", "Send ACCEPT", "Faults of Provider p1", "Fail the next operation", "Deliver ACCEPT");
-  await chord(tab, null, "End");
+  await tab.press("End");
   await tab.says(".fates", "OPERATION_FAILED");
   await presses(tab, "Go to step 4", "Drop ", "Run to end", "Share");
   await tab.says(".transport", "Branch B");
   await reach(tab, "Copy link");
-  await chord(tab, null, "Escape");
+  await tab.press("Escape");
   await tab.until("the focus to return", () => document.activeElement.textContent === "Share");
 });
 
@@ -74,11 +68,11 @@ withTab("on a phone, Tab stops only where it shows, and Escape folds the panel a
   await reach(tab, "Faults of Provider p1");
   await press(tab, "New ACCEPT");
   await reach(tab, "Fold the panel");
-  await chord(tab, null, "Escape");
-  await tab.until("the panel to fold", () => !document.querySelector(".panel"));
+  await tab.press("Escape");
+  await tab.lacks(".panel");
   await press(tab, "New ACCEPT");
   for (let stops = 0; stops < 50; stops++) {
-    await chord(tab, null, "Tab");
+    await tab.press("Tab");
     assert.equal(await tab.has(".main :focus"), false);
   }
 }, PHONE);
@@ -86,9 +80,9 @@ withTab("on a phone, Tab stops only where it shows, and Escape folds the panel a
 withTab("a term and a scrolling panel keep their keys", async (tab) => {
   await tab.open("#learn/provider-fails");
   await reach(tab, "All lessons");
-  for (const key of ["ArrowDown", "End"]) await chord(tab, null, key);
+  await tab.press("ArrowDown", "End");
   await reach(tab, "master", ".why .term");
-  await chord(tab, null, "Enter");
+  await tab.press("Enter");
   assert.equal(await tab.text(".position"), "Step 4");
 });
 
@@ -111,18 +105,16 @@ const CHANGES = {
 
 async function repair(tab, lesson) {
   await press(tab, "Rules");
-  await retype(tab, "", lessonFile(`${lesson}/repaired.offerlab`).match(/^rules .*\n([^]*?)^end$/m)[1]);
+  await retype(tab, "", source(`lessons/${lesson}/repaired.offerlab`).match(/^rules .*\n([^]*?)^end$/m)[1]);
   await press(tab, "", ".panel .btn.next");
   await tab.says(".verdict");
 }
 
-const lessons = lessonFile("index.txt").split("\n").filter((line) => /^[a-z]/.test(line));
-
 withTab("every lesson, one after the other", async (tab) => {
   await tab.open();
   await press(tab, "Learn");
-  for (const [index, lesson] of lessons.entries()) {
-    await tab.says(".lesson", `Lesson ${index + 1} of ${lessons.length}`);
+  for (const [index, { name: lesson }] of LESSONS.entries()) {
+    await tab.says(".lesson", `Lesson ${index + 1} of ${LESSONS.length}`);
     await press(tab, "", ".choice input");
     await CHANGES[lesson]?.(tab);
     if (lesson.startsWith("challenge")) {

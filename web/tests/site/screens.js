@@ -1,5 +1,5 @@
 // Every screen, and the way to it. A phone keeps the top bar's buttons in a menu, and folds the panel away.
-import { link, PHONE } from "./tab.js";
+import { link } from "./links.js";
 
 export const CROWDED = `offerlab 1
 title Two frameworks, three agents, two providers
@@ -44,7 +44,7 @@ export const SCREENS = [
   ["details", link(CROWDED), ["Master: what it stores"], "dialog[open]"],
   ["message", link(CROWDED), ["LAUNCH store from"], "dialog[open]"],
   ["timers", link(CROWDED), ["0.0 s on the clock"], "dialog[open]"],
-  ["gallery", "", ["Reserve a disk"], "dialog input"],
+  ["gallery", "", ["Gallery"], "dialog input"],
   ["share", FAILING, [MORE, "Share"], "dialog .url"],
   ["import", "", [MORE, "Import"], "#paste"],
   ["import's verdicts", "", [MORE, "Import", "An ACCEPT"], "[data-list=verdicts]"],
@@ -68,10 +68,10 @@ export const SCREENS = [
 export async function visit(tab, [, address, clicks, shown]) {
   await tab.open(address);
   for (const click of clicks) {
-    const isPhone = tab.page.viewport().width === PHONE.width;
+    const isPhone = tab.page.viewport().width <= 940;
     const name = typeof click === "string" ? click : isPhone ? click.onPhone : click.otherwise;
     if (name) await tab.click(name);
-    if (click === PANEL && !(await tab.has(".panel"))) await tab.page.click(".sheets button + button");
+    if (click === PANEL && !(await tab.has(".panel"))) await tab.clickAmong(".unfold");
   }
   await tab.says(shown);
 }

@@ -1,57 +1,79 @@
-// One tab on the release site. `cargo xtask` serves the site, and names it and the browser.
+// One tab on the built site. It finds controls by what they say, and waits for what it expects.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { deflateSync } from "node:zlib";
+import { setTimeout as pause } from "node:timers/promises";
 import { launch } from "./browser.js";
+import { Host, SITE } from "./host.js";
 
-export const SITE = process.env.OFFERLAB_SITE;
 export const LAPTOP = { width: 1280, height: 720 };
 export const PHONE = { width: 390, height: 844 };
 
-export const link = (text) => `#v1=${deflateSync(text).toString("base64url")}`;
+const PATIENCE_MS = Number(process.env.OFFERLAB_PATIENCE ?? 30) * 1000;
+const POLL_MS = 10;
+const CONTROLS = "a[href], button:enabled, summary, input:enabled, select, textarea";
+const FIELDS = ":is(input, textarea)";
 
-let browser;
-after(async () => (await browser)?.close());
+/** All the tests of a file share it. */
+let sharedBrowser;
+let willClose = false;
 
 /** A test with a fresh profile. Anything that the page logs as an error fails it. */
 export function withTab(title, body, size = LAPTOP) {
-  test(title, async () => {
-    const context = await (await (browser ??= launch())).createBrowserContext();
-    try {
-      const tab = new Tab(await context.newPage());
-      await tab.page.setViewport(size);
-      await body(tab);
-      assert.deepEqual(tab.errors, []);
-    } finally {
-      await context.close();
-    }
-  });
+  if (!willClose) after(async () => (await sharedBrowser)?.close());
+  willClose = true;
+  test(title, async () => inTab(await (sharedBrowser ??= launch()), body, size));
 }
 
-const CONTROLS = "a[href], button:enabled, summary, input:enabled, select, textarea";
+export async function inTab(browser, body, size = LAPTOP) {
+  const [host, context] = [await Host.start(SITE), await browser.createBrowserContext()];
+  try {
+    const tab = new Tab(await context.newPage(), host);
+    await tab.page.setViewport(size);
+    await body(tab);
+    assert.deepEqual(tab.errors, []);
+  } finally {
+    host.stop();
+    await context.close();
+  }
+}
 
-/** Runs in the page. While a dialog is open, nothing outside it counts. */
+/** Runs in the page. While a dialog is open, nothing outside it counts. A whole name beats the start of one. */
 function find(selector, start) {
+  if (document.querySelector("[aria-busy]")) throw new Error("the page is busy");
   const name = (it) => it.ariaLabel ?? (it.closest("label") ?? it).textContent;
-  const all = (document.querySelector("dialog[open]") ?? document).querySelectorAll(selector);
-  const isReady = !document.querySelector("[aria-busy]");
-  return isReady && [...all].find((it) => it.checkVisibility() && name(it).startsWith(start));
+  const all = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll(selector)].filter((it) => it.checkVisibility());
+  const found = all.find((it) => start && name(it) === start) ?? all.find((it) => name(it).startsWith(start));
+  if (!found) throw new Error(`no control is named "${start}". Those of "${selector}" are: ${all.map(name).join(" | ")}`);
+  return found;
 }
+
+const found = (selector, name) => `(${find})(${JSON.stringify(selector)}, ${JSON.stringify(name)})`;
 
 class Tab {
   errors = [];
 
-  constructor(page) {
+  constructor(page, host) {
     this.page = page;
-    page.setDefaultTimeout(Number(process.env.OFFERLAB_PATIENCE ?? 60) * 1000);
+    this.host = host;
+    page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.errors.push(String(error)));
-    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    page.on("console", (message) => {
+      const isExpected = host.withheld && message.text().includes("404");
+      if (message.type() === "error" && !isExpected) this.errors.push(message.text());
+    });
   }
+
+  // Going places
 
   /** Loads the page afresh, even if only the fragment differs. */
   async open(address = "") {
-    await this.page.goto("about:blank");
-    await this.page.goto(SITE + address);
+    if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
+    await this.page.goto(this.host.address + address);
+    await this.says(".app");
+  }
+
+  async reload() {
+    await this.page.reload();
     await this.says(".app");
   }
 
@@ -61,42 +83,166 @@ class Tab {
     await this.page.evaluate((fragment) => void (location.hash = fragment), fragment);
   }
 
-  async until(what, condition, ...parameters) {
-    try {
-      return await this.page.waitForFunction(condition, { polling: 10 }, ...parameters);
-    } catch (cause) {
-      throw new Error(`waited in vain for ${what}. The page says:\n${await this.text("body")}`, { cause });
+  /** The browser's Back for -1, and Forward for 1. */
+  go(steps) {
+    return this.page.evaluate((steps) => history.go(steps), steps);
+  }
+
+  /** From now on the host has no file whose name matches. */
+  withhold(pattern) {
+    this.host.withheld = pattern;
+  }
+
+  // Acting. Each of these first waits for a visible control whose name starts as given.
+
+  control(name, selector = CONTROLS) {
+    return this.eventually(() => this.page.evaluateHandle(found(selector, name)));
+  }
+
+  /** Finds and acts in one turn of the page, so that no redrawing comes between. */
+  #withControl(selector, name, action, parameter) {
+    return this.eventually(() => this.page.evaluate(`(${action})(${found(selector, name)}, ${JSON.stringify(parameter)})`));
+  }
+
+  /** Activates each control in turn, without moving the pointer or scrolling. */
+  async click(...names) {
+    for (const name of names) await this.clickAmong(CONTROLS, name);
+  }
+
+  clickAmong(selector, name = "") {
+    return this.#withControl(`:is(${selector}):not(:disabled)`, name, (it) => it.click());
+  }
+
+  /** Scrolls a control into view and gives its centre, for real clicks by `page.mouse`. */
+  centre(name, selector = CONTROLS) {
+    return this.#withControl(selector, name, (it) => {
+      it.scrollIntoView({ block: "nearest" });
+      const { left, top, width, height } = it.getBoundingClientRect();
+      return { x: left + width / 2, y: top + height / 2 };
+    });
+  }
+
+  /** Replaces the text of a field at a stroke. `within` is a selector for what holds the field. */
+  paste(name, text, within = "") {
+    return this.#withControl(`${within} ${FIELDS}`, name, (field, text) => {
+      field.value = text;
+      field.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    }, text);
+  }
+
+  /** Replaces the text of a field key by key. */
+  async type(name, text, within = "") {
+    await this.#withControl(`${within} ${FIELDS}`, name, (field) => {
+      field.focus();
+      field.select();
+    });
+    await this.page.keyboard.type(text);
+  }
+
+  choose(name, option) {
+    return this.#withControl("select", name, (select, start) => {
+      const index = [...select.options].findIndex((it) => it.textContent.startsWith(start));
+      if (index < 0) throw new Error(`there is no option "${start}"`);
+      select.selectedIndex = index;
+      for (const kind of ["input", "change"]) select.dispatchEvent(new Event(kind, { bubbles: true }));
+    }, option);
+  }
+
+  /** Real key presses, such as "End" or "Control+a". */
+  async press(...chords) {
+    for (const keys of chords.map((chord) => chord.split(/\+(?=.)/))) {
+      for (const key of keys) await this.page.keyboard.down(key);
+      for (const key of keys.toReversed()) await this.page.keyboard.up(key);
     }
   }
 
-  says(selector, text = "") {
-    const holds = (selector, text) =>
-      !document.querySelector("[aria-busy]") && [...document.querySelectorAll(selector)].some((it) => it.textContent.includes(text));
-    return this.until(`${selector} to say "${text}"`, holds, selector, text);
-  }
+  // Reading what is there now
 
+  /** The text of everything that matches, a line each. */
   text(selector) {
     return this.page.evaluate((selector) => [...document.querySelectorAll(selector)].map((it) => it.textContent).join("\n"), selector);
   }
 
-  has(selector) {
-    return this.page.evaluate((selector) => document.querySelector(selector) !== null, selector);
+  count(selector) {
+    return this.page.evaluate((selector) => document.querySelectorAll(selector).length, selector);
   }
 
-  /** The first visible control whose name starts so. */
-  control(start, selector = CONTROLS) {
-    return this.until(`a control "${start}" among ${selector}`, find, selector, start);
+  async has(selector) {
+    return (await this.count(selector)) > 0;
   }
 
-  async click(...names) {
-    for (const name of names) await (await this.control(name)).evaluate((it) => it.click());
+  attribute(selector, name) {
+    return this.page.evaluate((selector, name) => document.querySelector(selector)?.getAttribute(name), selector, name);
   }
 
-  /** Replaces the text of a field at a stroke. */
-  async paste(name, text) {
-    await (await this.control(name, "input, textarea")).evaluate((field, text) => {
-      field.value = text;
-      field.dispatchEvent(new InputEvent("input", { bubbles: true }));
-    }, text);
+  value(name, within = "") {
+    return this.#withControl(`${within} ${FIELDS}`, name, (field) => field.value);
+  }
+
+  fragment() {
+    return this.page.evaluate(() => location.hash);
+  }
+
+  /** All that the page says about the run. */
+  stage() {
+    return this.text(".cards, .history, .why, .flight, .fates, .transport");
+  }
+
+  /** Opens the Text panel, and gives what it holds. */
+  async scenario() {
+    await this.click("Text");
+    return this.value("Scenario text");
+  }
+
+  // Expecting. Each of these waits, and fails with what the page last had.
+
+  /** Repeats `attempt` until it no longer throws. */
+  async eventually(attempt) {
+    const deadline = performance.now() + PATIENCE_MS;
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (performance.now() > deadline) throw error;
+        await pause(POLL_MS);
+      }
+    }
+  }
+
+  /** `condition` runs in the page. */
+  until(what, condition, ...parameters) {
+    return this.eventually(async () => assert.ok(await this.page.evaluate(condition, ...parameters), `waited in vain for ${what}`));
+  }
+
+  /** Hands `check` the text of each match, once nothing is loading. */
+  #expect(selector, check) {
+    const texts = (selector) => !document.querySelector("[aria-busy]") && [...document.querySelectorAll(selector)].map((it) => it.textContent);
+    return this.eventually(async () => check((await this.page.evaluate(texts, selector)) || assert.fail("the page is busy")));
+  }
+
+  /** Something matches, and each phrase is in one of the matches. */
+  says(selector, ...phrases) {
+    return this.#expect(selector, (texts) => {
+      assert.ok(texts.length > 0, `there is no ${selector}`);
+      for (const phrase of phrases) assert.ok(texts.some((it) => it.includes(phrase)), `${selector} does not say "${phrase}", but:\n${texts.join("\n")}`);
+    });
+  }
+
+  /** The matches have exactly these texts. */
+  reads(selector, ...wanted) {
+    return this.#expect(selector, (texts) => assert.deepEqual({ [selector]: texts }, { [selector]: wanted }));
+  }
+
+  counts(selector, wanted) {
+    return this.#expect(selector, (texts) => assert.equal(texts.length, wanted, `there are ${texts.length} of ${selector}, not ${wanted}`));
+  }
+
+  lacks(selector) {
+    return this.counts(selector, 0);
+  }
+
+  /** The field of this name has exactly this text. */
+  holds(name, wanted, within = "") {
+    return this.eventually(async () => assert.equal(await this.value(name, within), wanted));
   }
 }

@@ -1,0 +1,158 @@
+//! Each way to change the desk.
+
+use std::rc::Rc;
+
+use offerlab_model::Actor;
+use offerlab_scenario::{Obstacle, Run, Step};
+
+use super::{Desk, Drafts, Found, Mode, Notice, Play, Spotlight, Tab};
+use crate::ui::Shared;
+
+#[derive(Clone)]
+pub(crate) enum Action {
+    Act(Step),
+    /// The same, and goes on playing.
+    Tick(Step, Play),
+    /// To a step of the branch on show.
+    GoTo(usize),
+    GoToBranch {
+        branch: usize,
+        step: usize,
+    },
+    RunToEnd,
+    Play(Option<Play>),
+    /// Plays the branch from its start.
+    Replay,
+
+    /// Another scenario, with nothing typed beside it. It ends a lesson.
+    Open(Shared<Run>),
+    /// The same scenario, changed. What is typed beside it stays.
+    Revise(Shared<Run>),
+    /// The same run with another title, description or note.
+    Reword(Shared<Run>),
+    /// Sets the run aside for one that a search has found.
+    ShowFound(Shared<Run>, Shared<Found>),
+    /// The run that was found becomes the user's own.
+    AdoptFound,
+    Enter(Mode),
+
+    /// Sets or removes a draft.
+    Keep(String, Option<Rc<str>>),
+    Show(Actor),
+    FollowAction(bool),
+    ShowTab(Tab),
+    FoldPanel,
+    Notify(Option<Notice>),
+    ShowDescription(bool),
+}
+
+impl Action {
+    pub(crate) fn moves_cursor(&self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Act(_)
+                | Tick(..)
+                | GoTo(_)
+                | GoToBranch { .. }
+                | RunToEnd
+                | Replay
+                | Play(Some(_))
+                | ShowFound(..)
+        )
+    }
+}
+
+impl Desk {
+    pub(crate) fn apply(&mut self, action: Action) {
+        match action {
+            Action::Act(step) => self.move_cursor(|run| run.act(&step)),
+            Action::Tick(step, play) => {
+                self.move_cursor(|run| run.act(&step));
+                self.playing = Some(play).filter(|_| !self.has_error());
+            }
+            Action::GoTo(step) => self.go_to(self.run.branch_index(), step),
+            Action::GoToBranch { branch, step } => self.go_to(branch, step),
+            // It stops at a held wait, which is there for the user to order.
+            Action::RunToEnd => self.move_cursor(|run| {
+                run.go_to(run.branch_index(), usize::MAX);
+                run.run_to_end()
+            }),
+            Action::Play(play) => self.playing = play,
+            Action::Replay => {
+                self.go_to(self.run.branch_index(), 0);
+                self.playing = Some(Play::Run);
+            }
+
+            Action::Open(run) => self.open(run),
+            Action::Revise(run) => self.revise(run, None),
+            Action::Reword(run) => (self.run, self.origin) = (run, None),
+            Action::ShowFound(run, found) => {
+                self.revise(run, Some(found));
+                self.shows_description = false;
+                self.spotlight.turn_to_step(self.run.now());
+            }
+            Action::AdoptFound => (self.found, self.origin) = (None, None),
+            Action::Enter(mode) => self.enter(mode),
+
+            Action::Keep(key, json) => self.drafts.set(key, json),
+            Action::Show(actor) => self.spotlight.turn_to(actor, self.run.now()),
+            Action::FollowAction(follows) => self.spotlight.follows_action = follows,
+            Action::ShowTab(tab) => (self.tab, self.is_panel_open) = (tab, Some(true)),
+            Action::FoldPanel => self.is_panel_open = Some(false),
+            Action::Notify(notice) => self.notice = notice,
+            Action::ShowDescription(shows) => self.shows_description = shows,
+        }
+    }
+
+    fn go_to(&mut self, branch: usize, step: usize) {
+        self.move_cursor(|run| {
+            run.go_to(branch, step);
+            Ok(())
+        });
+    }
+
+    fn move_cursor(&mut self, how: impl FnOnce(&mut Run) -> Result<(), Obstacle>) {
+        (self.playing, self.origin) = (None, None);
+        self.notice.take_if(|notice| notice.is_error);
+        if let Err(obstacle) = how(self.run.edit()) {
+            let words = format!("That is not possible now: {}.", obstacle.message);
+            self.notice = Some(Notice::error(words));
+        }
+        if self.spotlight.follows_action {
+            self.spotlight.turn_to_step(self.run.now());
+        }
+    }
+
+    pub(super) fn open(&mut self, run: Shared<Run>) {
+        let mode = if self.mode == Mode::Check { Mode::Check } else { Mode::Playground };
+        let mut spotlight = Spotlight::following(self.spotlight.follows_action);
+        spotlight.turn_to_step(run.now());
+        let words = "What you typed is kept with the run that you have left.";
+        *self = Self {
+            mode,
+            tab: mode.home(),
+            spotlight,
+            drafts: Drafts::default(),
+            notice: self.drafts.has_typing().then(|| Notice::undoable(words)),
+            // A phone's panel would cover the new run.
+            is_panel_open: self.is_panel_open.filter(|is_open| !is_open),
+            ..Self::new(run)
+        };
+    }
+
+    fn revise(&mut self, run: Shared<Run>, found: Option<Shared<Found>>) {
+        (self.run, self.found, self.playing, self.origin) = (run, found, None, None);
+        self.notice.take_if(|notice| notice.is_error);
+    }
+
+    pub(super) fn enter(&mut self, mode: Mode) {
+        (self.mode, self.origin, self.playing, self.guide) = (mode, None, None, None);
+        if !matches!(self.tab, Tab::Text | Tab::Cluster) || !self.drafts.has_typing() {
+            self.tab = mode.home();
+        }
+        // A lesson or a search is in the panel, so it opens even on a phone.
+        self.is_panel_open = (mode != Mode::Playground).then_some(true);
+        self.shows_description &= mode == Mode::Playground;
+    }
+}
