@@ -24,7 +24,7 @@ fn rules(scenario: &str) -> String {
 }
 
 fn verdict(study: &Study, rules: &str) -> Verdict {
-    Checker::new(study.with_repair(rules).unwrap(), Options::default()).unwrap().finish().verdict()
+    Checker::new(study.with_repair(rules).unwrap(), Options::default()).unwrap().finish().verdict
 }
 
 const FAULT: u8 = 1;
@@ -79,7 +79,7 @@ fn shortest(study: &Study, most: usize) -> Option<Vec<String>> {
 #[test]
 fn the_stated_fewest_is_the_length_of_the_solution_and_of_the_shortest_run() {
     for study in challenges() {
-        let (name, solution) = (study.lesson.name, Run::open(&study.lesson.solution).unwrap());
+        let (name, solution) = (&study.lesson.name, Run::open(&study.lesson.solution).unwrap());
         assert_eq!(study.steps_taken(solution.history()), study.fewest, "{name}");
         let steps = shortest(&study, study.fewest.unwrap());
         assert_eq!(steps.as_ref().map(Vec::len), study.fewest, "{name}: {steps:#?}");

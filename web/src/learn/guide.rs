@@ -58,9 +58,11 @@ pub(crate) fn Guide(GuideProps { place }: &GuideProps) -> Html {
         return Html::default();
     };
     let tabs = pages.iter().enumerate().map(|(index, other)| {
-        let href = if index == 0 { "#guide".to_owned() } else { format!("#guide/{}.md", other.name) };
-        let (initial, rest) = other.name.split_at_checked(1).unwrap_or_default();
-        html! { <a {href} title={other.title.as_str()} aria-current={(other.name == page.name).then_some("page")}>{ initial.to_uppercase() + rest }</a> }
+        let (label, href) = match index {
+            0 => ("Guide", "#guide".to_owned()),
+            _ => (other.title.as_str(), format!("#guide/{}.md", other.name)),
+        };
+        html! { <a {href} aria-current={(other.name == page.name).then_some("page")}>{ label }</a> }
     });
     let onclick = dispatch.calling(|dispatch, click: MouseEvent| {
         let Some(fragment) = browser::followed_fragment(&click) else { return };
