@@ -4,10 +4,10 @@ use offerlab_model::World;
 use offerlab_model::rules::{Act, Program, Rule, State};
 use offerlab_resources::Name;
 use offerlab_scenario::Run;
-use offerlab_scenario::plan::{Allowance, Claim, FaultKind, Mode, Property};
+use offerlab_scenario::plan::{Allowance, Claim, FaultKind, Mode, Plan, Property};
 
 use crate::moves::PATIENCE;
-use crate::search::{Cut, SPARE_RETRIES};
+use crate::search::Cut;
 use crate::{Problem, Question, Verdict, Witness};
 
 /// How far one search has come.
@@ -239,7 +239,8 @@ pub(crate) fn bounds(run: &Run) -> String {
     );
     if cluster.frameworks.iter().flat_map(|f| &f.rules).any(|rules| !rules.variables.is_empty()) {
         let retries = count(plan.retries().into(), "retry", "retries");
-        bounds += &format!("; {retries} with a new id, and {SPARE_RETRIES} more to recover");
+        bounds +=
+            &format!("; {retries} with a new id, and {} more to recover", Plan::SPARE_RETRIES);
     }
     bounds + ". Nothing beyond these is checked."
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 use crate::source::{Source, SourceError};
 use crate::terms::Term;
 
-/// Reads lines of the form `- **form**, **form**: Definition.` from the repository at `root`.
-pub fn glossary(root: &Path) -> Result<Vec<Term>, SourceError> {
-    let source = Source::read(root, "web/lessons/glossary.md".to_owned())?;
+/// Reads lines of the form `- **form**, **form**: Definition.` from the page's folder.
+pub fn glossary(web: &Path) -> Result<Vec<Term>, SourceError> {
+    let source = Source::read(web, "lessons/glossary.md".to_owned())?;
     // A `Term` borrows for ever, so that the page can hold the glossary as a constant.
     let text = source.text.clone().leak();
     let items = text.lines().filter_map(|line| line.strip_prefix("- "));

@@ -42,7 +42,7 @@ pub fn library(root: &Path) -> Result<Library, SourceError> {
     let gallery = gallery::read(root)?;
     let manual = pages::read(root)?;
     let site = Site::new(root, &manual, &gallery);
-    let renderer = Renderer { site: &site, glossary: &glossary(root)? };
+    let renderer = Renderer { site: &site, glossary: &glossary(&root.join("web"))? };
     let pages = manual.iter().map(|page| page.render(&renderer)).collect::<Result<_, _>>()?;
     let lessons = lessons::read(root, &renderer)?;
     Ok(Library { pages, gallery, lessons })

@@ -144,6 +144,8 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// How many more retries than the search allows a scheduler may take to recover.
+    pub const SPARE_RETRIES: usize = 2;
     const DEFAULT_RETRIES: u8 = 2;
 
     /// By default, at least one for each fault.

@@ -68,13 +68,13 @@ impl Run {
     fn blame_earlier_word(&self, branch: &mut Branch) {
         let Some(problem) = &branch.problem else { return };
         let (mut entries, mut origin) = (Vec::new(), branch.origin);
-        entries.extend(branch.lines.iter().rev().map(|placed| &placed.entry));
+        entries.extend(branch.lines.iter().rev().map(|placed| &*placed.entry));
         let mut shared = usize::MAX;
         while let Some((index, step)) = origin {
             shared = shared.min(step);
             let lines = self.branches[index].lines.iter().rev();
             let before = lines.filter(|placed| placed.steps.is_some_and(|(_, end)| end <= shared));
-            entries.extend(before.map(|placed| &placed.entry));
+            entries.extend(before.map(|placed| &*placed.entry));
             origin = self.branches[index].origin;
         }
         entries.reverse();
@@ -208,7 +208,7 @@ impl Run {
             trial.replay(entry, budget);
             if let Some(Problem { diagnostic, .. }) = &trial.problem {
                 // Only these lines, since the others are not in the text that the caller gave.
-                let entries: Vec<_> = trial.lines.iter().map(|placed| &placed.entry).collect();
+                let entries: Vec<_> = trial.lines.iter().map(|placed| &*placed.entry).collect();
                 return Err(
                     blame(&self.cluster, &entries, diagnostic).unwrap_or(diagnostic.clone())
                 );

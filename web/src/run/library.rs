@@ -5,7 +5,7 @@ use offerlab_content::Library;
 use yew::prelude::*;
 
 use super::Dispatch;
-use crate::ui::{Button, notice};
+use crate::ui::{Button, browser, notice};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Shelf {
@@ -31,7 +31,8 @@ impl Shelf {
 
     /// What arrives lives as long as the page.
     pub(super) async fn fetch() -> Self {
-        let library = async { Request::get(env!("LIBRARY_ADDRESS")).send().await?.json().await };
+        let address = browser::meta("offerlab-library").unwrap_or_default();
+        let library = async { Request::get(&address).send().await?.json().await };
         library.await.map_or(Self::Failed, |library| Self::Ready(Box::leak(Box::new(library))))
     }
 }

@@ -21,8 +21,7 @@ impl Worker {
     /// `hear` gets each reply with the id of its request. A failure to start has no id.
     pub(crate) fn start(hear: Callback<(Option<u32>, Reply)>) -> Option<Self> {
         let fail = hear.reform(|()| (None, Reply::Failure(NOT_LOADED.to_owned())));
-        let script = browser::element("meta[name=offerlab-search]")
-            .and_then(|it| it.get_attribute("content"));
+        let script = browser::meta("offerlab-search");
         let Some(worker) = script.and_then(|script| web_sys::Worker::new(&script).ok()) else {
             fail.emit(());
             return None;

@@ -36,6 +36,11 @@ pub(crate) fn element(selector: &str) -> Option<HtmlElement> {
     document().query_selector(selector).ok()??.dyn_into().ok()
 }
 
+/// The content of a `meta` element. Trunk writes the addresses of the site's files into some.
+pub(crate) fn meta(name: &str) -> Option<String> {
+    element(&format!("meta[name={name}]"))?.get_attribute("content")
+}
+
 /// The nearest match of the selector, from the event's target outward.
 pub(crate) fn closest(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?

@@ -6,9 +6,9 @@
 use super::Search;
 use crate::Question;
 use crate::space::{Choice, Scope, Table};
+use offerlab_scenario::plan::Plan;
 
-/// How many more retries than the search allows a scheduler may take to recover.
-pub(crate) const SPARE_RETRIES: usize = 2;
+
 const STEPS_BETWEEN_MEMORY_CHECKS: usize = 256;
 
 /// For each question's target and each state, whether it can be reached, if that is known.
@@ -90,7 +90,7 @@ impl Search {
                 continue;
             }
             self.space.step(&walk.row, walk.choices.pop()?, &mut self.next);
-            if self.space.retries(&self.next) > self.space.problem.retries + SPARE_RETRIES {
+            if self.space.retries(&self.next) > self.space.problem.retries + Plan::SPARE_RETRIES {
                 continue;
             }
             let next = self.rows.id(&self.next);

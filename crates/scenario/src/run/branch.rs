@@ -38,7 +38,8 @@ pub(super) struct Problem {
 /// An entry, and which steps it stands for. One that the replay did not reach has none.
 #[derive(Clone, Debug)]
 pub(super) struct Placed {
-    pub(super) entry: Entry,
+    /// Shared, since the page copies a run for each step.
+    pub(super) entry: Rc<Entry>,
     pub(super) steps: Option<(usize, usize)>,
 }
 
@@ -125,13 +126,16 @@ impl Branch {
     }
 
     pub(super) fn append(&mut self, entry: Entry, next: Moment) {
-        self.lines.push(Placed { entry, steps: Some((self.len(), self.len() + 1)) });
+        self.lines.push(Placed { entry: entry.into(), steps: Some((self.len(), self.len() + 1)) });
         self.moments.push(Rc::new(next));
     }
 
     /// Takes over the lines of a fork from its own end.
     pub(super) fn extend(&mut self, fork: Self) {
-        let added = |placed: Placed| Placed { entry: Entry { line: 0, ..placed.entry }, ..placed };
+        let added = |placed: Placed| Placed {
+            entry: Entry { line: 0, ..Rc::unwrap_or_clone(placed.entry) }.into(),
+            ..placed
+        };
         self.lines.extend(fork.lines.into_iter().map(added));
         self.moments = fork.moments;
     }
@@ -158,7 +162,7 @@ impl Branch {
             self.problem = Some(Problem { diagnostic, opened_line: entry.line });
         }
         let steps = (!self.is_cut_short() || self.len() > before).then_some((before, self.len()));
-        self.lines.push(Placed { entry, steps });
+        self.lines.push(Placed { entry: entry.into(), steps });
     }
 
     fn check(
@@ -230,7 +234,7 @@ impl Branch {
             .and_then(|placed| placed.steps)
             .map_or(step, |(start, _)| start.min(step));
         let entry = Entry::new(Statement::Marker { ahead: step - here, marker });
-        (index, Placed { entry, steps: Some((here, here)) })
+        (index, Placed { entry: entry.into(), steps: Some((here, here)) })
     }
 
     pub(super) fn mark(&mut self, step: usize, marker: Marker) {
@@ -242,7 +246,7 @@ impl Branch {
 impl Placed {
     /// A line of the head of the text.
     pub(super) fn at_start(statement: Statement) -> Self {
-        Self { entry: Entry::new(statement), steps: Some((0, 0)) }
+        Self { entry: Entry::new(statement).into(), steps: Some((0, 0)) }
     }
 
     pub(super) fn marker(&self) -> Option<&Marker> {
@@ -254,7 +258,8 @@ impl Placed {
 
     /// Removes the statement, and keeps the comments above it.
     pub(super) fn erase(&mut self) {
-        self.entry.text.clear();
-        self.entry.statement = Statement::Declaration;
+        let entry = Rc::make_mut(&mut self.entry);
+        entry.text.clear();
+        entry.statement = Statement::Declaration;
     }
 }

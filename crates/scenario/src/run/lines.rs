@@ -42,7 +42,7 @@ impl Run {
         let home = self.owner(self.position);
         let marker = Marker::Cursor((home != self.branch).then_some(self.branch().name));
         let (index, placed) = self.branches[home].place(self.position, marker);
-        Cursor::Before { branch: home, index, line: placed.entry.text }
+        Cursor::Before { branch: home, index, line: placed.entry.text.clone() }
     }
 
     /// With the index of its branch. Each branch ends in one that has no entry.

@@ -54,7 +54,7 @@ impl Run {
     pub fn set_plan(&mut self, plan: Plan) {
         self.replace(|statement| matches!(statement, Statement::Check), Vec::new());
         let mut placed = Placed::at_start(Statement::Check);
-        placed.entry.text = plan.to_string();
+        Rc::make_mut(&mut placed.entry).text = plan.to_string();
         let lines = &mut self.branches[0].lines;
         lines
             .insert(lines.iter().take_while(|line| line.entry.statement.is_head()).count(), placed);
