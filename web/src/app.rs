@@ -4,7 +4,7 @@ use gloo::utils::document;
 use yew::prelude::*;
 
 use crate::learn::next_lesson;
-use crate::run::{Dispatch, use_store};
+use crate::run::{Dispatch, use_prompt_drawing, use_store};
 use crate::shell::{Embedded, Workbench};
 use crate::ui::{Tooltip, browser, use_kept_focus, use_steady_clicks};
 
@@ -14,6 +14,7 @@ pub fn App() -> Html {
     let dispatch = use_store(next_lesson);
     let (desk, shelf, has_opened) = (dispatch.desk(), dispatch.shelf(), dispatch.has_opened());
     let is_embedded = *use_memo((), |()| browser::is_embedded());
+    use_prompt_drawing();
     use_steady_clicks();
     use_kept_focus();
     use_effect_with(has_opened.then(|| desk.title().to_owned()), |title| {

@@ -9,6 +9,7 @@ use offerlab_scenario::Step;
 use serde::Serialize;
 use yew::prelude::*;
 
+use super::drawing::draw_promptly;
 use super::journal::{Bookmark, Journal, fragment};
 use super::route::Route;
 use super::saved::Saved;
@@ -295,6 +296,7 @@ impl Dispatch {
     fn change(&self, work: impl FnOnce(&mut Store)) {
         work(&mut self.store.borrow_mut());
         self.redraw.force_update();
+        draw_promptly();
         if self.is_waiting() && self.shelf() == Shelf::Failed {
             self.fetch_library();
         }
