@@ -24,10 +24,14 @@ struct Form {
     party: Party,
     /// An operator has none.
     offers: Vec<Name>,
-    /// The user chose an offer that was stale already, and so does not want a newer one.
-    means_stale: bool,
+    /// If its offer was stale already: those that were in hand, which the user did not want.
+    passed_over: Option<Vec<Name>>,
     operations: Vec<DraftOperation>,
     refuse: String,
+}
+
+fn in_hand(all: &[Source]) -> impl Iterator<Item = Name> {
+    all.iter().filter(|source| source.standing == Standing::Held).filter_map(Source::name)
 }
 
 impl Form {
@@ -46,11 +50,13 @@ impl Form {
 }
 
 impl Forms {
-    /// The form in use, while its offer is good.
+    /// The form in use, while its offer is good. One on a stale offer lasts until a new offer comes.
     pub(super) fn current(&self, all: &[Source]) -> Option<Draft> {
         let form = self.all.last().filter(|_| self.is_in_use)?;
+        let means_stale =
+            form.passed_over.as_ref().is_some_and(|old| in_hand(all).all(|it| old.contains(&it)));
         form.on_own_offers(all)
-            .filter(|draft| form.means_stale || draft.sources[0].standing != Standing::Stale)
+            .filter(|draft| means_stale || draft.sources[0].standing != Standing::Stale)
     }
 
     /// The latest form that suits an offer in hand, with that offer.
@@ -77,9 +83,10 @@ impl Forms {
 
     fn store(mut self, dispatch: &Dispatch, Draft { sources, operations, refuse }: Draft) {
         let Some(first) = sources.first() else { return };
-        let (party, means_stale) = (first.party(), first.standing == Standing::Stale);
+        let passed_over = (first.standing == Standing::Stale)
+            .then(|| in_hand(&Source::all(&dispatch.desk().run)).collect());
         let offers = sources.iter().filter_map(Source::name).collect();
-        self.all.push(Form { party, offers, means_stale, operations, refuse });
+        self.all.push(Form { party: first.party(), offers, passed_over, operations, refuse });
         dispatch.keep(KEY, &Self { is_in_use: true, ..self });
     }
 
