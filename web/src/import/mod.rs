@@ -85,10 +85,15 @@ fn Form(FormProps { attachment, on_attach, on_close }: &FormProps) -> Html {
             form
         })
     };
+    let (replaced, set_replaced) = use_tab_state::<String>("offerlab.import.replaced");
     let fill = |text: &str| {
         let (text, set_paste, on_attach) =
             (text.to_owned(), typing(|form| &mut form.paste), on_attach.clone());
+        let (old, set_replaced) = (form.paste.clone(), set_replaced.clone());
         Callback::from(move |_| {
+            if !old.trim().is_empty() {
+                set_replaced.emit(old.clone());
+            }
             set_paste.emit(text.clone());
             on_attach.emit(None);
         })
@@ -126,6 +131,9 @@ fn Form(FormProps { attachment, on_attach, on_close }: &FormProps) -> Html {
                         oninput={typing(|form| &mut form.paste).reform(typed_text)} onpaste={files::on_paste(on_attach)} />
                 }
                 { files::chooser(on_attach) }
+                if !replaced.is_empty() && replaced != form.paste {
+                    <div><Button class="link small" onclick={fill(&replaced)}>{ "Bring back the earlier paste" }</Button></div>
+                }
                 <div class="settings">
                     <p class="muted small">{ "The scheduler, if the paste does not say (optional)" }</p>
                     <TextField label="Role" value={form.role.clone()} placeholder="from the paste" on_input={typing(|form| &mut form.role)} />
