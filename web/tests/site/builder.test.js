@@ -42,7 +42,7 @@ withTab("the launch outruns the failure", async (tab) => {
 withTab("a reservation is offered before it is confirmed", async (tab) => {
   await openWithoutProvider(tab);
   await tab.click("Remove operation 2", "Send ACCEPT", "Deliver ACCEPT", "Deliver OFFER o2");
-  await tab.says(".card:nth-child(2)", "2 of 4 speculated");
+  await tab.says(".card:nth-child(2) [aria-label^='cpus: 2 of 4 speculated']");
   await tab.click("Send ACCEPT", "Run to end");
   await endsLike(tab, "offered-before-confirmed");
 });
@@ -109,7 +109,7 @@ withTab("an operator reserves without an offer", async (tab) => {
   await tab.open();
   await tab.choose("Offer", "operator");
   await tab.click("Send as operator", "Run to end");
-  await tab.says(".card:nth-child(4)", "60 of 100 GB reserved");
+  await tab.says(".card:nth-child(4) [aria-label='disk: 60 of 100 GB reserved']");
   await tab.says(".history", "RESCIND o1");
 });
 
@@ -122,4 +122,25 @@ withTab("edits outlast a change of sender, and an operator cannot launch", async
   await tab.holds("Unreserved disk", "55");
   await tab.click("Reset the form");
   await tab.holds("Unreserved disk", "60");
+});
+
+withTab("a form on a stale offer moves to the next that arrives, unless that was passed over", async (tab) => {
+  const shows = (offer) => tab.says(".panel .select:has([aria-label=Offer]) > span", offer);
+  await tab.open();
+  await tab.paste("Unreserved disk", "55", FIRST);
+  await tab.click("Faults of Master", "Fail over");
+  await tab.click("Run to end");
+  await shows("o2on agent");
+  await tab.holds("Unreserved disk", "55", FIRST);
+
+  await tab.click("Decline offer", "Run to end");
+  await shows("o2(stale)");
+  await tab.paste("Unreserved disk", "44", FIRST);
+  await tab.click("Calls", "REVIVE", "Run to end", "Build an ACCEPT");
+  await shows("o3on agent");
+  await tab.holds("Unreserved disk", "44", FIRST);
+
+  await tab.choose("Offer", "o2");
+  await tab.paste("Unreserved disk", "33", FIRST);
+  await shows("o2(stale)");
 });

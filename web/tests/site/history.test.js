@@ -13,7 +13,7 @@ async function twoStepsIn(tab) {
 withTab("steps add no entry, and Back and Forward move between runs as they were left", async (tab) => {
   await twoStepsIn(tab);
   const entries = await tab.page.evaluate(() => history.length);
-  await tab.click("Step", "Reserve a disk", "A provider fails a RESERVE", "Step");
+  await tab.click("Step", "Gallery", "A provider fails a RESERVE", "Step");
   await tab.says(".position", "Step 1 of");
   assert.equal(await tab.page.evaluate(() => history.length), entries + 1);
   await tab.go(-1);
@@ -43,7 +43,7 @@ withTab("a link pasted into the open tab replaces the run, and Back undoes that"
   assert.equal(await tab.has("dialog[open]"), false);
   await tab.follow(link(CROWDED).slice(0, 50));
   await tab.says(".banner", "cut short");
-  assert.match(await tab.text(".scenario"), /^Two frameworks/);
+  assert.match(await tab.text(".scenario .title"), /^Two frameworks/);
   await tab.go(-2);
   await tab.says(".scenario", "Reserve a disk");
   assert.equal(await tab.text(".position"), "Step 3");

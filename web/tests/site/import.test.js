@@ -67,7 +67,7 @@ withTab("a scenario or a link simply opens", async (tab) => {
     await openImport(tab, text);
     await tab.says(".finding h3", ": <b>Mine</b>");
     await tab.click("Load");
-    await tab.reads(".scenario", "<b>Mine</b>");
+    await tab.reads(".scenario .title", "<b>Mine</b>");
   }
   await openImport(tab, link(SCENARIO).slice(0, 30));
   await tab.says(".finding.bad", "cut short");
@@ -95,7 +95,7 @@ withTab("a long list is shown a piece at a time", async (tab) => {
 });
 
 withTab("a worker that cannot be loaded says so", async (tab) => {
-  tab.withhold(/^(search|worker).*\.js$/);
+  tab.withhold(/^worker.*\.js$/);
   await openImport(tab, ACCEPT);
   await tab.says(".finding.bad", "could not be loaded");
   await tab.holds("Paste", ACCEPT);

@@ -10,7 +10,7 @@ withTab("a failed RESERVE is built in the form, shared and opened afresh", async
   await tab.type("Unreserved disk", "50");
   await tab.click("Add operation", "LAUNCH", "Send ACCEPT", "Faults of Provider p1", "Fail the next operation");
   await tab.click("Deliver ACCEPT", "Deliver OFFER", "Deliver RESERVE r1 from master", "Deliver RESERVE r1 from a1");
-  await tab.says(".card:nth-child(2)", "50 of 100 GB falsely reserved");
+  await tab.says(".card:nth-child(2) [aria-label^='disk: 50 of 100 GB falsely reserved']");
   await tab.click("Deliver UPDATE_STATE", "Run to end");
   await tab.says(".fates", "OPERATION_FAILED", "TASK_DROPPED", "REASON_INVALID_OFFERS");
   await tab.says(".history", "RESCIND o2");
@@ -63,13 +63,14 @@ withTab("a bad link says what is wrong with it", async (tab) => {
 withTab("a link written by hand and pasted into the open page replaces the run", async (tab) => {
   await tab.open();
   await tab.follow("#s=offerlab%201%0Atitle%20By%20hand%0Aagent%20big%20cpus:64%0Aframework%20f%20role%20r");
-  await tab.reads(".scenario", "By hand");
+  await tab.reads(".scenario .title", "By hand");
   await tab.says(".cards", "Agent big");
 });
 
-withTab("the main job fetches neither the worker nor the library", async (tab) => {
+withTab("the main job needs no library, and does not fetch the worker", async (tab) => {
+  tab.withhold(/^library/);
   await tab.open();
   await tab.click("Send ACCEPT", "Faults of Provider p1", "Fail the next operation", "Run to end", "Share");
   await tab.says("dialog", "Copy link");
-  assert.deepEqual([...tab.host.asked].filter((name) => /^(search|worker|offerlab-js|library)/.test(name)), []);
+  assert.deepEqual([...tab.host.asked].filter((name) => /^(worker|offerlab-js)/.test(name)), []);
 });

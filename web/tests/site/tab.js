@@ -139,6 +139,16 @@ class Tab {
     await this.page.keyboard.type(text);
   }
 
+  /** Puts the caret of a field just after these words, for real keys. */
+  caretAfter(selector, words) {
+    return this.page.$eval(selector, (field, words) => {
+      if (!field.value.includes(words)) throw new Error(`the field lacks "${words}"`);
+      const at = field.value.indexOf(words) + words.length;
+      field.focus();
+      field.setSelectionRange(at, at);
+    }, words);
+  }
+
   choose(name, option) {
     return this.#withControl("select", name, (select, start) => {
       const index = [...select.options].findIndex((it) => it.textContent.startsWith(start));

@@ -25,7 +25,7 @@ withTab("clicks made beside unreadable text stay in the browser's history", asyn
   const text = await tab.scenario();
   await tab.paste(EDITOR, `${text}setle`);
   await tab.click("Build an ACCEPT", "Send ACCEPT", "Step", "Text");
-  await tab.says(".findings", "Your latest clicks are not in this text");
+  await tab.says(".panel", "Your latest clicks are not in this text");
   await tab.paste(EDITOR, `${text}settle`);
   await tab.reads(".position", "Step 1");
   await tab.go(-1);
