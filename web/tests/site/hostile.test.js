@@ -55,11 +55,11 @@ for (const [cause, Thrown] of [["a panic", "Error"], ["a trap, as when memory ru
   withTab(`after ${cause}, the page says so and offers the scenario`, async (tab) => {
     await tab.open(link(MARKED));
     await tab.click("Text");
-    // Yew panics when an attribute cannot be set. Nothing catches what is thrown by setting the title.
+    // Yew panics when an attribute cannot be set. Nothing catches what is thrown by setting a text node.
     await tab.page.evaluate((Thrown) => {
       const unreachable = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 7, 5, 1, 1, 102, 0, 0, 10, 5, 1, 3, 0, 0, 11);
       if (Thrown === "Error") Element.prototype.setAttribute = () => { throw new Error("broken"); };
-      else Object.defineProperty(document, "title", { set: new WebAssembly.Instance(new WebAssembly.Module(unreachable)).exports.f });
+      else Object.defineProperty(Node.prototype, "nodeValue", { set: new WebAssembly.Instance(new WebAssembly.Module(unreachable)).exports.f });
     }, Thrown);
     await tab.paste("Scenario text", `${MARKED}shop kill ${name}\n`);
     await tab.says(".panic", "Offerlab has stopped");
