@@ -66,6 +66,11 @@ pub(super) fn Budget(props: &BudgetProps) -> Html {
                 { is_expanded.then(|| stepper("Retries with a new id", props.plan.retries(), retries)) }
             </div>
             <p class="muted small advice">{ ADDING_UP }</p>
+            if is_expanded {
+                <p class="muted small advice">
+                    { format!("Retries count from the search's start. The scheduler gets {} more to show that it can recover.", Plan::SPARE_RETRIES) }
+                </p>
+            }
         </Section>
     }
 }
