@@ -25,6 +25,14 @@ impl Pending {
         desk.drafts.get(KEY).unwrap_or_default()
     }
 
+    /// An empty form is no work that could be lost.
+    fn keep(&self, dispatch: &Dispatch) {
+        match self.text.is_empty() && self.mode() == Self::default().mode() {
+            true => dispatch.forget(KEY),
+            false => dispatch.keep(KEY, self),
+        }
+    }
+
     fn mode(&self) -> Mode {
         Mode::from_name(&self.mode).unwrap_or(Mode::Never)
     }
@@ -102,13 +110,10 @@ pub(super) fn Claims(ClaimsProps { desk }: &ClaimsProps) -> Html {
         }
     });
     let on_pick = dispatch.calling(|dispatch, at: usize| {
-        dispatch.keep(
-            KEY,
-            &Pending { mode: Mode::ALL[at].to_string(), ..Pending::of(&dispatch.desk()) },
-        )
+        Pending { mode: Mode::ALL[at].to_string(), ..Pending::of(&dispatch.desk()) }.keep(dispatch)
     });
     let on_input = dispatch.calling(|dispatch, text| {
-        dispatch.keep(KEY, &Pending { text, error: None, ..Pending::of(&dispatch.desk()) })
+        Pending { text, error: None, ..Pending::of(&dispatch.desk()) }.keep(dispatch)
     });
     let onsubmit = dispatch.calling(|dispatch, event: SubmitEvent| {
         event.prevent_default();

@@ -21,16 +21,24 @@ pub(crate) struct ResultsProps {
 #[component]
 pub(crate) fn Results(ResultsProps { desk, search }: &ResultsProps) -> Html {
     let dispatch = use_dispatch();
-    // The user has asked for this search, so its start and its end come into view.
-    let was_running = use_mut_ref(|| false);
+    // A search's start and its end come into view, unless the user has gone on to change things.
+    let (was_running, is_stale) = (use_mut_ref(|| false), search.is_stale);
     use_effect_with(search.is_running(), move |&is_running| {
-        if was_running.replace(is_running) || is_running {
+        if (was_running.replace(is_running) || is_running) && !is_stale {
             browser::reveal(".outcome");
             browser::reveal(".outcome .violated");
         }
     });
+    // It says why Start is disabled.
+    use_effect_with(search.obstacle.is_some(), |&is_there| {
+        if is_there {
+            browser::reveal(".obstacle");
+        }
+    });
     let obstacle = search.obstacle.as_ref().map(|why| notice("No search can start.", why, None));
-    let Some(job) = &search.job else { return html! { <div class="boxed">{ obstacle }</div> } };
+    let Some(job) = &search.job else {
+        return html! { <div class="boxed obstacle">{ obstacle }</div> };
+    };
     let (report, shown) = (&job.report, desk.lead().map(|lead| lead.witness.clone()));
     let stale = search.is_stale.then(|| match desk.mode {
         Mode::Check => {
@@ -50,7 +58,7 @@ pub(crate) fn Results(ResultsProps { desk, search }: &ResultsProps) -> Html {
         && report.has_all_endings.is_none();
     html! {
         <div class={classes!("outcome", search.is_stale.then_some("stale"))}>
-            <div class="boxed">{ obstacle }{ stale }</div>
+            <div class="boxed obstacle">{ obstacle }{ stale }</div>
             { progress(job) }
             if is_idle {
                 <p class="small">{ "Nothing of yours was checked. Pick a strategy, or add a property." }</p>

@@ -97,7 +97,7 @@ pub(crate) fn RulesPanel(
         }
         Some(Misfit::Property { line, why }) => {
             let words = format!(
-                "In `{line}`, {why} Change that line in Text, or remove the property in Search."
+                "In `{line}`, {why} Remove the property in Search, or change both in Text."
             );
             (Vec::new(), notice("A property of yours does not fit these rules.", &words, None))
         }

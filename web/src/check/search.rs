@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::claims;
 use super::settings::Settings;
-use crate::run::{Action, Desk, Dispatch, Mode, Worker, digest, use_dispatch};
+use crate::run::{Action, Desk, Dispatch, Mode, Tab, Typed, Worker, digest, rules, use_dispatch};
 use crate::ui::storage::{Storage, use_tab_state};
 use crate::ui::{Button, Icon, Shared, browser, use_stable};
 
@@ -74,6 +74,18 @@ fn fingerprint(run: &Run) -> u64 {
     let steps: Vec<_> =
         run.history().iter().filter_map(|moment| Some(moment.step.as_ref()?.to_string())).collect();
     digest(&(new_scenario("", run.cluster()), run.plan().to_string(), steps))
+}
+
+/// With several frameworks, the Rules tab may be showing another's.
+fn editor_name(desk: &Desk, tab: Tab) -> String {
+    let frameworks = &desk.subject().cluster().frameworks;
+    let owner = frameworks.iter().map(|one| one.info.name).find(|&name| {
+        desk.drafts.get::<Typed>(&rules::draft_key(name)).is_some_and(|it| !it.is_readable)
+    });
+    match owner.filter(|_| frameworks.len() > 1) {
+        Some(owner) => format!("the rules of {owner}"),
+        None => tab.label().to_owned(),
+    }
 }
 
 fn storage_key(mode: Mode) -> String {
@@ -161,7 +173,7 @@ pub(crate) fn use_search(desk: &Desk, target: Target) -> Search {
     let obstacle = match (is_in_use.then(|| desk.unreadable_tab()).flatten(), &*current) {
         (Some(tab), _) => Some(format!(
             "What you have typed in {} cannot be read. Mend it or discard it.",
-            tab.label()
+            editor_name(desk, tab)
         )),
         (_, Some(Err(why))) => Some((*why).to_owned()),
         _ => None,

@@ -35,6 +35,8 @@ pub(crate) struct Attempt {
     /// The reader has typed another scenario in place of the lesson's.
     pub(super) is_replaced: bool,
     pub(super) is_at_start: bool,
+    /// The reader has gone back to see how the lesson's start came about, which is no wrong turn.
+    pub(super) is_before_start: bool,
     /// Whether the branch goes on from here with a step after which the goals are out of reach.
     is_before_mistake: bool,
 }
@@ -63,6 +65,7 @@ pub(crate) fn use_attempt(
             record,
             is_replaced: false,
             is_at_start: false,
+            is_before_start: false,
             is_before_mistake: false,
         };
         attempt.judge(run, *is_found, *is_repaired);
@@ -103,19 +106,17 @@ impl Attempt {
             memory.steps = steps.into_iter().chain(memory.steps).min();
             memory.is_broken |= is_edited || steps.is_some();
         }
-        self.is_at_start = run.position() == start;
+        (self.is_at_start, self.is_before_start) =
+            (run.position() == start, run.position() < start);
         self.is_replaced = !memory.is_broken && !study.is_start_of(run);
         let all = |is_met| vec![is_met; study.lesson.goals.len() - usize::from(is_challenge)];
         self.assessment = if memory.is_broken || self.is_replaced {
             Assessment { met: all(memory.is_broken), ..Assessment::default() }
-        } else if run.position() < start {
-            // Looking at how the lesson's start came about is no wrong turn.
+        } else if self.is_before_start {
             Assessment { met: all(false), next: run.next_step(), dead_end: None }
         } else {
-            let (assessment, onward) =
-                (study.assess(history), run.branch().moments().get(..run.position() + 2));
-            self.is_before_mistake =
-                assessment.next.is_some() && onward.is_some_and(|it| study.route(it).is_none());
+            let assessment = study.assess(history);
+            self.is_before_mistake = assessment.next.is_some() && study.goes_wrong_next(run);
             assessment
         };
         self.assessment.met.extend(is_challenge.then_some(is_repaired));
@@ -193,6 +194,10 @@ impl Attempt {
     }
 
     pub(super) fn make_guess(&self, run: &Run, choice: usize) {
+        // Picking the same answer again does not make an early guess late.
+        if self.guess().is_some_and(|guess| guess.choice == choice) {
+            return;
+        }
         let is_late = self.memory.is_broken
             || run.branches().iter().any(|it| it.len() > self.study.start.position());
         self.record.emit(Achievement::Guessed(self.lesson(), Some(Guess { choice, is_late })));

@@ -14,6 +14,7 @@ impl Attempt {
             _ if self.is_repairing() => return None,
             _ if self.is_off_course() => Suggestion::GoBack,
             _ if self.guess().is_none() => read,
+            _ if self.is_before_start => Suggestion::Step,
             Some(Step::Call { call: CallSpec::Accept { .. }, .. }) if tab == Tab::Builder => {
                 // A form that the lesson has filled in wrongly is for the reader to change first.
                 let is_flawed = self.draft_to_correct().is_some() && !has_edited_form;
@@ -32,6 +33,7 @@ impl Attempt {
             _ if self.guess().is_none() => ("Make your prediction", "in the lesson."),
             None => ("Every goal is met.", "Read on in the lesson, or keep playing."),
             Some(_) if self.memory.is_finished => return None,
+            Some(_) if self.is_before_start => ("Press Step.", "The lesson starts further on."),
             Some(_) if self.is_off_course() => ("Off course.", "The lesson has the way back."),
             Some(goal) => (goal.claim.text.as_str(), ""),
         };

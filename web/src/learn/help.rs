@@ -1,5 +1,6 @@
 //! Hints, and the way back from a wrong turn.
 
+use offerlab_scenario::{CallSpec, Step};
 use yew::prelude::*;
 
 use super::Attempt;
@@ -46,6 +47,15 @@ pub(super) fn way_back(
     Some(html! { <Button {class} {onclick}>{ label }</Button> })
 }
 
+/// The form that makes the suggested call, and the label of the way to it.
+pub(super) fn form_for(suggestion: &Suggestion) -> Option<(&'static str, Tab)> {
+    let Suggestion::Take(Step::Call { call, .. }) = suggestion else { return None };
+    Some(match call {
+        CallSpec::Accept { .. } | CallSpec::Decline { .. } => ("Open the builder", Tab::Builder),
+        _ => ("Open Calls", Tab::Calls),
+    })
+}
+
 /// Why the reader is off course, or else the hints that they have asked for.
 pub(super) fn words(attempt: &Attempt) -> Html {
     let trouble = match attempt.assessment.dead_end.as_ref().filter(|_| attempt.is_off_course()) {
@@ -82,18 +92,27 @@ pub(super) fn words(attempt: &Attempt) -> Html {
 pub(crate) struct ReminderProps {
     pub(crate) attempt: Shared<Attempt>,
     pub(crate) suggestion: Suggestion,
+    /// The form that it stands above.
+    pub(crate) tab: Tab,
 }
 
 /// The goal, for the top of a form that the reader has opened from a lesson.
 #[component]
-pub(crate) fn Reminder(ReminderProps { attempt, suggestion }: &ReminderProps) -> Html {
+pub(crate) fn Reminder(ReminderProps { attempt, suggestion, tab }: &ReminderProps) -> Html {
     let dispatch = use_dispatch();
     let (icon, goal) = match attempt.goal().filter(|_| !attempt.memory.is_finished) {
         Some(goal) => (Icon::HERE, goal.claim.text.as_str()),
         None => (Icon::DONE, "Every goal is met."),
     };
     let back = way_back(&dispatch, attempt, "btn sm next push");
-    let is_due = *suggestion == Suggestion::ReadLesson;
+    // Both forms can decline.
+    let declines =
+        matches!(suggestion, Suggestion::Take(Step::Call { call: CallSpec::Decline { .. }, .. }));
+    let is_here = |form| form == *tab || (declines && *tab == Tab::Calls);
+    let other_form = form_for(suggestion).filter(|&(_, form)| !is_here(form));
+    let is_due = *suggestion == Suggestion::ReadLesson || other_form.is_some();
+    let (label, to) = other_form
+        .unwrap_or((if attempt.reveals() { "Read why" } else { "To the lesson" }, Tab::Lesson));
     html! {
         <div class="lesson-help reminder">
             <div class="row">
@@ -101,8 +120,8 @@ pub(crate) fn Reminder(ReminderProps { attempt, suggestion }: &ReminderProps) ->
                 if let Some(back) = back {
                     { back }
                 } else {
-                    <Button class={classes!("btn", "sm", "push", filled_if(is_due))} onclick={dispatch.on(Action::ShowTab(Tab::Lesson))}>
-                        { if attempt.reveals() { "Read why" } else { "To the lesson" } }
+                    <Button class={classes!("btn", "sm", "push", filled_if(is_due))} onclick={dispatch.on(Action::ShowTab(to))}>
+                        { label }
                     </Button>
                 }
             </div>

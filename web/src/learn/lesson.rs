@@ -1,7 +1,6 @@
 //! A lesson's panel: its text, the prediction, the goals and the hints.
 
 use offerlab_explain::count;
-use offerlab_scenario::{CallSpec, Step};
 use yew::prelude::*;
 
 use super::list::Whereabouts;
@@ -97,7 +96,6 @@ fn score(steps: Option<usize>, fewest: usize) -> String {
 fn primary(dispatch: &Dispatch, props: &LessonPanelProps) -> Html {
     let attempt = &props.attempt;
     let next = dispatch.shelf().library().and_then(|it| it.lessons.get(attempt.lesson().index + 1));
-    let open = |label, tab| html! { <Button class="btn next grow" onclick={dispatch.on(Action::ShowTab(tab))}>{ label }</Button> };
     if attempt.reveals() {
         let (label, href) = next.map_or(("On to the playground", "#".to_owned()), |it| {
             ("Next lesson", lesson_address(it))
@@ -108,13 +106,11 @@ fn primary(dispatch: &Dispatch, props: &LessonPanelProps) -> Html {
     } else if let Some(button) = help::way_back(dispatch, attempt, "btn next grow") {
         return button;
     }
-    match &props.suggestion {
-        Suggestion::Take(Step::Call {
-            call: CallSpec::Accept { .. } | CallSpec::Decline { .. },
-            ..
-        }) => open("Open the builder", Tab::Builder),
-        Suggestion::Take(Step::Call { .. }) => open("Open Calls", Tab::Calls),
-        _ => html! {
+    match help::form_for(&props.suggestion) {
+        Some((label, tab)) => html! {
+            <Button class="btn next grow" onclick={dispatch.on(Action::ShowTab(tab))}>{ label }</Button>
+        },
+        None => html! {
             <div class="skip grow">
                 <Button class="btn action narrow-only" onclick={dispatch.on(Action::FoldPanel)}>{ "To the run" }</Button>
                 if let Some(next) = next {

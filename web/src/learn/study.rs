@@ -117,6 +117,16 @@ impl Study {
         earlier.find(|&step| self.direct_route(&history[..=step]).is_some()).unwrap_or(first)
     }
 
+    /// Whether the branch's next step closes the way, or is the first of a detour that does.
+    pub(super) fn goes_wrong_next(&self, run: &Run) -> bool {
+        let whole = run.branch().moments();
+        whole.get(..run.position() + 2).is_some_and(|onward| {
+            self.direct_route(onward).is_none()
+                && (self.route(onward).is_none()
+                    || self.assess(whole).dead_end.is_some_and(|it| it.way_back == run.position()))
+        })
+    }
+
     pub(super) fn met(&self, history: &History) -> Vec<bool> {
         self.goals.iter().map(|(goal, _)| goal.holds(history)).collect()
     }

@@ -20,6 +20,8 @@ pub(crate) enum Action {
         step: usize,
     },
     RunToEnd,
+    /// The same, by this step in place of the branch's next.
+    RunToEndBy(Step),
     Play(Option<Play>),
     /// Plays the branch from its start.
     Replay,
@@ -56,6 +58,7 @@ impl Action {
                 | GoTo(_)
                 | GoToBranch { .. }
                 | RunToEnd
+                | RunToEndBy(_)
                 | Replay
                 | Play(Some(_))
                 | ShowFound(..)
@@ -78,6 +81,12 @@ impl Desk {
                 run.go_to(run.branch_index(), usize::MAX);
                 run.run_to_end()
             }),
+            Action::RunToEndBy(step) => {
+                self.apply(Action::Act(step));
+                if !self.has_error() {
+                    self.apply(Action::RunToEnd);
+                }
+            }
             Action::Play(play) => self.playing = play,
             Action::Replay => {
                 self.go_to(self.run.branch_index(), 0);

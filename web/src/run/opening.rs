@@ -47,7 +47,8 @@ impl Desk {
     pub(super) fn follow(&mut self, fragment: &str, library: &'static Library) {
         let route = Route::parse(fragment);
         if let Route::Guide(path) = route {
-            let depth = self.guide.as_ref().map_or(0, |place| place.depth) + 1;
+            // A visit that began in the guide has no run to go back to, however far it has come.
+            let depth = self.guide.as_ref().map_or(1, |it| it.depth + u32::from(it.depth > 0));
             (self.guide, self.playing) = (Some(GuidePlace { path, depth }), None);
             return;
         }

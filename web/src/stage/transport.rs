@@ -39,7 +39,11 @@ impl TransportProps {
             Control::Step => next_step.clone().map(Action::Act),
             Control::Play if self.is_playing => Some(Action::Play(None)),
             Control::Play => next_step.clone().map(|step| Action::Tick(step, Play::Run)),
-            Control::End => run.next_step().map(|_| Action::RunToEnd),
+            // A lesson may lead away from the branch's own next step.
+            Control::End => match (run.next_step()?, next_step.clone()?) {
+                (own, step) if own == step => Some(Action::RunToEnd),
+                (_, step) => Some(Action::RunToEndBy(step)),
+            },
             Control::Branch(by) => {
                 let branch =
                     (run.branch_index() as isize + by).rem_euclid(run.branches().len() as isize);

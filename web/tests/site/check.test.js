@@ -1,12 +1,8 @@
-// The Check mode and the challenges, with the real worker.
+// The Check mode, with the real worker.
 import assert from "node:assert/strict";
 import { linkedText } from "./links.js";
+import { search } from "./reader.js";
 import { withTab } from "./tab.js";
-
-async function search(tab) {
-  await tab.click("Start search");
-  await tab.says(".progress", "Search ended");
-}
 
 const raiseFaults = (tab, times) => tab.click(...Array(times).fill("Any kind: more"));
 
@@ -91,28 +87,3 @@ for (const [part, files] of [["script", /^(search|worker).*\.js$/], ["wasm", /^(
     await tab.says(".progress", "could not be loaded");
   });
 }
-
-withTab("a challenge is broken by hand, and done once the search finds nothing", async (tab) => {
-  await tab.open("#learn/challenge-hang");
-  await tab.clickAmong(".choice input", "Nothing");
-  await tab.click("Deliver OFFER", "Drop ACCEPT");
-  await tab.says(".score", "You broke it in 2 steps");
-  await search(tab);
-  await tab.click("Open counterexample");
-  await tab.says(".callout", "Violated");
-  await tab.lacks(".verdict");
-
-  await tab.click("Edit the rules");
-  await tab.paste("Rules", (await tab.value("Rules")).replaceAll("goto Wanting", "goto Wantin"));
-  await tab.says(".findings", "Line 11, column 10");
-  await tab.click("Show me");
-  await search(tab);
-  await tab.says(".verdict", "You predicted it");
-});
-
-withTab("the retries shown follow the fault budget, as the search does", async (tab) => {
-  await tab.open("#check");
-  await raiseFaults(tab, 3);
-  await tab.click("Change");
-  await tab.reads("output[aria-label^=Retries]", "4");
-});

@@ -95,7 +95,7 @@ provider p2 on a1 disk:102400
 framework shop role shop principal ops
 design two-providers=split
 settle`);
-  await tab.click("Open the builder", "Send ACCEPT", "Run to end");
+  await tab.click("Send ACCEPT", "Run to end");
   await tab.says(".fates", "OPERATION_FINISHED");
   assert.match(await tab.scenario(), /disk@p1:61440;disk@p2:61440/);
 });
@@ -116,4 +116,21 @@ withTab("Compare opens on the rival, and searches a large run in turns", async (
   await tab.click("Find settings that change this run");
   await tab.says(".rivals", "V0 driver: named roles only");
   await tab.eventually(async () => assert.doesNotMatch(await tab.text(".rivals"), /left to try/));
+});
+
+withTab("arrow keys go through Compare's designs, and each takes the place of the last", async (tab) => {
+  const heading = ".outcomes thead th:last-child";
+  await tab.open();
+  await tab.click("Send ACCEPT", "Run to end", "Compare");
+  const picker = await tab.control("Second design", "select");
+  const [shipped, ...others] = await picker.evaluate((it) => [...it.options].map((option) => option.textContent));
+  assert.equal(shipped, "Shipped Mesos");
+  for (const design of others.slice(0, 3)) {
+    await tab.press("ArrowDown");
+    await tab.reads(heading, design);
+  }
+  await tab.choose("Second design", "Publish: blind");
+  await tab.reads(heading, "Publish: blind");
+  await tab.press("Home");
+  await tab.says(".verdict", "the same design");
 });

@@ -1,5 +1,6 @@
-// The lessons and the guide.
+// The lessons.
 import assert from "node:assert/strict";
+import { followFilledButtons, switchMode } from "./reader.js";
 import { LESSONS } from "./sources.js";
 import { withTab } from "./tab.js";
 
@@ -8,20 +9,6 @@ const CHANGES = {
   "reserve-and-launch": ["Open the builder", "Add operation", "LAUNCH"],
   "operations-in-order": ["Open the builder", "Move operation 3 up"],
 };
-
-/** Presses the one filled button until the lesson gives its verdict. */
-async function followFilledButtons(tab) {
-  for (let clicks = 0; !(await tab.has(".verdict")); clicks++) {
-    assert.ok(clicks < 40, "there is no verdict");
-    await tab.counts(".btn.next", 1);
-    await tab.clickAmong(".btn.next");
-  }
-}
-
-async function switchMode(tab, mode) {
-  await tab.clickAmong(".modes a", mode);
-  await tab.reads(".modes [aria-current]", mode);
-}
 
 withTab("the first chapter is finished by clicking, and stays finished", async (tab) => {
   const chapter = LESSONS.filter((lesson) => lesson.chapter === LESSONS[0].chapter);
@@ -44,7 +31,7 @@ withTab("the first chapter is finished by clicking, and stays finished", async (
 withTab("a reader who misses a goal is told and taken back", async (tab) => {
   await tab.open("#learn/reserve-is-lost");
   await tab.clickAmong(".choice input");
-  await tab.click("Hint", "Another hint");
+  await tab.click("Hint", "Hint");
   await tab.counts(".hint", 2);
   await tab.click("Deliver ACCEPT", "Deliver RESERVE");
   await tab.says(".lesson-help", "Off course");
@@ -79,17 +66,6 @@ withTab("each mode keeps its run while the other is shown", async (tab) => {
   await tab.counts(".goals .done", 1);
 });
 
-withTab("a term explains itself, and the Why leads to the guide and on to a scenario", async (tab) => {
-  await tab.open();
-  await tab.page.focus(".why .term");
-  await tab.eventually(async () => assert.match(await tab.text("[role=tooltip]"), /\.$/));
-  await tab.click("In the guide");
-  await tab.says(".guide");
-  await tab.reads("dialog :focus", "Offers");
-  await tab.clickAmong("td a[href^='#scenario/']");
-  await tab.says(".position", "Step 0 of");
-});
-
 withTab("a library that cannot be fetched is reported", async (tab) => {
   tab.withhold(/^library/);
   await tab.open("#learn");
@@ -118,15 +94,6 @@ withTab("a drop that closes the way is named at once", async (tab) => {
   await tab.open("#learn/first-task");
   await tab.clickAmong(".choice input");
   await tab.click("Deliver OFFER", "Open the builder", "Send ACCEPT", "Drop ACCEPT");
-  await tab.says(".lesson-help", "ACCEPT");
+  await tab.says(".lesson-help", "You dropped ACCEPT");
   await tab.says(".btn.next", "Go back to step");
-});
-
-withTab("a reload with the guide open keeps the run behind it", async (tab) => {
-  await tab.open();
-  await tab.click("Send ACCEPT", "Step", "Guide");
-  await tab.says(".guide");
-  await tab.reload();
-  await tab.counts(".guide", 1);
-  await tab.reads(".position", "Step 3");
 });
