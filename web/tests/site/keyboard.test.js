@@ -66,11 +66,11 @@ withTab("the main job: build, send, inject a fault, deliver, branch and share", 
 withTab("on a phone, Tab stops only where it shows, and Escape folds the panel away", async (tab) => {
   await tab.open(link(CROWDED));
   await reach(tab, "Faults of Provider p1");
-  await press(tab, "New ACCEPT");
+  await press(tab, "Open the builder");
   await reach(tab, "Fold the panel");
   await tab.press("Escape");
   await tab.lacks(".panel");
-  await press(tab, "New ACCEPT");
+  await press(tab, "Open the builder");
   for (let stops = 0; stops < 50; stops++) {
     await tab.press("Tab");
     assert.equal(await tab.has(".main :focus"), false);
