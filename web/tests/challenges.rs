@@ -91,7 +91,12 @@ fn the_given_rules_fail_and_the_repaired_ones_hold() {
     for study in challenges() {
         let lesson = study.lesson;
         assert_eq!(verdict(&study, &rules(&lesson.start)), Verdict::Violated, "{}", lesson.name);
-        assert_eq!(verdict(&study, &rules(lesson.repair.as_ref().unwrap())), Verdict::Holds, "{}", lesson.name);
+        assert_eq!(
+            verdict(&study, &rules(lesson.repair.as_ref().unwrap())),
+            Verdict::Holds,
+            "{}",
+            lesson.name
+        );
     }
 }
 

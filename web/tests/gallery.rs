@@ -12,7 +12,8 @@ use offerlab_explain::story::why;
 use offerlab_scenario::Run;
 
 const FOLDER: &str = "tests/snapshots";
-const HINT: &str = "if the change is meant, run `OFFERLAB_BLESS=1 cargo test -p offerlab-web` and read the diff";
+const HINT: &str =
+    "if the change is meant, run `OFFERLAB_BLESS=1 cargo test -p offerlab-web` and read the diff";
 
 /// Each step with its reason, and then what became of each operation.
 fn story(run: &Run) -> String {
@@ -26,7 +27,8 @@ fn story(run: &Run) -> String {
         }
         for fate in fates(moments) {
             let stages: Vec<_> = fate.stages.iter().map(|stage| stage.text.as_str()).collect();
-            writeln!(story, "  = {}: {}. Told: {}", fate.label, stages.join(", "), fate.told).unwrap();
+            writeln!(story, "  = {}: {}. Told: {}", fate.label, stages.join(", "), fate.told)
+                .unwrap();
         }
     }
     story

@@ -8,7 +8,8 @@ use offerlab_explain::story::Topic;
 use offerlab_scenario::{Run, parse_condition};
 use offerlab_web::Study;
 
-static LIBRARY: LazyLock<Library> = LazyLock::new(|| offerlab_content::library("..".as_ref()).unwrap());
+static LIBRARY: LazyLock<Library> =
+    LazyLock::new(|| offerlab_content::library("..".as_ref()).unwrap());
 
 fn study(lesson: &'static Lesson) -> Study {
     Study::new(lesson).unwrap_or_else(|errors| panic!("{}: {}", lesson.name, errors[0]))

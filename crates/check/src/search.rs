@@ -11,7 +11,6 @@ use std::rc::Rc;
 use offerlab_model::Action;
 use offerlab_scenario::Run;
 
-
 use crate::space::{Choice, Rows, Scope, Space};
 use crate::{Node, Problem, Question};
 

@@ -37,8 +37,9 @@ pub(super) fn Panel(props: &PanelProps) -> Html {
     let PanelProps { desk, attempt, search, suggestion, .. } = props;
     let (search, suggestion) = (search.clone(), suggestion.clone());
     let reminder = attempt.as_ref().filter(|_| desk.tab != Tab::Lesson);
-    let reminder =
-        reminder.map(|attempt| html! { <Reminder {attempt} suggestion={suggestion.clone()} tab={desk.tab} /> });
+    let reminder = reminder.map(
+        |attempt| html! { <Reminder {attempt} suggestion={suggestion.clone()} tab={desk.tab} /> },
+    );
     let content = match (desk.tab, attempt) {
         (Tab::Lesson, Some(attempt)) => {
             let search_buttons = html! { <SearchButtons search={search.clone()} is_suggested={suggestion == Suggestion::Search} /> };

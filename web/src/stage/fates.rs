@@ -8,7 +8,7 @@ use super::popup::{Opener, Popup};
 use crate::ui::{Button, Icon, Shared, explained};
 
 /// The strip has room for two or three, and is drawn at every step.
-const MOST_IN_STRIP: usize = 8;
+const MOST_IN_STRIP: usize = 4;
 
 #[derive(PartialEq, Properties)]
 pub(super) struct FateStripProps {

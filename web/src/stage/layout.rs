@@ -71,6 +71,8 @@ impl Layout {
         let roomy = with_frameworks(true);
         let fits = roomy.card_width >= comfortable || roomy.columns.len() <= 4;
         let layout = if fits { roomy } else { with_frameworks(false) };
+        // Four cards fit the smallest phone. More scroll sideways anyway, and so need not be as narrow.
+        let narrowest = if layout.columns.len() > 4 { narrowest.max(88) } else { narrowest };
         Self { card_width: layout.card_width.max(narrowest), ..layout }
     }
 

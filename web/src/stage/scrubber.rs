@@ -20,9 +20,8 @@ pub(super) struct ScrubberProps {
 pub(super) fn Scrubber(ScrubberProps { run }: &ScrubberProps) -> Html {
     let dispatch = use_dispatch();
     let (moments, end, position) = (run.branch().moments(), run.branch().len(), run.position());
-    let ticks = (0..=end).filter(|_| end <= MOST_MARKS).map(|step| {
-        html! { <i class={if step <= position { "tick" } else { "tick ahead" }} style={left(run, step)} /> }
-    });
+    // A dot for each step is a pattern of the background, so a step adds no element.
+    let dots = |steps: usize| (end <= MOST_MARKS).then(|| format!("--steps:{}", steps.max(1)));
     let is_fault = |step: &usize| {
         matches!(
             moments[*step].step,
@@ -38,8 +37,9 @@ pub(super) fn Scrubber(ScrubberProps { run }: &ScrubberProps) -> Html {
     });
     html! {
         <div class="scrub">
-            <i class="done" style={format!("width:{}", share(run, position))} />
-            <div>{ for ticks }{ for faults }</div>
+            <i class="track" style={dots(end)} />
+            <i class="track done" style={format!("width:{};{}", share(run, position), dots(position).unwrap_or_default())} />
+            <div>{ for faults }</div>
             <input type="range" aria-label="Step" min="0" max={end.to_string()} value={position.to_string()} {oninput} />
             <i class="thumb" style={left(run, position)} />
             <div>{ forks(run, &dispatch) }</div>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { SCREENS, visit } from "./screens.js";
+import { SCREENS, overflow, visit } from "./screens.js";
 import { LAPTOP, PHONE, withTab } from "./tab.js";
 
 /** Runs in the page. A theme is only an attribute, so one visit serves both. */
@@ -12,16 +12,6 @@ async function violations() {
     found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${theme}: ${id} at ${target}`)));
   }
   return found;
-}
-
-/** Runs in the page. What sticks out of the window, where no box scrolls it into view. */
-function overflow() {
-  const scrolls = (it) => it && (/auto|scroll/.test(getComputedStyle(it).overflowX) || scrolls(it.parentElement));
-  const isOutside = ({ left, right, bottom }) => left < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
-  const controls = [...document.querySelectorAll("a, button, input, select, textarea")];
-  const lost = controls.filter((it) => it.checkVisibility() && isOutside(it.getBoundingClientRect()) && !scrolls(it.parentElement));
-  const page = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
-  return [...page, ...lost.map((it) => it.outerHTML)];
 }
 
 /** Runs in the page. Each rule that moves something whatever the user prefers. */

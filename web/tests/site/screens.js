@@ -39,7 +39,7 @@ export const SCREENS = [
   ["text with an error", "#s=offerlab%201%0Aagent%20a1%20cpus:-1", [], ".findings"],
   ["damaged link", "#v1=eNr", [], ".banner.bad"],
   ["false beliefs", link(CROWDED), [], ".seg.false"],
-  ["end of a run", FAILING, ["Run to end"], ".fate-table .bad"],
+  ["end of a run", FAILING, ["Run to end"], ".effect.warn"],
   ["faults", "", ["Faults of Agent a1"], "dialog .item"],
   ["details", link(CROWDED), ["Master: what it stores"], "dialog[open]"],
   ["message", link(CROWDED), ["LAUNCH store from"], "dialog[open]"],
@@ -74,4 +74,14 @@ export async function visit(tab, [, address, clicks, shown]) {
     if (click === PANEL && !(await tab.has(".panel"))) await tab.clickAmong(".unfold");
   }
   await tab.says(shown);
+}
+
+/** Runs in the page. What sticks out of the window, where no box scrolls it into view. */
+export function overflow() {
+  const scrolls = (it) => it && (/auto|scroll/.test(getComputedStyle(it).overflowX) || scrolls(it.parentElement));
+  const isOutside = ({ left, right, bottom }) => left < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
+  const controls = [...document.querySelectorAll("a, button, input, select, textarea")];
+  const lost = controls.filter((it) => it.checkVisibility() && isOutside(it.getBoundingClientRect()) && !scrolls(it.parentElement));
+  const page = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
+  return [...page, ...lost.map((it) => it.outerHTML)];
 }

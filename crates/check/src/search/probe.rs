@@ -8,7 +8,6 @@ use crate::Question;
 use crate::space::{Choice, Scope, Table};
 use offerlab_scenario::plan::Plan;
 
-
 const STEPS_BETWEEN_MEMORY_CHECKS: usize = 256;
 
 /// For each question's target and each state, whether it can be reached, if that is known.

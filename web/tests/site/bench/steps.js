@@ -31,6 +31,9 @@ async function clickThrough(count) {
   for (let done = 0; done < count; done++) await click("back", button("Back"));
 }
 
+/** A paint holds further paints, which must not count twice. */
+const outermost = (events) => events.filter((it) => !events.some((outer) => outer.ts < it.ts && it.ts < outer.ts + outer.dur));
+
 /** `tts` and `tdur` are by the thread's own processor clock, which stops while it waits or is not scheduled. */
 function clicksIn(events) {
   const marks = events.filter((it) => it.name === "TimeStamp").sort((a, b) => a.ts - b.ts);
@@ -39,7 +42,7 @@ function clicksIn(events) {
     const [kind, end] = [start.args.data.message, marks[index + 1]];
     if (kind !== "deliver" && kind !== "back") return [];
     const during = work.filter((it) => it.ts >= start.ts && it.ts < end.ts);
-    const spentOn = (names) => during.filter((it) => names.includes(it.name)).reduce((sum, it) => sum + it.tdur, 0) / 1000;
+    const spentOn = (names) => outermost(during.filter((it) => names.includes(it.name))).reduce((sum, it) => sum + it.tdur, 0) / 1000;
     const [total, style, layout, paint] = [(end.tts - start.tts) / 1000, ...Object.values(PHASES).map(spentOn)];
     return [{ kind, total, script: total - style - layout - paint, style, layout, paint }];
   });
@@ -57,6 +60,8 @@ async function round(page, deliveries) {
 /** Each round starts from the same run, so that the history keeps its length. */
 async function reopen(page, text) {
   await page.evaluate(async (fragment) => {
+    // The address follows the steps only after a pause.
+    await globalThis.painted(() => location.hash !== fragment);
     const before = globalThis.position();
     location.hash = fragment;
     await globalThis.painted(() => globalThis.position() !== before);
