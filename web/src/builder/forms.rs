@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::draft::{Draft, DraftOperation, Edit, Party, Source, Standing};
 use super::{Origin, Sheet};
-use crate::run::{Action, Dispatch};
-
-pub(super) const KEY: &str = "typed/accept";
+use crate::run::{ACCEPT_DRAFT, Action, Dispatch};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Forms {
@@ -74,7 +72,7 @@ impl Forms {
     }
 
     fn of(dispatch: &Dispatch) -> Self {
-        dispatch.desk().drafts.get(KEY).unwrap_or_default()
+        dispatch.desk().drafts.get(ACCEPT_DRAFT).unwrap_or_default()
     }
 
     fn take(&mut self, party: Party) -> Option<Form> {
@@ -87,15 +85,19 @@ impl Forms {
             .then(|| in_hand(&Source::all(&dispatch.desk().run)).collect());
         let offers = sources.iter().filter_map(Source::name).collect();
         self.all.push(Form { party: first.party(), offers, passed_over, operations, refuse });
-        dispatch.keep(KEY, &Self { is_in_use: true, ..self });
+        dispatch.keep(ACCEPT_DRAFT, &Self { is_in_use: true, ..self });
     }
 
     pub(super) fn edit(dispatch: &Dispatch, sheet: &Sheet, edit: Edit) {
         let (mut forms, mut draft) = (Self::of(dispatch), sheet.draft.clone());
         let replaces_unseen =
             forms.take(sheet.source().party()).is_some() && sheet.origin != Origin::Edited;
-        if replaces_unseen || edit.discards() {
+        if replaces_unseen {
             dispatch.checkpoint();
+            dispatch.offer_undo("This form takes the place of one that you had filled in.");
+        } else if edit.discards() && sheet.origin == Origin::Edited {
+            dispatch.checkpoint();
+            dispatch.offer_undo("That is removed from the form.");
         }
         draft.apply(edit, &dispatch.desk().run);
         forms.store(dispatch, draft);
@@ -122,8 +124,8 @@ impl Forms {
             forms.take(sheet.source().party());
         }
         match forms.all.is_empty() {
-            true => dispatch.forget(KEY),
-            false => dispatch.keep(KEY, &Self { is_in_use: false, ..forms }),
+            true => dispatch.forget(ACCEPT_DRAFT),
+            false => dispatch.keep(ACCEPT_DRAFT, &Self { is_in_use: false, ..forms }),
         }
     }
 

@@ -9,10 +9,10 @@ use offerlab_scenario::{CallSpec, Moment, Obstacle, Run, Step};
 use yew::prelude::*;
 
 use super::draft::{Draft, Source, Standing};
-use super::forms::{self, Forms};
+use super::forms::Forms;
 use super::ledger::Grid;
 use super::operation::Shown;
-use crate::run::{Desk, Spotlight, Tab, use_draft};
+use crate::run::{ACCEPT_DRAFT, Desk, Spotlight, Tab, use_draft};
 use crate::ui::Shared;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,7 @@ fn choose(
 /// There is none while another tab is open. `planned` is what a lesson would have the reader do.
 #[hook]
 pub(crate) fn use_sheet(desk: &Desk, planned: Option<Step>) -> Option<Shared<Sheet>> {
-    let forms = use_draft::<Forms>(&desk.drafts, forms::KEY);
+    let forms = use_draft::<Forms>(&desk.drafts, ACCEPT_DRAFT);
     let run = (desk.tab == Tab::Builder).then(|| desk.run.clone());
     // The same ACCEPT stays on show for many steps.
     let last_sent = use_mut_ref(|| None::<(Shared<Moment>, Shared<Sheet>)>);
@@ -160,7 +160,7 @@ impl Sheet {
 
     /// Whether sending it is a sensible thing to do next.
     pub(crate) fn is_ready(&self) -> bool {
-        self.is_live() && self.source().standing != Standing::Stale
+        self.is_live() && self.steps.is_ok() && self.source().standing != Standing::Stale
     }
 
     pub(super) fn operations(&self) -> impl Iterator<Item = Rc<Shown>> {

@@ -104,9 +104,7 @@ pub(crate) fn RulesPanel(
         None => Default::default(),
     };
     let discard = typed.cloned().map(|typed| {
-        dispatch.calling(move |dispatch, _| {
-            typed.discard(dispatch, &rules::draft_key(framework), dispatch.desk().subject())
-        })
+        dispatch.calling(move |dispatch, _| typed.discard(dispatch, &rules::draft_key(framework)))
     });
     let foot = html! {
         <>
@@ -167,5 +165,6 @@ fn type_rules(dispatch: &Dispatch, framework: Name, text: String) {
     Typed::record(dispatch, &rules::draft_key(framework), &old, text, read);
     if is_in_force {
         dispatch.send(Action::Keep(OWN_KEY.to_owned(), None));
+        rules::loss_of_steps(&old).iter().for_each(|words| dispatch.offer_undo(words));
     }
 }

@@ -115,9 +115,8 @@ fn pick(dispatch: &Dispatch, framework: Name, choice: Choice) {
         run.set_description(&own_title.map(|_| old.description()).unwrap_or_default());
     }
     dispatch.send(Action::Revise(Shared::new(run)));
-    if let Some(words) =
-        loss.or(has_typed_rules.then_some("These rules take the place of those that you typed."))
-    {
+    let typed = has_typed_rules.then_some("These rules take the place of those that you typed.");
+    if let Some(words) = loss.or(typed).or(rules::loss_of_steps(old)) {
         dispatch.offer_undo(words);
     }
 }

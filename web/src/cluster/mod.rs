@@ -7,13 +7,14 @@ mod reading;
 use offerlab_model::Cluster;
 use yew::prelude::*;
 
-use crate::run::{Action, Desk, Dispatch, has_own_title, use_dispatch, use_draft};
+use crate::run::{Action, CLUSTER_DRAFT, Desk, Dispatch, has_own_title, use_dispatch, use_draft};
 use crate::ui::{Button, Pane, Section, Shared, notice};
 use form::{ClusterForm, Edit};
 use member::Fields;
 use reading::{NewRun, new_run};
 
-const KEY: &str = "typed/cluster";
+/// The form as it was before the first edit.
+const BASE_KEY: &str = "cluster-base";
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct ClusterPanelProps {
@@ -23,7 +24,9 @@ pub(crate) struct ClusterPanelProps {
 #[component]
 pub(crate) fn ClusterPanel(ClusterPanelProps { desk }: &ClusterPanelProps) -> Html {
     let (dispatch, old) = (use_dispatch(), desk.subject());
-    let typed = use_draft::<ClusterForm>(&desk.drafts, KEY);
+    let typed = use_draft::<ClusterForm>(&desk.drafts, CLUSTER_DRAFT);
+    let base = desk.drafts.get::<ClusterForm>(BASE_KEY).filter(|_| typed.is_some());
+    let is_behind = base.is_some_and(|base| base != ClusterForm::of(old.cluster()));
     let is_edited = typed.is_some();
     // A step changes none of this.
     let parts = use_memo((Shared(typed), Shared(old.cluster().clone())), |(typed, cluster)| {
@@ -47,7 +50,7 @@ pub(crate) fn ClusterPanel(ClusterPanelProps { desk }: &ClusterPanelProps) -> Ht
     let (body, cluster, error) = (*parts).clone();
     let reset = dispatch.calling(|dispatch, _| {
         dispatch.checkpoint();
-        dispatch.forget(KEY);
+        dispatch.forget(CLUSTER_DRAFT);
         dispatch.offer_undo("The form is reset.");
     });
     let foot = html! {
@@ -63,19 +66,25 @@ pub(crate) fn ClusterPanel(ClusterPanelProps { desk }: &ClusterPanelProps) -> Ht
         <Pane {foot}>
             <p class="muted">{ "Changes here take effect in a new run. Undo returns to this one." }</p>
             { body }
-            <div class="boxed pinned" role="status">{ error.map(|error| notice("", &error, None)) }</div>
+            <div class="boxed pinned" role="status">
+                { is_behind.then(|| notice("The run's cluster has changed since you began here.", "Reset brings the form up to date.", None)) }
+                { error.map(|error| notice("", &error, None)) }
+            </div>
         </Pane>
     }
 }
 
 fn editing(dispatch: &Dispatch, form: ClusterForm) -> Callback<Edit> {
     dispatch.calling(move |dispatch, edit| {
-        if matches!(edit, Edit::Remove(_)) {
+        if !dispatch.desk().drafts.has(CLUSTER_DRAFT) {
+            dispatch.keep(BASE_KEY, &form);
+        } else if matches!(edit, Edit::Remove(_)) {
             dispatch.checkpoint();
+            dispatch.offer_undo("That is removed from the form.");
         }
         let mut form = form.clone();
         form.apply(edit);
-        dispatch.keep(KEY, &form);
+        dispatch.keep(CLUSTER_DRAFT, &form);
     })
 }
 

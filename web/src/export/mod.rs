@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 pub(crate) use share::Share;
 
-use crate::run::{Action, Desk, use_dispatch};
+use crate::run::{ACCEPT_DRAFT, Action, CLUSTER_DRAFT, Desk, use_dispatch};
 use crate::ui::storage::use_tab_state;
 use crate::ui::{Button, Dialog, Shared, Toggle, notice};
 use embed::Embed;
@@ -67,11 +67,19 @@ pub(crate) fn Export(ExportProps { desk, on_close }: &ExportProps) -> Html {
 }
 
 fn left_out(desk: &Desk) -> Option<Html> {
-    let words = format!(
-        "What you have typed in {} cannot be read, so this has the run as it was before.",
-        desk.unreadable_tab()?.label()
-    );
-    Some(notice("Your latest edits are left out.", &words, None))
+    let unreadable =
+        desk.unreadable_tab().map(|tab| format!("what cannot be read in {}", tab.label()));
+    let forms = [
+        (ACCEPT_DRAFT, "the ACCEPT that you have not sent"),
+        (CLUSTER_DRAFT, "your changes in Cluster"),
+    ];
+    let forms = forms
+        .into_iter()
+        .filter(|(key, _)| desk.drafts.has(key))
+        .map(|(_, words)| words.to_owned());
+    let all: Vec<_> = unreadable.into_iter().chain(forms).collect();
+    let words = format!("This has the run as it stands, without {}.", all.join(" or "));
+    (!all.is_empty()).then(|| notice("Your latest edits are left out.", &words, None))
 }
 
 #[derive(PartialEq, Properties)]

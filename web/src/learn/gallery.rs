@@ -76,7 +76,7 @@ pub(crate) fn Gallery(GalleryProps { shelf, on_close }: &GalleryProps) -> Html {
             <div class="row">
                 <TextField class="search" name="Search the gallery" value={query}
                     placeholder="Search: rollback, TASK_DROPPED, filter…" on_input={set_query} />
-                <Button onclick={start}>{ Icon::PLUS.with("Start from nothing") }</Button>
+                <Button onclick={start}>{ Icon::PLUS.with("Make your own cluster") }</Button>
             </div>
             <p class="muted small">{ explained(ABOUT) }</p>
             { shelf_notice(*shelf, &dispatch) }

@@ -41,7 +41,7 @@ pub(crate) enum Action {
     /// Sets or removes a draft.
     Keep(String, Option<Rc<str>>),
     Show(Actor),
-    FollowAction(bool),
+    FollowSteps(bool),
     ShowTab(Tab),
     FoldPanel,
     Notify(Option<Notice>),
@@ -106,7 +106,7 @@ impl Desk {
 
             Action::Keep(key, json) => self.drafts.set(key, json),
             Action::Show(actor) => self.spotlight.turn_to(actor, self.run.now()),
-            Action::FollowAction(follows) => self.spotlight.follows_action = follows,
+            Action::FollowSteps(follows) => self.spotlight.follows_action = follows,
             Action::ShowTab(tab) => (self.tab, self.is_panel_open) = (tab, Some(true)),
             Action::FoldPanel => self.is_panel_open = Some(false),
             Action::Notify(notice) => self.notice = notice,
@@ -124,10 +124,14 @@ impl Desk {
     fn move_cursor(&mut self, how: impl FnOnce(&mut Run) -> Result<(), Obstacle>) {
         (self.playing, self.origin) = (None, None);
         self.notice.take_if(|notice| notice.is_error);
+        let size = |run: &Run| run.branches().iter().map(|branch| branch.len()).sum::<usize>();
+        let before = size(&self.run);
         if let Err(obstacle) = how(self.run.edit()) {
             let words = format!("That is not possible now: {}.", obstacle.message);
             self.notice = Some(Notice::error(words));
         }
+        // A step of the user's own makes a run that was found theirs.
+        self.found.take_if(|_| size(&self.run) != before);
         if self.spotlight.follows_action {
             self.spotlight.turn_to_step(self.run.now());
         }

@@ -68,17 +68,25 @@ pub(crate) struct GuidePlace {
 pub(crate) struct Notice {
     pub(crate) words: String,
     pub(crate) is_error: bool,
-    /// Whether the entry before this one in the history has what was just replaced.
-    pub(crate) can_undo: bool,
+    pub(crate) undo: Option<Undo>,
+}
+
+/// The way back to what has just been replaced.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Undo {
+    /// The entry of the history that has it. The store fills in the one that was left last.
+    pub(super) entry: Option<u64>,
+    /// It takes back an Undo.
+    pub(crate) is_redo: bool,
 }
 
 impl Notice {
     pub(crate) fn error(words: impl Into<String>) -> Self {
-        Self { words: words.into(), is_error: true, can_undo: false }
+        Self { words: words.into(), is_error: true, undo: None }
     }
 
     pub(crate) fn undoable(words: impl Into<String>) -> Self {
-        Self { words: words.into(), is_error: false, can_undo: true }
+        Self { words: words.into(), is_error: false, undo: Some(Undo::default()) }
     }
 }
 

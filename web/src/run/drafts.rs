@@ -14,6 +14,10 @@ use yew::prelude::*;
 /// How the key begins for what the user has typed, as against what the page merely remembers.
 const TYPED: &str = "typed/";
 
+/// The keys of two forms, which Share must say are not in a link.
+pub(crate) const ACCEPT_DRAFT: &str = "typed/accept";
+pub(crate) const CLUSTER_DRAFT: &str = "typed/cluster";
+
 /// JSON, by key.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Drafts(BTreeMap<String, Rc<str>>);
@@ -28,6 +32,10 @@ impl Drafts {
             Some(json) => self.0.insert(key, json),
             None => self.0.remove(&key),
         };
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
     }
 
     pub(crate) fn has_typing(&self) -> bool {

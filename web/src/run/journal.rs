@@ -3,6 +3,8 @@
 //! An entry's state is only an id. The desk is in the tab's storage under that id, since storage
 //! can still be written once the browser has left the entry, or is leaving the page.
 
+use std::collections::BTreeMap;
+
 use gloo::utils::window;
 use js_sys::Date;
 use wasm_bindgen::JsValue;
@@ -13,6 +15,8 @@ use crate::ui::storage::Storage;
 
 /// The ids that have a desk in storage, the latest saved last.
 const INDEX: &str = "offerlab.entries";
+/// For each bookmark, the id of its entry.
+const BOOKMARKS: &str = "offerlab.bookmarks";
 /// Browsers keep about so many entries for a tab.
 const MOST_ENTRIES: usize = 50;
 
@@ -28,6 +32,9 @@ pub(super) enum Bookmark<'a> {
 
 pub(super) struct Journal {
     entry: Id,
+    left: Option<Id>,
+    /// The browser has been told to go back, and has not arrived yet.
+    is_going_back: bool,
 }
 
 pub(super) fn fragment() -> String {
@@ -45,21 +52,34 @@ fn key(entry: Id) -> String {
 impl Bookmark<'_> {
     fn key(&self) -> String {
         match self {
-            Self::Playground => "offerlab.left.playground".to_owned(),
-            Self::Tutorial => "offerlab.left.learn".to_owned(),
-            Self::Lesson(name) => format!("offerlab.left.learn/{name}"),
+            Self::Playground => "playground".to_owned(),
+            Self::Tutorial => "learn".to_owned(),
+            Self::Lesson(name) => format!("learn/{name}"),
         }
     }
 
-    /// The desk as the user last left it there.
-    pub(super) fn recall(&self) -> Option<Saved> {
-        Storage::Tab.get(&key(Storage::Tab.get(&self.key())?))
+    /// The entry that has the desk as the user last left it there.
+    pub(super) fn entry(&self) -> Option<Id> {
+        bookmarks().remove(&self.key())
     }
+}
+
+fn bookmarks() -> BTreeMap<String, Id> {
+    Storage::Tab.get(BOOKMARKS).unwrap_or_default()
+}
+
+pub(super) fn recall(entry: Id) -> Option<Saved> {
+    Storage::Tab.get(&key(entry))
 }
 
 impl Journal {
     pub(super) fn new() -> Self {
-        Self { entry: 0 }
+        Self { entry: 0, left: None, is_going_back: false }
+    }
+
+    /// The entry that was on show before this one.
+    pub(super) fn left(&self) -> Option<Id> {
+        self.left
     }
 
     pub(super) fn has_browser_moved(&self) -> bool {
@@ -68,14 +88,16 @@ impl Journal {
 
     /// Takes up the entry that the browser is at. One that is new has no desk yet.
     pub(super) fn arrive(&mut self) -> Option<Saved> {
+        (self.left, self.is_going_back) = (Some(self.entry), false);
         match entry_of_browser() {
             Some(entry) => self.entry = entry,
             None => self.start_entry(web_sys::History::replace_state),
         }
-        Storage::Tab.get(&key(self.entry))
+        recall(self.entry)
     }
 
     pub(super) fn push(&mut self) {
+        self.left = Some(self.entry);
         self.start_entry(web_sys::History::push_state);
     }
 
@@ -86,8 +108,11 @@ impl Journal {
         }
     }
 
-    pub(super) fn go_back(&self, entries: u32) {
-        if let Ok(history) = window().history() {
+    /// A key that is held down asks again before the browser has arrived.
+    pub(super) fn go_back(&mut self, entries: u32) {
+        if let (Ok(history), false) =
+            (window().history(), std::mem::replace(&mut self.is_going_back, true))
+        {
             history.go_with_delta(-(entries as i32)).ok();
         }
     }
@@ -102,21 +127,24 @@ impl Journal {
         {
             history.replace_state_with_url(&(self.entry as f64).into(), "", Some(&address)).ok();
         }
-        self.store(&saved);
-        let bookmarks = match desk.mode {
+        let own = match desk.mode {
             Mode::Learn(lesson) => vec![Bookmark::Tutorial, Bookmark::Lesson(&lesson.name)],
             _ => vec![Bookmark::Playground],
         };
-        for bookmark in bookmarks {
-            Storage::Tab.set(&bookmark.key(), &self.entry);
-        }
+        let mut bookmarks = bookmarks();
+        bookmarks.extend(own.iter().map(|bookmark| (bookmark.key(), self.entry)));
+        let undone = desk.notice.as_ref().and_then(|notice| notice.undo?.entry);
+        self.store(&saved, &bookmarks.values().copied().chain(undone).collect::<Vec<_>>());
+        Storage::Tab.set(BOOKMARKS, &bookmarks);
     }
 
-    fn store(&self, saved: &Saved) {
+    /// The page still leads to the `wanted` entries, however old they are.
+    fn store(&self, saved: &Saved, wanted: &[Id]) {
         let mut index: Vec<Id> = Storage::Tab.get(INDEX).unwrap_or_default();
         index.retain(|&entry| entry != self.entry);
-        while index.len() >= MOST_ENTRIES {
-            Storage::Tab.remove(&key(index.remove(0)));
+        let too_old = ..index.len().saturating_sub(MOST_ENTRIES);
+        for entry in index.extract_if(too_old, |entry| !wanted.contains(entry)) {
+            Storage::Tab.remove(&key(entry));
         }
         // When storage is full, the oldest entries make room, and stay in memory.
         let mut older = index.iter();

@@ -31,7 +31,7 @@ pub(crate) use action::Action;
 pub(crate) use answer::use_answer;
 pub(crate) use column::Column;
 pub(crate) use desk::{Desk, GuidePlace, Mode, Notice, Play, Tab};
-pub(crate) use drafts::{Drafts, digest, use_draft};
+pub(crate) use drafts::{ACCEPT_DRAFT, CLUSTER_DRAFT, Drafts, digest, use_draft};
 pub(crate) use drawing::use_prompt_drawing;
 pub(crate) use fields::{DEFAULT_FILTER, names_in, read_filter, unused_name};
 pub(crate) use found::{Found, Lead};

@@ -35,6 +35,12 @@ pub(crate) fn of(run: &Run, framework: Name) -> Option<&Rules> {
     run.cluster().frameworks.iter().find(|one| one.info.name == framework)?.rules.as_ref()
 }
 
+/// What to say if other rules cost this run more than the offer that every run starts with.
+pub(crate) fn loss_of_steps(run: &Run) -> Option<&'static str> {
+    let has_steps = run.branches().len() > 1 || run.branch().len() > 1;
+    has_steps.then_some("With other rules, the run starts again from step 0.")
+}
+
 /// The run's title and cluster with other rules, before any step.
 pub(crate) fn replace(
     run: &Run,

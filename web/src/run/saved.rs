@@ -54,6 +54,11 @@ impl Saved {
         self.guide.as_ref().map_or_else(|| self.address.clone(), GuidePlace::address)
     }
 
+    /// Whether it is more than what a first visit shows.
+    pub(super) fn has_work(&self) -> bool {
+        self.address != "#" || self.drafts.has_typing()
+    }
+
     pub(super) fn needs_library(&self) -> bool {
         self.guide.is_some() || Route::parse(&self.address).needs_library()
     }

@@ -9,8 +9,9 @@ use offerlab_scenario::Step;
 use serde::Serialize;
 use yew::prelude::*;
 
+use super::desk::Undo;
 use super::drawing::draw_promptly;
-use super::journal::{Bookmark, Journal, fragment};
+use super::journal::{Bookmark, Journal, fragment, recall};
 use super::route::Route;
 use super::saved::Saved;
 use super::{Action, Desk, GuidePlace, Mode, Notice, Shelf, lesson_address, rescue};
@@ -61,7 +62,27 @@ impl Store {
         self.save();
         self.journal.iter_mut().for_each(Journal::push);
         (self.is_new_entry, self.is_address_stale) = (true, true);
-        self.desk.edit().notice.take_if(|notice| notice.can_undo);
+        self.desk.edit().notice.take_if(|notice| notice.undo.is_some());
+    }
+
+    fn aim_undo(&mut self) {
+        let is_unaimed = |notice: &Notice| notice.undo.is_some_and(|undo| undo.entry.is_none());
+        if self.desk.notice.as_ref().is_some_and(is_unaimed) {
+            let entry = self.journal.as_ref().and_then(Journal::left);
+            let undo = self.desk.edit().notice.iter_mut().flat_map(|notice| &mut notice.undo);
+            undo.for_each(|undo| undo.entry = entry);
+        }
+    }
+
+    /// It makes a new entry, so that what has been done since is not lost in its turn.
+    fn undo(&mut self) {
+        let Some(undo) = self.desk.notice.as_ref().and_then(|notice| notice.undo) else { return };
+        let Some(mut saved) = undo.entry.and_then(recall) else { return };
+        let words = if undo.is_redo { "That is done again." } else { "That is undone." };
+        let undo = Some(Undo { entry: None, is_redo: !undo.is_redo });
+        (saved.guide, saved.notice) = (None, Some(Notice { undo, ..Notice::undoable(words) }));
+        self.checkpoint();
+        self.go(Destination::Entry(Box::new(saved)));
     }
 
     fn go(&mut self, destination: Destination) {
@@ -95,7 +116,17 @@ impl Store {
             self.return_to(Bookmark::Playground, "#", library);
         }
         let desk = self.desk.edit();
+        let was_in_lesson = desk.mode.lesson().is_some();
         desk.follow(&lesson.map_or(to.to_owned(), lesson_address), library);
+        // The playground's link will lead to this run now, and no longer to the one left there.
+        if was_in_lesson && desk.mode.lesson().is_none() && !desk.has_error() {
+            let words = "This has taken the place of your run in the playground.";
+            let entry = Bookmark::Playground
+                .entry()
+                .filter(|&entry| recall(entry).is_some_and(|it| it.has_work()));
+            let undo = entry.map(|entry| Undo { entry: Some(entry), is_redo: false });
+            desk.notice = undo.map(|undo| Notice { undo: Some(undo), ..Notice::undoable(words) });
+        }
         // A first visit has no entry to go back to.
         if let (Some(place), false) = (&mut desk.guide, self.has_opened) {
             place.depth = 0;
@@ -137,7 +168,7 @@ impl Store {
     }
 
     fn return_to(&mut self, bookmark: Bookmark, otherwise: &str, library: &'static Library) {
-        match bookmark.recall() {
+        match bookmark.entry().and_then(recall) {
             Some(mut saved) => {
                 (saved.guide, saved.notice) = (None, None);
                 self.restore(saved, library);
@@ -155,7 +186,7 @@ impl Store {
         let destination = match self.journal.as_mut().and_then(Journal::arrive) {
             Some(saved) => Destination::Entry(Box::new(saved)),
             None => {
-                self.desk.edit().notice.take_if(|notice| notice.can_undo);
+                self.desk.edit().notice.take_if(|notice| notice.undo.is_some());
                 Destination::Address(fragment())
             }
         };
@@ -267,7 +298,7 @@ impl Dispatch {
     }
 
     pub(crate) fn undo(&self) {
-        self.store.borrow().journal.iter().for_each(|journal| journal.go_back(1));
+        self.change(Store::undo);
     }
 
     /// Follows a link to a fragment of this page.
@@ -277,9 +308,11 @@ impl Dispatch {
 
     /// Leaves no entry of the guide's behind for Back to stumble on.
     pub(crate) fn close_guide(&self) {
-        self.change(|store| match (&store.journal, store.desk.guide.as_ref().map(|it| it.depth)) {
-            (Some(journal), Some(depth @ 1..)) => journal.go_back(depth),
-            _ => (store.desk.edit().guide, store.is_address_stale) = (None, true),
+        self.change(|store| {
+            match (&mut store.journal, store.desk.guide.as_ref().map(|it| it.depth)) {
+                (Some(journal), Some(depth @ 1..)) => journal.go_back(depth),
+                _ => (store.desk.edit().guide, store.is_address_stale) = (None, true),
+            }
         });
     }
 
@@ -294,7 +327,10 @@ impl Dispatch {
     }
 
     fn change(&self, work: impl FnOnce(&mut Store)) {
-        work(&mut self.store.borrow_mut());
+        let mut store = self.store.borrow_mut();
+        work(&mut store);
+        store.aim_undo();
+        drop(store);
         self.redraw.force_update();
         draw_promptly();
         if self.is_waiting() && self.shelf() == Shelf::Failed {

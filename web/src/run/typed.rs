@@ -22,12 +22,21 @@ pub(crate) struct Typed {
     after: u64,
     /// The run had moved on without this text, and it has not been readable since.
     was_left_behind: bool,
+    /// It has been readable since the first key, if only halfway through a word.
+    has_changed_run: bool,
 }
 
 impl Typed {
     pub(super) fn unreadable(text: String, run: &Run) -> Self {
         let before = run.text();
-        Self { text, is_readable: false, after: digest(&before), before, was_left_behind: false }
+        Self {
+            text,
+            is_readable: false,
+            after: digest(&before),
+            before,
+            was_left_behind: false,
+            has_changed_run: false,
+        }
     }
 
     /// Whether `scenario` is still as the latest key left it.
@@ -35,7 +44,7 @@ impl Typed {
         self.after == digest(&scenario)
     }
 
-    /// Whether there are clicks in `scenario` that this text lacks.
+    /// Whether there are changes in `scenario` that this text lacks.
     pub(crate) fn is_behind(&self, scenario: &str) -> bool {
         self.was_left_behind || !self.is_current(scenario)
     }
@@ -52,27 +61,33 @@ impl Typed {
         let was_left_behind = read.is_none()
             && old.as_ref().is_some_and(|old| !old.is_readable && old.is_behind(&scenario));
         let after = read.as_ref().map_or_else(|| digest(&scenario), |read| digest(&read.text()));
-        let before = match old.filter(|old| old.is_current(&scenario)) {
-            Some(old) => old.before,
-            None => {
-                dispatch.checkpoint();
-                scenario
-            }
-        };
-        let is_readable = read.is_some();
-        dispatch.keep(key, &Self { text, is_readable, before, after, was_left_behind });
+        let is_continued = old.as_ref().is_some_and(|old| old.is_current(&scenario));
+        if !is_continued {
+            dispatch.checkpoint();
+        }
+        // An edit is not over while its text cannot be read, whatever was clicked meanwhile.
+        let old = old.filter(|old| is_continued || !old.is_readable);
+        let overrides = old.as_ref().is_some_and(|old| old.is_behind(&scenario));
+        let has_changed_run = read.is_some() || old.as_ref().is_some_and(|old| old.has_changed_run);
+        let (is_readable, before) = (read.is_some(), old.map_or(scenario, |old| old.before));
+        dispatch.keep(
+            key,
+            &Self { text, is_readable, before, after, was_left_behind, has_changed_run },
+        );
         if let Some(read) = read {
             dispatch.send(Action::Revise(Shared::new(read)));
+            if overrides {
+                dispatch
+                    .offer_undo("What you typed has replaced the changes that you made meanwhile.");
+            }
         }
     }
 
-    /// Returns to the scenario as it was before the first key, unless the user has gone on from there.
-    pub(crate) fn discard(&self, dispatch: &Dispatch, key: &str, run: &Run) {
+    /// Returns to the scenario as it was before the first key, if any key has changed it.
+    pub(crate) fn discard(&self, dispatch: &Dispatch, key: &str) {
         dispatch.checkpoint();
         dispatch.forget(key);
-        if self.is_current(&run.text())
-            && let Ok(before) = Run::open(&self.before)
-        {
+        if let Some(before) = Run::open(&self.before).ok().filter(|_| self.has_changed_run) {
             dispatch.send(Action::Revise(Shared::new(before)));
         }
         dispatch.offer_undo("Your edits are discarded.");

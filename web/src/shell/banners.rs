@@ -25,9 +25,9 @@ pub(super) fn Banners(BannersProps { desk, is_brief }: &BannersProps) -> Html {
             if let Some(notice) = &desk.notice {
                 <div class={classes!("banner", notice.is_error.then_some("bad"))} role={if notice.is_error { "alert" } else { "status" }}>
                     { notice.is_error.then(|| Icon::WARN.html()) }
-                    <p>{ marked(&notice.words) }</p>
-                    if notice.can_undo {
-                        <Button class="btn sm" onclick={dispatch.calling(|dispatch, _| dispatch.undo())}>{ "Undo" }</Button>
+                    <p tabindex="0">{ marked(&notice.words) }</p>
+                    if let Some(undo) = notice.undo {
+                        <Button class="btn sm" onclick={dispatch.calling(|dispatch, _| dispatch.undo())}>{ if undo.is_redo { "Redo" } else { "Undo" } }</Button>
                     }
                     <IconButton icon={Icon::CLOSE} name="Dismiss" onclick={dispatch.on(Action::Notify(None))} />
                 </div>
@@ -43,7 +43,7 @@ pub(super) fn Banners(BannersProps { desk, is_brief }: &BannersProps) -> Html {
             if let Some(problem) = run.problems().next().filter(|_| desk.tab != Tab::Text) {
                 <div class="banner bad" role="alert">
                     { Icon::WARN.html() }
-                    <p>{ marked(&format!("The run stops before line {} of its text: {}. {}", problem.line, problem.message, problem.help)) }</p>
+                    <p tabindex="0">{ marked(&format!("The run stops before line {} of its text: {}. {}", problem.line, problem.message, problem.help)) }</p>
                     if desk.mode.tabs().contains(&Tab::Text) {
                         <Button class="btn sm" onclick={dispatch.on(Action::ShowTab(Tab::Text))}>{ "Show the text" }</Button>
                     }

@@ -99,11 +99,11 @@ fn lines(run: &Run, decisive: Option<usize>, unfolded: &Unfolded, told: &mut Tol
         });
     }
     for group in rows.chunk_by(|a, b| folds(a) && folds(b)) {
-        match group {
-            &[(&Stretch { first, last, summary: Some(ref summary) }, _)] => {
+        match *group {
+            [(&Stretch { first, last, summary: Some(ref summary) }, _)] => {
                 lines.push(Line::Folded { first, last, label: summary.clone(), fold: Fold::Flood });
             }
-            &[(&Stretch { first, .. }, _), .., (&Stretch { last, .. }, _)]
+            [(&Stretch { first, .. }, _), .., (&Stretch { last, .. }, _)]
                 if group.len() >= SHORTEST_FOLD && !unfolded.folds.contains(&first) =>
             {
                 let label = format!("{} steps that change no belief", group.len());

@@ -40,7 +40,7 @@ pub(super) fn Key(KeyProps { run, spotlight, has_rails, panel_button }: &KeyProp
             }
             if *has_rails {
                 <Checkbox label="Open the cards of each step" checked={spotlight.follows_action}
-                    on_toggle={dispatch.on(Action::FollowAction(!spotlight.follows_action))} />
+                    on_toggle={dispatch.on(Action::FollowSteps(!spotlight.follows_action))} />
             }
             <Legend />
         </div>

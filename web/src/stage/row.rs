@@ -60,8 +60,6 @@ fn shape(row: &Row, layout: &Layout, onclick: Callback<MouseEvent>) -> Html {
         }
     };
     let (style, leftward) = layout.between(link.from, link.to);
-    let name = format!("{label} {detail}, from {} to {}: {wire_name}", link.from, link.to);
-    let name = AttrValue::from(name.replace(" ,", ","));
     let mark = match row.tone {
         Tone::Plain => None,
         Tone::Wrong => Some(Icon::WARN),
@@ -82,6 +80,9 @@ fn shape(row: &Row, layout: &Layout, onclick: Callback<MouseEvent>) -> Html {
         true => (note, None),
         false => (None, note),
     };
+    let shown = if inside.is_some() { &row.effect } else { detail };
+    let name = format!("{label} {shown}, from {} to {}: {wire_name}", link.from, link.to);
+    let name = AttrValue::from(name.replace(" ,", ","));
     html! {
         <>
             <span class={classes!("arrow", leftward.then_some("left"), lost.then_some("lost"))} {style}>

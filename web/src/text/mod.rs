@@ -33,15 +33,13 @@ pub(crate) fn TextPanel(TextPanelProps { desk }: &TextPanelProps) -> Html {
         Typed::record(dispatch, SCENARIO_DRAFT, &dispatch.desk().run, text, read);
     });
     let state = match unreadable {
-        Some(typed) if typed.is_behind(&scenario) => "Your latest clicks are not in this text. Once it is correct it replaces the run, and the browser's Back returns to them.".to_owned(),
+        Some(typed) if typed.is_behind(&scenario) => "Your latest changes are not in this text. Once it is correct it replaces them, with an Undo.".to_owned(),
         Some(_) => "The last good run stays on screen.".to_owned(),
         None => where_lines_go(run),
     };
-    let discard = typed.cloned().map(|typed| {
-        dispatch.calling(move |dispatch, _| {
-            typed.discard(dispatch, SCENARIO_DRAFT, &dispatch.desk().run)
-        })
-    });
+    let discard = typed
+        .cloned()
+        .map(|typed| dispatch.calling(move |dispatch, _| typed.discard(dispatch, SCENARIO_DRAFT)));
     let foot = html! {
         <>
             <p class="muted small grow">{ marked(&state) }</p>

@@ -78,10 +78,13 @@ export async function visit(tab, [, address, clicks, shown]) {
 
 /** Runs in the page. What sticks out of the window, where no box scrolls it into view. */
 export function overflow() {
-  const scrolls = (it) => it && (/auto|scroll/.test(getComputedStyle(it).overflowX) || scrolls(it.parentElement));
-  const isOutside = ({ left, right, bottom }) => left < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
-  const controls = [...document.querySelectorAll("a, button, input, select, textarea")];
-  const lost = controls.filter((it) => it.checkVisibility() && isOutside(it.getBoundingClientRect()) && !scrolls(it.parentElement));
+  const scrolls = (it, axis) => it && (/auto|scroll/.test(getComputedStyle(it)[axis]) || scrolls(it.parentElement, axis));
+  const isLost = (it) => {
+    const { left, right, bottom } = it.getBoundingClientRect();
+    const [beside, below] = [left < 0 || right > innerWidth + 1, bottom > innerHeight + 1];
+    return (beside && !scrolls(it.parentElement, "overflowX")) || (below && !scrolls(it.parentElement, "overflowY"));
+  };
+  const lost = [...document.querySelectorAll("a, button, input, select, textarea")].filter((it) => it.checkVisibility() && isLost(it));
   const page = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
   return [...page, ...lost.map((it) => it.outerHTML)];
 }

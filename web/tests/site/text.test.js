@@ -6,7 +6,8 @@ const EDITOR = "Scenario text";
 withTab("text and clicks follow each other, and an error keeps the last good run", async (tab) => {
   await tab.open();
   await tab.click("Send ACCEPT");
-  const text = `${await tab.scenario()}drop shop -> master  # on purpose\n`;
+  const untouched = await tab.scenario();
+  const text = `${untouched}drop shop -> master  # on purpose\n`;
   await tab.paste(EDITOR, text);
   await tab.reads(".position", "Step 3");
 
@@ -17,7 +18,10 @@ withTab("text and clicks follow each other, and an error keeps the last good run
   await tab.click("Faults of Master", "Crash");
   await tab.holds(EDITOR, broken);
   await tab.click("Discard my edits");
-  await tab.holds(EDITOR, `${text}master crash\n`);
+  await tab.holds(EDITOR, untouched);
+  await tab.click("Undo");
+  await tab.holds(EDITOR, broken);
+  await tab.says(".history", "crash");
 });
 
 withTab("clicks made beside unreadable text stay in the browser's history", async (tab) => {
@@ -25,7 +29,7 @@ withTab("clicks made beside unreadable text stay in the browser's history", asyn
   const text = await tab.scenario();
   await tab.paste(EDITOR, `${text}setle`);
   await tab.click("Build an ACCEPT", "Send ACCEPT", "Step", "Text");
-  await tab.says(".panel", "Your latest clicks are not in this text");
+  await tab.says(".panel", "Your latest changes are not in this text");
   await tab.paste(EDITOR, `${text}settle`);
   await tab.reads(".position", "Step 1");
   await tab.go(-1);

@@ -137,7 +137,7 @@ withTab("a typo that is mended after a reload leaves the run where it was, and c
     await tab.reload();
     await tab.holds(EDITOR, text.replace(before, before + key));
     await tab.counts(".findings .notice", 1);
-    assert.doesNotMatch(await tab.text(".panel"), /latest clicks/);
+    assert.doesNotMatch(await tab.text(".panel"), /latest changes/);
     await tab.caretAfter("#text", before + key);
     await tab.press("Backspace");
     await tab.holds(EDITOR, text);

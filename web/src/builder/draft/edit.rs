@@ -56,7 +56,7 @@ impl Edit {
     /// Whether it throws away fields that may have been typed in.
     pub(crate) fn discards(&self) -> bool {
         use OperationEdit::*;
-        matches!(self, Self::Operation(_, Remove | Kind(_) | RemovePart(_) | RemoveLine(..)))
+        matches!(self, Self::Operation(_, Remove | RemovePart(_) | RemoveLine(..)))
     }
 }
 
@@ -90,8 +90,14 @@ impl Draft {
                 self.operations.swap(index, index + 1)
             }
             OperationEdit::Kind(kind) => {
-                self.operations.remove(index);
-                self.insert(index, kind, run);
+                let mut old = self.operations.remove(index);
+                let mut others = std::mem::take(&mut old.as_other_kinds);
+                others.push(old);
+                match others.iter().position(|other| other.kind == kind) {
+                    Some(at) => self.operations.insert(index, others.remove(at)),
+                    None => self.insert(index, kind, run),
+                }
+                self.operations[index].as_other_kinds = others;
             }
             OperationEdit::Split => self.split(index, run),
             OperationEdit::AddTask => {

@@ -38,6 +38,8 @@ pub(crate) struct DraftOperation {
     pub(crate) shared: bool,
     pub(crate) target: DiskType,
     pub(crate) shows_options: bool,
+    /// What it held under the types that it had before, for when one is chosen again.
+    as_other_kinds: Vec<DraftOperation>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

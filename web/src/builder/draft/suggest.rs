@@ -182,6 +182,7 @@ impl DraftOperation {
             name,
             parts,
             settings,
+            as_other_kinds: Vec::new(),
             shared: false,
             target: DiskType::Mount,
             shows_options: source.role().is_none(),
