@@ -133,11 +133,11 @@ withTab("a form on a stale offer moves to the next that arrives, unless that was
   await shows("o2on agent");
   await tab.holds("Unreserved disk", "55", FIRST);
 
-  await tab.click("Decline offer", "Run to end");
+  await tab.click("Calls", "DECLINE all", "Run to end", "Build an ACCEPT");
   await shows("o2(stale)");
   await tab.paste("Unreserved disk", "44", FIRST);
   await tab.click("Calls", "REVIVE", "Run to end", "Build an ACCEPT");
-  await shows("o3on agent");
+  await shows("o4on agent");
   await tab.holds("Unreserved disk", "44", FIRST);
 
   await tab.choose("Offer", "o2");
