@@ -12,6 +12,7 @@ use crate::terminal::{self, Out};
 
 const VIOLATED: u8 = 1;
 const NOT_FINISHED: u8 = 3;
+const NOT_CHECKED: u8 = 4;
 const STATES_BETWEEN_UPDATES: usize = 20_000;
 const INDENT: &str = "      ";
 
@@ -59,6 +60,7 @@ pub(crate) fn check(run: Run, flags: &Flags) -> Result<ExitCode, String> {
         Verdict::Holds => ExitCode::SUCCESS,
         Verdict::Violated => ExitCode::from(VIOLATED),
         Verdict::Unfinished => ExitCode::from(NOT_FINISHED),
+        Verdict::NotChecked => ExitCode::from(NOT_CHECKED),
     })
 }
 
@@ -116,6 +118,7 @@ fn verdict(out: &mut Out, finding: &Finding) -> io::Result<()> {
         Verdict::Holds => "ok",
         Verdict::Violated => "FAIL",
         Verdict::Unfinished => "?",
+        Verdict::NotChecked => "--",
     };
     let name =
         if finding.name.contains(' ') { String::new() } else { format!(" ({})", finding.name) };

@@ -38,4 +38,7 @@ pub use import::{
     Reading, Remark, Rows, Totals, UnderstoodRow,
 };
 pub use message::{Reply, Request};
-pub use search::{Ending, Finding, Random, Report, SearchRequest, Verdict, Witness};
+pub use search::{
+    Ending, FailedExpectation, Finding, Random, Report, SearchRequest, UnfiredRule, Verdict,
+    Witness,
+};

@@ -22,9 +22,15 @@ pub struct Random {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    /// The worst of everything that counts.
+    /// The worst of everything that counts. A failed expectation counts as a violation.
     pub verdict: Verdict,
     pub findings: Vec<Finding>,
+    /// Why the check as a whole tested less than it says, as sentences: nothing was asked, or an
+    /// allowed kind of fault never fired. With any of these, the verdict is never `Holds`.
+    pub not_checked: Vec<String>,
+    pub failed_expectations: Vec<FailedExpectation>,
+    /// Known only once a search has covered every state. They do not affect the verdict.
+    pub unfired_rules: Vec<UnfiredRule>,
     pub endings: Vec<Ending>,
     /// Set if endings were asked for: whether the list is known to be complete.
     pub has_all_endings: Option<bool>,
@@ -50,7 +56,7 @@ pub struct Finding {
     /// If not, its search has met no state yet, and it is `Unfinished`.
     pub has_started: bool,
     pub verdict: Verdict,
-    /// Such as "Violated in 5 steps".
+    /// Such as "Violated in 5 steps", or "Not checked: " and the cause.
     pub summary: String,
     /// A counterexample, or for a question an example.
     #[serde(rename = "example")]
@@ -64,7 +70,30 @@ pub enum Verdict {
     Holds,
     #[default]
     Unfinished,
+    /// The search found nothing because it tested nothing.
+    #[serde(rename = "not-checked")]
+    NotChecked,
     Violated,
+}
+
+/// An `expect` line of the scenario that does not hold.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FailedExpectation {
+    /// In the text that was checked, from 1.
+    pub line: usize,
+    pub text: String,
+    /// What is the case instead.
+    pub found: String,
+}
+
+/// A rule that fired neither in the search nor before its start.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnfiredRule {
+    pub framework: String,
+    /// In the text that was checked, from 1.
+    pub line: usize,
+    /// The rule's first line, such as `in Up on deadline`.
+    pub text: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

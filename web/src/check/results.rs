@@ -131,7 +131,7 @@ pub(super) fn Tallied(TalliedProps { job, counts, shown }: &TalliedProps) -> Htm
             Verdict::Violated if it.is_question => ("", Icon::CLOSE),
             Verdict::Violated => ("violated", Icon::WARN),
             Verdict::Holds => ("holds", Icon::DONE),
-            Verdict::Unfinished => ("unfinished", Icon::DASHED),
+            Verdict::Unfinished | Verdict::NotChecked => ("unfinished", Icon::DASHED),
         };
         let is_left = !it.has_started && job.status != Status::Running;
         let summary = if is_left { "Not finished: never started" } else { &it.summary };
@@ -236,7 +236,7 @@ fn tally<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
     let mut counts = [0; 4];
     for finding in findings {
         counts[match finding.verdict {
-            Verdict::Unfinished => 3,
+            Verdict::Unfinished | Verdict::NotChecked => 3,
             _ if finding.is_question => 2,
             Verdict::Holds => 1,
             Verdict::Violated => 0,
