@@ -1,6 +1,7 @@
 //! What the search finds in the gallery, and what it may say when it has not finished.
 
 mod faults;
+mod losses;
 mod properties;
 
 use offerlab_check::{Checker, Options, Random, Report, Verdict, Witness};

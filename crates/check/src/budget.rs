@@ -3,12 +3,13 @@
 use offerlab_scenario::limits::CHECK_LINES;
 use offerlab_scenario::plan::{Allowance, FaultKind};
 
+use crate::debts::Debts;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Budget {
     /// Of each allowance.
     pub(crate) left: [u8; CHECK_LINES],
-    /// A bit for each actor that has a repair coming: see `Cost::Owed`.
-    pub(crate) owed: u32,
+    pub(crate) debts: Debts,
 }
 
 impl Budget {
@@ -18,8 +19,9 @@ impl Budget {
         budget
     }
 
+    /// Nothing more can go wrong, not even as the result of an earlier fault.
     pub(crate) fn is_spent(self) -> bool {
-        self.left == [0; CHECK_LINES]
+        self.left == [0; CHECK_LINES] && self.debts == Debts::default()
     }
 
     /// Draws on the first allowance that covers the kind, so the narrowest must come first. That

@@ -9,6 +9,7 @@
 
 mod budget;
 mod checker;
+mod debts;
 mod faults;
 mod monitor;
 mod moves;

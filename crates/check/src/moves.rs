@@ -3,12 +3,12 @@
 use offerlab_model::agent::Wait;
 use offerlab_model::master::Standing;
 use offerlab_model::scheduler::Connection;
-use offerlab_model::{Action, Actor, AgentFault, Call, Fault, Link, Message, Millis};
+use offerlab_model::{Action, Actor, Call, Fault, Link, Message, Millis};
 use offerlab_model::{OperatorCall, ProviderFault, SchedulerFault, World};
-use offerlab_scenario::History;
 use offerlab_scenario::plan::FaultKind;
 
 use crate::budget::Budget;
+use crate::debts::Dues;
 use crate::{Problem, faults};
 
 /// A timer this long never fires. If a long filter could expire, no starvation would be found.
@@ -31,9 +31,11 @@ pub(crate) enum Cost {
     Finish,
     /// It happens sooner or later, at any time.
     Repair,
-    /// The same, once nothing is in flight, and only if a fault has called for it. A message is
-    /// lost only with its socket, so a connection that has lost one ends up breaking.
-    Owed,
+    /// The same, but only if a fault has called for it: the actor's bit must be a certain debt.
+    Owed(u32),
+    /// A break that a loss has made possible. The loss has paid for it, but it may never come, so
+    /// no recovery can count on it.
+    Risked(u32),
     /// Free once nothing is in flight, and a fault before that.
     Timer,
     Fault(FaultKind, Cue),
@@ -66,8 +68,7 @@ impl Cue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Terms {
     pub(crate) cost: Cost,
-    /// The bit of the actor that it concerns, if it calls for a repair or makes one.
-    debt: u32,
+    dues: Dues,
     /// No other actor, and no later input of its own, can tell when it happened.
     pub(crate) is_private: bool,
 }
@@ -83,19 +84,17 @@ pub(crate) struct Situation {
 impl Terms {
     /// The budget afterwards, and whether this is a fault, unless it is not allowed now.
     pub(crate) fn settle(self, now: Situation, problem: &Problem) -> Option<(Budget, bool)> {
-        let mut budget = now.budget;
+        let debts = now.budget.debts;
+        let budget = Budget { debts: debts.after(self.dues), ..now.budget };
         let kind = match self.cost {
             Cost::Prompt | Cost::Finish | Cost::Repair => return Some((budget, false)),
             Cost::Timer if now.is_calm => return Some((budget, false)),
-            Cost::Owed => {
-                budget.owed &= !self.debt;
-                return (now.is_calm && budget != now.budget).then_some((budget, false));
-            }
+            Cost::Owed(bit) => return (debts.certain & bit != 0).then_some((budget, false)),
+            Cost::Risked(bit) => return (debts.possible & bit != 0).then_some((budget, true)),
             Cost::Timer => FaultKind::Timer,
             Cost::Fault(_, cue) if cue.0 & now.cue.0 != cue.0 => return None,
             Cost::Fault(kind, _) => kind,
         };
-        budget.owed |= self.debt;
         budget.spend(kind, &problem.allowances).map(|budget| (budget, true))
     }
 }
@@ -119,61 +118,28 @@ impl Handling {
 }
 
 impl Problem {
-    fn bit(&self, actor: Actor) -> u32 {
-        1 << self.slot(actor)
-    }
-
-    /// Whose connection must break if a message on this link is lost.
-    fn debt_of_loss(&self, link: Link) -> u32 {
-        match (link.from, link.to) {
-            _ if link.late => 0,
-            // An agent takes no notice when its own socket to the master closes.
-            (Actor::Agent(_), Actor::Master) => 0,
-            (client @ (Actor::Scheduler(_) | Actor::Provider(_)), _) | (_, client) => {
-                self.bit(client)
-            }
-        }
-    }
-
-    /// The repairs that the steps before the search call for, as if it had taken them itself.
-    pub(crate) fn debts_after(&self, history: &History) -> u32 {
-        let mut owed = 0;
-        for (before, moment) in history.iter().zip(&history[1..]) {
-            for turn in &moment.turns {
-                match turn.action {
-                    Action::Drop { link, .. } => owed |= self.debt_of_loss(link),
-                    Action::Fault(fault) if calls_for_repair(&before.world, &turn.action) => {
-                        owed |= self.bit(fault.actor())
-                    }
-                    Action::Fault(fault) if breaks_connection(fault) => {
-                        owed &= !self.bit(fault.actor())
-                    }
-                    _ => {}
-                }
-            }
-        }
-        owed
-    }
-
     /// The ways in which a message at the head of a link can go wrong.
-    pub(crate) fn mishaps(&self, link: Link) -> Vec<(Handling, Terms)> {
-        let debt = self.debt_of_loss(link);
-        let terms =
-            |kind, debt| Terms { cost: Cost::Fault(kind, Cue::NONE), debt, is_private: false };
-        let mut mishaps = vec![(Handling::Drop, terms(FaultKind::Lost, debt))];
+    pub(crate) fn mishaps(&self, world: &World, link: Link) -> Vec<(Handling, Terms)> {
+        let mut kinds = vec![(Handling::Drop, FaultKind::Lost)];
         if !link.late && link.agent_of_master().is_some() {
-            mishaps.push((Handling::Delay, terms(FaultKind::Late, 0)));
+            kinds.push((Handling::Delay, FaultKind::Late));
         }
-        mishaps
+        let terms = |(handling, kind): (Handling, FaultKind)| {
+            let dues = self.dues(world, &handling.action(link, 0));
+            (handling, Terms { cost: Cost::Fault(kind, Cue::NONE), dues, is_private: false })
+        };
+        kinds.into_iter().map(terms).collect()
     }
 
     /// What can happen to one actor without a message. It depends on that actor and on who is up.
     pub(crate) fn local_moves(&self, world: &World, actor: Actor) -> Vec<(Action, Terms)> {
         let mut costs =
             prompt_actions(world, actor).into_iter().map(|a| (a, Cost::Prompt)).collect::<Vec<_>>();
-        let revival = revival(world, actor);
+        let (bit, revival) = (self.bit(actor), revival(world, actor, self.bit(actor)));
         costs.extend(revival.clone());
-        costs.extend(break_link(world, actor).map(|action| (action, Cost::Owed)));
+        for action in breaks(world, actor) {
+            costs.extend([(action.clone(), Cost::Owed(bit)), (action, Cost::Risked(bit))]);
+        }
         for (_, timer) in
             world.timers().filter(|(owner, t)| *owner == actor && t.delay(0) < PATIENCE)
         {
@@ -191,10 +157,8 @@ impl Problem {
             }
         }
         let terms = |(action, cost): (Action, Cost)| {
-            let is_in_debt = cost == Cost::Owed || calls_for_repair(world, &action);
-            let debt = if is_in_debt { self.bit(actor) } else { 0 };
-            let is_private = is_first_wait(world, &action);
-            (action, Terms { cost, debt, is_private })
+            let (dues, is_private) = (self.dues(world, &action), is_first_wait(world, &action));
+            (action, Terms { cost, dues, is_private })
         };
         costs.into_iter().map(terms).collect()
     }
@@ -230,18 +194,18 @@ fn disturbances(world: &World, actor: Actor) -> Vec<Action> {
     actions
 }
 
-fn break_link(world: &World, actor: Actor) -> Option<Action> {
-    let fault = match actor {
-        Actor::Master => return None,
-        Actor::Scheduler(name) => Fault::Scheduler(name, SchedulerFault::BreakLink),
-        Actor::Agent(name) => Fault::Agent(name, AgentFault::BreakLink),
-        Actor::Provider(name) => Fault::Provider(name, ProviderFault::BreakLink),
+/// The storage provider stops when its UPDATE_STATE fails, so it may also stay away for a while.
+fn breaks(world: &World, actor: Actor) -> impl Iterator<Item = Action> {
+    let stop = match actor {
+        Actor::Provider(name) => Some(Fault::Provider(name, ProviderFault::Disconnect)),
+        _ => None,
     };
-    Some(Action::Fault(fault)).filter(|action| world.check(action).is_ok())
+    let stop = stop.map(Action::Fault).filter(|action| world.check(action).is_ok());
+    world.break_of(actor).into_iter().chain(stop)
 }
 
 /// A scheduler with rules always comes back. Another one does if the search sent it away.
-fn revival(world: &World, actor: Actor) -> Option<(Action, Cost)> {
+fn revival(world: &World, actor: Actor, bit: u32) -> Option<(Action, Cost)> {
     let Actor::Scheduler(framework) = actor else { return None };
     let scheduler = world.scheduler(framework).filter(|s| s.connection == Connection::Offline)?;
     let action = match scheduler.info.api.is_driver() {
@@ -252,37 +216,8 @@ fn revival(world: &World, actor: Actor) -> Option<(Action, Cost)> {
             Action::Call { framework, call }
         }
     };
-    let cost = if scheduler.rules.is_some() { Cost::Repair } else { Cost::Owed };
+    let cost = if scheduler.rules.is_some() { Cost::Repair } else { Cost::Owed(bit) };
     world.check(&action).ok().map(|()| (action, cost))
-}
-
-/// A partition loses messages, so its connection ends up breaking too.
-fn calls_for_repair(world: &World, action: &Action) -> bool {
-    match *action {
-        Action::Fault(Fault::Agent(_, AgentFault::Partition)) => true,
-        Action::Fault(Fault::Scheduler(name, SchedulerFault::Disconnect)) => {
-            world.scheduler(name).is_some_and(|scheduler| scheduler.rules.is_none())
-        }
-        _ => false,
-    }
-}
-
-fn breaks_connection(fault: Fault) -> bool {
-    match fault {
-        Fault::Scheduler(_, fault) => {
-            matches!(fault, SchedulerFault::BreakLink | SchedulerFault::Restart)
-        }
-        Fault::Agent(_, fault) => {
-            matches!(fault, AgentFault::BreakLink | AgentFault::Crash | AgentFault::Restart { .. })
-        }
-        Fault::Provider(_, fault) => {
-            matches!(
-                fault,
-                ProviderFault::BreakLink | ProviderFault::Disconnect | ProviderFault::Restart
-            )
-        }
-        Fault::Master(_) => false,
-    }
 }
 
 /// It only takes a launch to its second wait.

@@ -33,7 +33,7 @@ impl Node {
         let (world, budget) = (run.now().world.clone(), Budget::new(&problem.allowances));
         let mut node = Self { world, budget, monitor: Monitor::after(run, problem), hits: 0 };
         node.world.make_recur();
-        node.budget.owed = problem.debts_after(run.history());
+        node.budget.debts = problem.debts_after(run.history());
         node.look(problem);
         node
     }
@@ -72,7 +72,7 @@ impl Node {
                     is_fault: false,
                     budget,
                 });
-                for (handling, terms) in problem.mishaps(link) {
+                for (handling, terms) in problem.mishaps(world, link) {
                     let price =
                         terms.settle(Situation { budget, is_calm, cue: Cue::NONE }, problem);
                     let action = handling.action(link, position);

@@ -46,7 +46,7 @@ impl Space {
             template: start.world.clone(),
             first_pile: start.world.timers().count() + queued.sum::<usize>(),
             pieces: Pieces::new(),
-            choices: choices::Memo::new(&problem),
+            choices: choices::Memo::new(&problem, &start.world),
             steps: steps::Memo::new(&problem),
             links_at,
             budget_at: links_at + problem.links.len(),
@@ -114,8 +114,11 @@ impl Space {
     }
 
     pub(crate) fn has_spent_a_fault(&self, row: &[u32]) -> bool {
-        let budget = Budget { owed: 0, ..self.pieces.budgets[row[self.budget_at]] };
-        budget != Budget::new(&self.problem.allowances)
+        self.pieces.budgets[row[self.budget_at]].left != Budget::new(&self.problem.allowances).left
+    }
+
+    pub(crate) fn certain_debts(&self, row: &[u32]) -> u32 {
+        self.pieces.budgets[row[self.budget_at]].debts.certain
     }
 
     pub(crate) fn is_overgrown(&self) -> bool {

@@ -12,7 +12,7 @@ pub enum Action {
         link: Link,
         position: usize,
     },
-    /// Loses one message, and breaks no connection.
+    /// Loses one message. The connection stays up for now: see [`Link::after_loss`].
     Drop {
         link: Link,
         position: usize,

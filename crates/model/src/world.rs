@@ -1,5 +1,6 @@
 //! The actors, the queues between them and the armed timers.
 
+mod breaks;
 mod choices;
 mod parts;
 mod step;
@@ -15,6 +16,7 @@ use crate::scheduler::Scheduler;
 use crate::token::holds_tokens;
 use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
 use crate::{SharedMap, Timer};
+pub use breaks::Break;
 pub use choices::deliverable;
 pub use parts::{Part, Read, Trace, Wire};
 use step::Step;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use offerlab_model::{Action, Cluster, Event, Fact, Impossible, Millis, World};
+use offerlab_model::{Action, Actor, Break, Cluster, Event, Fact, Impossible, Map, Millis, World};
 
 use crate::resolve::{self, Obstacle, Past};
 use crate::{Automatic, Clock, Names, Step, budget, limits};
@@ -19,6 +19,8 @@ pub struct Moment {
     pub names: Rc<Names>,
     pub clock: Clock,
     pub held: Held,
+    /// The clients whose connection has lost a message, and has not broken since.
+    pub breaks: Map<Actor, Break>,
     /// Of every turn since the start.
     pub(crate) work: usize,
 }
@@ -48,8 +50,9 @@ impl Moment {
     /// Everyone has registered, and unless allocation is held the first offers are in flight.
     pub(crate) fn start(cluster: &Cluster) -> Self {
         let (world, events) = World::boot(cluster);
-        let (names, clock, held) = Default::default();
-        let mut moment = Self { step: None, turns: Vec::new(), world, names, clock, held, work: 0 };
+        let (names, clock, held, breaks) = Default::default();
+        let mut moment =
+            Self { step: None, turns: Vec::new(), world, names, clock, held, breaks, work: 0 };
         moment.record(None, &events);
         moment.follow_up();
         moment
@@ -65,6 +68,7 @@ impl Moment {
             names: last.names.clone(),
             clock: last.clock.clone(),
             held: last.held,
+            breaks: last.breaks.clone(),
             work: last.work,
         };
         match *step {
@@ -152,6 +156,11 @@ impl Moment {
         self.work =
             self.work.saturating_add(budget::work(&self.world, Some(&action), events.len()));
         self.record(Some(&action), &events);
+        self.breaks.retain(|&client, _| !self.world.ends_connection(&action, client));
+        if let Some((client, outlook)) = action.endangers() {
+            let known = self.breaks.get(&client).copied();
+            self.breaks.insert(client, outlook.max(known.unwrap_or(outlook)));
+        }
         self.turns.push(Turn { action, automatic, events, names: self.names.clone() });
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use offerlab_check::{Node, Problem};
+use offerlab_check::{Move, Node, Problem};
 use offerlab_scenario::plan::FaultKind;
 
 use super::open;
@@ -64,7 +64,10 @@ impl Survey {
                 let action = format!("{:?}", one.action);
                 if one.is_fault {
                     let later = node.after(&problem, &one).unwrap().moves(&problem);
-                    assert!(later.iter().all(|next| !next.is_fault), "{action} costs nothing");
+                    let broken = one.action.endangers().and_then(|(c, _)| node.world.break_of(c));
+                    let is_paid_for =
+                        |next: &Move| !next.is_fault || Some(&next.action) == broken.as_ref();
+                    assert!(later.iter().all(is_paid_for), "{action} costs nothing");
                     self.kinds.entry(action).or_default().insert(allowed);
                 } else {
                     self.free.insert(action);

@@ -19,7 +19,7 @@ pub(crate) fn is_at_rest(problem: &Problem, world: &World, budget: Budget) -> bo
     let mut moves = problem.actors.iter().flat_map(|&actor| problem.local_moves(world, actor));
     world.busy_links().is_empty()
         && moves.all(|(_, terms)| {
-            !matches!(terms.cost, Cost::Prompt | Cost::Repair | Cost::Owed)
+            !matches!(terms.cost, Cost::Prompt | Cost::Repair | Cost::Owed(_))
                 || terms.settle(now, problem).is_none()
         })
 }

@@ -4,7 +4,7 @@ use offerlab_model::Action;
 
 use super::{Found, Search};
 use crate::Question;
-use crate::space::Scope;
+use crate::space::{Choice, Scope};
 
 /// Enough to show a retry or two going nowhere.
 const MOST_SEQUEL_ACTIONS: usize = 60;
@@ -66,6 +66,12 @@ impl Search {
         }
     }
 
+    /// A hang has to outlast a break that is still to come, so its run shows that break first.
+    fn owed_break<'a>(&self, id: u32, ways: &'a [(Choice, u32)]) -> Option<&'a (Choice, u32)> {
+        let owed = |id| self.space.certain_debts(&self.rows.get(id));
+        ways.iter().find(|(_, next)| owed(id) & !owed(*next) != 0)
+    }
+
     /// What happens next with no further fault, until it stops or comes round again.
     pub(crate) fn sequel(&mut self, actions: &[Action]) -> Vec<Action> {
         let start = actions.iter().try_fold(0, |id, action| self.follow(id, action));
@@ -74,7 +80,8 @@ impl Search {
             let successors = self.successors(id, Scope::FaultFree);
             let is_quiet = self.space.is_quiet(&self.rows.get(id));
             let is_long = sequel.len() >= MOST_SEQUEL_ACTIONS * if is_quiet { 1 } else { 2 };
-            let fresh = successors.iter().find(|(_, next)| !seen.contains(next));
+            let owed = self.owed_break(id, &successors);
+            let fresh = owed.or(successors.iter().find(|(_, next)| !seen.contains(next)));
             // A round is played to its end, so that nothing is left in flight.
             let Some(&(choice, next)) =
                 fresh.or(successors.first().filter(|_| !is_quiet)).filter(|_| !is_long)

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use offerlab_model::{Action, Actor};
+use offerlab_model::{Action, Actor, World};
 
 use super::pieces::{EMPTY, Interner};
 use super::{Space, Table};
@@ -59,9 +59,9 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    pub(super) fn new(problem: &Problem) -> Self {
+    pub(super) fn new(problem: &Problem, world: &World) -> Self {
         let links =
-            problem.links.iter().map(|&link| (problem.slot(link.to), problem.mishaps(link)));
+            problem.links.iter().map(|&link| (problem.slot(link.to), problem.mishaps(world, link)));
         Self {
             actions: Interner::new(),
             local_of: Table::default(),

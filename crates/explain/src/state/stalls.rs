@@ -1,5 +1,6 @@
 //! Why nothing moves, and what would unblock it.
 
+mod breaks;
 mod providers;
 
 use std::collections::BTreeSet;
@@ -66,6 +67,7 @@ pub fn stalls(history: &History) -> Vec<Stall> {
     if has_rules {
         rules::waits(&mut stalls, true);
     }
+    stalls.breaks();
     stalls.found
 }
 
