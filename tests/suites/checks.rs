@@ -97,7 +97,7 @@ fn finds_the_hang_of_strategy_a() {
 
 #[test]
 fn finds_that_strategy_c_waits_for_ids_that_never_appear() {
-    let steps = ["drop shop -> master ACCEPT", "deliver master -> shop web1 TASK_GONE"];
+    let steps = ["a1 break link", "deliver master -> shop web1 TASK_DROPPED"];
     assert_finds("checks/waits-for-ids", &steps, "shop in Failed and not master a1 reserved");
 }
 

@@ -81,7 +81,7 @@ rules shop
   on offer
     decline refuse 1h
 end
-check eventually task web runs or not master a1 reserved
+check eventually agent a1 reserved or not master a1 reserved
 check faults 0
 deliver master -> shop
 deliver shop -> master
