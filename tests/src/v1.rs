@@ -33,6 +33,7 @@ pub(crate) fn cluster(json: &Json) -> Result<Cluster> {
             name: name(provider, "id")?,
             agent: name(provider, "agent")?,
             resources,
+            scripted: true,
         })
     })?;
     Ok(Cluster {

@@ -104,7 +104,7 @@ fn kind(now: &Moment, action: &Action) -> Option<Automatic> {
         Action::Resume { .. } => Some(Operations),
         Action::Acknowledge { .. } => Some(Acknowledgements),
         Action::Deliver { link, position } if !matches!(link.to, Actor::Scheduler(_)) => {
-            now.world.queue(link).get(position)?.is_acknowledgement().then_some(Acknowledgements)
+            now.world.queue(link).get(position)?.is_routine().then_some(Acknowledgements)
         }
         _ => None,
     }

@@ -199,6 +199,7 @@ impl Agent {
             Input::Command(Action::Fault(Fault::Agent(_, AgentFault::BreakVolumes(on)))) => {
                 self.quirks.volumes_broken = *on;
             }
+            Input::Timer(Timer::ExecutorRecovery) => self.stored.workload.abandon(),
             _ => {}
         }
         let Self { config, local_providers, stored, memory: Some(memory), quirks } = self else {
@@ -244,6 +245,9 @@ impl Running<'_, '_> {
             Input::Signal(Signal::ProviderFailed(provider)) => {
                 return Err(Crash::ProviderCheckpoint(provider));
             }
+            Input::Signal(Signal::CreateOnPool(operation)) => {
+                return Err(Crash::CreateOnPool(operation));
+            }
             Input::Signal(Signal::MasterDetected) | Input::Timer(Timer::MasterPingTimeout) => {
                 self.detect_master()
             }
@@ -274,6 +278,7 @@ impl Running<'_, '_> {
             Message::AcknowledgeTask { task, uuid } => self.acknowledge_task(*task, *uuid),
             Message::Registered { missing, .. } => self.registered(missing),
             Message::Ping { connected } => self.ping(*connected),
+            Message::UpdateFramework(info) => self.update_framework(info),
             Message::ShutdownFramework(framework) => self.shut_down_framework(*framework),
             Message::Shutdown => {
                 self.stored.retired = true;

@@ -81,6 +81,9 @@ pub struct ProviderConfig {
     pub agent: Name,
     /// Each carries the provider's name. The first is the pool that grows and shrinks.
     pub resources: Vec<offerlab_resources::Resource>,
+    /// It is the stand-in of the recordings, which fails a CREATE on a pool where Mesos's storage
+    /// provider aborts.
+    pub scripted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -28,6 +28,8 @@ pub(crate) enum Signal {
     RemoveProvider,
     /// A provider takes down the agent that it runs in.
     ProviderFailed(Name),
+    /// It does the same over the CREATE with this name.
+    CreateOnPool(Name),
 }
 
 pub(crate) enum Output {

@@ -3,6 +3,7 @@
 mod accept;
 mod agents;
 mod allocator;
+mod bookings;
 mod books;
 mod drf;
 mod frameworks;
@@ -28,7 +29,7 @@ pub(crate) use frameworks::bad_role;
 
 use crate::effects::{Effects, Input, MayCrash, Signal};
 use crate::token::holds_tokens;
-use crate::{Action, Actor, Call, Fact, Ignored, MasterConfig, Message, OperatorCall};
+use crate::{Action, Actor, Call, Crash, Fact, Ignored, MasterConfig, Message, OperatorCall};
 use crate::{Removal, RescindCause, SchedulerError, Timer};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +49,8 @@ struct Running<'a, 'b> {
     registry: &'a mut Registry,
     books: &'a mut Books,
     out: &'a mut Effects<'b>,
+    /// The first assertion that failed in code which cannot return it. The input ends in this abort.
+    failed_check: MayCrash,
 }
 
 impl Master {
@@ -66,7 +69,9 @@ impl Master {
         let Self { config, registry, books: Some(books) } = self else {
             return Ok(());
         };
-        Running { config, registry, books, out }.handle(input)
+        let mut running = Running { config, registry, books, out, failed_check: Ok(()) };
+        let outcome = running.handle(input);
+        running.failed_check.and(outcome)
     }
 }
 
@@ -126,7 +131,7 @@ impl Running<'_, '_> {
                 self.acknowledge_task(*agent, crate::TaskKey { framework, id: *task }, *uuid);
             }
             Call::AcknowledgeOperation { agent, provider, id, uuid } => {
-                self.acknowledge_operation(framework, *agent, *provider, *id, *uuid);
+                return self.acknowledge_operation(framework, *agent, *provider, *id, *uuid);
             }
         }
         Ok(())
@@ -134,7 +139,7 @@ impl Running<'_, '_> {
 
     fn hear_agent(&mut self, agent: Name, message: &Message) -> MayCrash {
         match message {
-            Message::Register(registration) => self.register(registration),
+            Message::Register(registration) => return self.register(registration),
             Message::OperationUpdate(update) => return self.operation_update(agent, update),
             _ if !self.books.agents.contains_key(&agent) => {
                 self.out.ignore(Ignored::AgentNotRegistered)
@@ -166,6 +171,12 @@ impl Running<'_, '_> {
                     .for_each(|record| record.orphans_may_wait = false);
             }
             _ => {}
+        }
+    }
+
+    fn abort(&mut self, cause: Crash) {
+        if self.failed_check.is_ok() {
+            self.failed_check = Err(cause);
         }
     }
 

@@ -66,6 +66,8 @@ pub enum Message {
     Ping {
         connected: bool,
     },
+    /// Makes an agent that knows the framework resend its unacknowledged task updates.
+    UpdateFramework(Arc<FrameworkInfo>),
     ShutdownFramework(Name),
     Shutdown,
 
@@ -107,6 +109,7 @@ holds_tokens!(enum Message {
     AcknowledgeTask { task: _, uuid },
     Registered { again: _, missing: _ },
     Ping { connected: _ },
+    UpdateFramework(_),
     ShutdownFramework(_),
     Shutdown,
     Register(registration),
@@ -158,6 +161,7 @@ impl Message {
             Self::Registered { again: true, .. } => "SlaveReregisteredMessage",
             Self::Registered { .. } => "SlaveRegisteredMessage",
             Self::Ping { .. } => "PingSlaveMessage",
+            Self::UpdateFramework(_) => "UpdateFrameworkMessage",
             Self::ShutdownFramework(_) => "ShutdownFrameworkMessage",
             Self::Shutdown => "ShutdownMessage",
             Self::Register(registration) if registration.again => "ReregisterSlaveMessage",
@@ -169,6 +173,11 @@ impl Message {
             Self::Publish { .. } => "PUBLISH_RESOURCES",
             Self::Published { .. } => "UPDATE_PUBLISH_RESOURCES_STATUS",
         }
+    }
+
+    /// Whether it only steers the resending of statuses. A scenario delivers these by itself.
+    pub fn is_routine(&self) -> bool {
+        self.is_acknowledgement() || matches!(self, Self::UpdateFramework(_))
     }
 
     pub fn is_acknowledgement(&self) -> bool {

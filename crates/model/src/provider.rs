@@ -191,6 +191,9 @@ impl Provider {
         match message {
             Message::Subscribed if self.memory == Some(Memory::Subscribing) => {
                 out.disarm(Timer::RetrySubscription);
+                if self.stored.operations.values().any(|record| self.trips_over(record, out)) {
+                    return;
+                }
                 self.send_state(out);
                 self.stored
                     .operations

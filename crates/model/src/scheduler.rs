@@ -41,6 +41,8 @@ pub enum Connection {
 pub struct Scheduler {
     pub info: Arc<FrameworkInfo>,
     pub connection: Connection,
+    /// While it subscribes again over HTTP, whether its earlier stream is still open.
+    has_old_stream: bool,
     /// The offers that it has received, and neither answered nor seen rescinded.
     pub offers: Map<OfferId, Arc<Offer>>,
     /// The acknowledgements that it has yet to send.
@@ -52,13 +54,23 @@ pub struct Scheduler {
     pub rules: Option<rules::Memory>,
 }
 
-holds_tokens!(Scheduler { info: _, connection: _, offers, owed, idle: _, driver: _, rules: _ });
+holds_tokens!(Scheduler {
+    info: _,
+    connection: _,
+    has_old_stream: _,
+    offers,
+    owed,
+    idle: _,
+    driver: _,
+    rules: _
+});
 
 impl Scheduler {
     pub(crate) fn new(config: &FrameworkConfig) -> Self {
         Self {
             info: config.info.clone(),
             connection: Connection::Offline,
+            has_old_stream: false,
             offers: Map::new(),
             owed: Vec::new(),
             idle: config.idle,
@@ -142,6 +154,7 @@ impl Scheduler {
 
     fn leave(&mut self, connection: Connection) {
         (self.connection, self.driver) = (connection, Driver::default());
+        self.has_old_stream = false;
         self.offers.clear();
         self.owed.clear();
     }
@@ -158,7 +171,11 @@ impl Scheduler {
 
     fn note_call(&mut self, call: &Call) {
         match call {
-            Call::Subscribe { .. } => self.connection = Connection::Subscribing,
+            Call::Subscribe { .. } => {
+                self.has_old_stream |=
+                    self.connection == Connection::Subscribed && !self.info.api.is_driver();
+                self.connection = Connection::Subscribing;
+            }
             Call::Teardown => self.leave(Connection::Offline),
             // The master answers a bad role with 400, and changes nothing.
             Call::UpdateFramework { roles, suppressed }
@@ -173,15 +190,24 @@ impl Scheduler {
         }
     }
 
+    fn stop_subscribing(&mut self, out: &mut Effects) {
+        (self.connection, self.has_old_stream) = (Connection::Subscribed, false);
+        out.disarm(Timer::RetryRegistration);
+    }
+
     fn receive(&mut self, message: &Message, out: &mut Effects) {
         if self.connection == Connection::Offline {
             return;
         }
         match message {
             Message::Subscribed => {
-                self.connection = Connection::Subscribed;
                 self.offers.clear();
-                out.disarm(Timer::RetryRegistration);
+                self.stop_subscribing(out);
+            }
+            Message::Error(SchedulerError::InvalidRoles)
+                if self.has_old_stream || self.connection == Connection::Subscribed =>
+            {
+                self.stop_subscribing(out)
             }
             Message::Error(SchedulerError::Removed | SchedulerError::InvalidRoles) => {
                 self.leave(Connection::Offline);

@@ -45,6 +45,8 @@ pub enum Timer {
 
     // An agent's.
     MasterPingTimeout,
+    /// Its executors stop waiting for it. This is the one timer that runs while its actor is down.
+    ExecutorRecovery,
     /// Also of a V0 driver, and of a scheduler that follows rules.
     RetryRegistration,
     RetryTaskUpdate(TaskKey),
@@ -71,6 +73,7 @@ holds_tokens!(enum Timer {
     RecoveryTimeout,
     OrphanGrace(_),
     MasterPingTimeout,
+    ExecutorRecovery,
     RetryRegistration,
     RetryTaskUpdate(_),
     RetryOperationUpdate(uuid),
@@ -91,6 +94,7 @@ impl Timer {
             Self::AgentReregisterTimeout(_) | Self::RecoveryTimeout | Self::OrphanGrace(_) => {
                 Millis::seconds(600)
             }
+            Self::ExecutorRecovery => Millis::seconds(15 * 60),
             Self::NextPing(_) => Millis::seconds(15),
             // Mesos waits a random time up to this bound.
             Self::RetryRegistration => backoff(2, 60),

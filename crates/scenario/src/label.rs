@@ -60,6 +60,7 @@ pub fn label(message: &Message, names: &Names) -> Vec<Name> {
             (if *again { "REREGISTERED" } else { "REGISTERED" }, None)
         }
         Message::Ping { .. } => ("PING", None),
+        Message::UpdateFramework(info) => ("UPDATE_FRAMEWORK", Some(info.name)),
         Message::ShutdownFramework(framework) => ("SHUTDOWN", Some(*framework)),
         Message::Shutdown => ("SHUTDOWN", None),
         Message::Register(registration) => {
@@ -83,6 +84,7 @@ pub(crate) fn timer_label(timer: Timer, names: &Names) -> Vec<Name> {
         Timer::FailoverTimeout { framework, .. } => ("failover-timeout", Some(framework)),
         Timer::AgentPingTimeout(agent) => ("ping-timeout", Some(agent)),
         Timer::MasterPingTimeout => ("ping-timeout", None),
+        Timer::ExecutorRecovery => ("executor-timeout", None),
         Timer::AgentReregisterTimeout(agent) => ("reregister-timeout", Some(agent)),
         Timer::NextPing(agent) => ("ping", Some(agent)),
         Timer::RecoveryTimeout => ("recovery-timeout", None),

@@ -137,9 +137,8 @@ impl Moment {
                 Automatic::Operations => world.operation_waits().next(),
                 Automatic::Launches => world.launch_waits().next(),
                 Automatic::Acknowledgements => world.acknowledgements().next().or_else(|| {
-                    let leads = |link: &_| {
-                        world.queue(*link).first().is_some_and(|head| head.is_acknowledgement())
-                    };
+                    let leads =
+                        |link: &_| world.queue(*link).first().is_some_and(|head| head.is_routine());
                     world
                         .busy_links()
                         .into_iter()

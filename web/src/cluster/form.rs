@@ -138,7 +138,10 @@ impl Member {
         Self {
             ticked: capabilities.map(|it| it.as_str().to_owned()).collect(),
             providers: providers
-                .map(|it| Self::owning(it.name, &it.resources, PROVIDER_AMOUNTS))
+                .map(|it| Self {
+                    ticked: it.scripted.then(|| "scripted".to_owned()).into_iter().collect(),
+                    ..Self::owning(it.name, &it.resources, PROVIDER_AMOUNTS)
+                })
                 .collect(),
             ..Self::owning(agent.name, agent.resources.as_slice(), AGENT_AMOUNTS)
         }

@@ -104,7 +104,8 @@ impl Reader {
         for (own, provider) in member.providers.iter().enumerate() {
             let of = (Place::Provider(at, own), provider);
             let (name, resources) = (self.name(of), self.resources(of, PROVIDER_AMOUNTS));
-            self.cluster.providers.push(ProviderConfig { name, agent, resources });
+            let scripted = provider.ticked.contains("scripted");
+            self.cluster.providers.push(ProviderConfig { name, agent, resources, scripted });
         }
     }
 

@@ -33,7 +33,7 @@ pub fn chips(now: &Moment) -> Vec<Chip> {
         let (queue, deliverable) = (now.world.queue(link), now.world.deliverable(link));
         let labels: Vec<_> = queue.iter().map(|queued| label(queued, &now.names)).collect();
         for (position, queued) in queue.iter().enumerate() {
-            if queued.is_acknowledgement() && !now.held.contains(Automatic::Acknowledgements) {
+            if queued.is_routine() && !now.held.contains(Automatic::Acknowledgements) {
                 continue;
             }
             let words = labels[position].clone();

@@ -317,6 +317,7 @@ pub fn fields(link: Link, message: &Message, names: &Names) -> Vec<Field> {
             missing.iter().for_each(|(_, task)| sheet.put("reconciliations", task));
         }
         Message::Ping { connected } => sheet.put("connected", connected),
+        Message::UpdateFramework(info) => sheet.put("framework_id", &info.name),
         Message::ShutdownFramework(framework) => sheet.put("framework_id", framework),
         Message::Shutdown => sheet.put("message", &"The master will not have this agent."),
         Message::Register(registration) => sheet.registration(registration, names),

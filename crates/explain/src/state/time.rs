@@ -98,6 +98,7 @@ fn label(now: &Moment, actor: Actor, timer: Timer) -> String {
             format!("the master adopts the orphaned operations on {agent}")
         }
         Timer::MasterPingTimeout => format!("{actor} misses the master's pings, and re-registers"),
+        Timer::ExecutorRecovery => format!("the executors on {actor} stop waiting for it"),
         Timer::RetryRegistration => format!("{actor} tries to register again"),
         Timer::RetryTaskUpdate(task) => format!("{actor} resends the status of {}", task.id),
         Timer::RetryOperationUpdate(uuid) => {

@@ -13,6 +13,7 @@ use super::{belief, ignored, launch, provider};
 pub(super) fn receives(s: &mut Scene, agent: Name, from: Actor, message: &Message) -> Line {
     s.slots.set("sender", &from);
     match message {
+        Message::UpdateFramework(_) => return updates_framework(s),
         Message::Launch(_) => return launch::arrives(s),
         Message::ReconcileOperations { .. } if !s.sent.is_empty() => return reconciles(s),
         Message::Published { ok, .. } if !s.sent.is_empty() || !has!(s.own, Fact::Ignored(_)) => {
@@ -96,6 +97,23 @@ pub(super) fn receives(s: &mut Scene, agent: Name, from: Actor, message: &Messag
              them. Its reservations and volumes stay.",
         ),
         _ => quiet(AGENT_RECONCILE, "", "{Who} found nothing in {msg} to act on."),
+    }
+}
+
+fn updates_framework(s: &mut Scene) -> Line {
+    if has!(s.own, Fact::Armed(_)) {
+        quiet(
+            AGENT_UPDATE_FRAMEWORK,
+            "resends task statuses",
+            "{Who} heard about framework {name}, and resends every unacknowledged task status at \
+             once. The statuses of operations still wait for their timers.",
+        )
+    } else {
+        quiet(
+            AGENT_UPDATE_FRAMEWORK,
+            "",
+            "{Who} heard about framework {name}, and has no task status that it can resend now.",
+        )
     }
 }
 

@@ -33,6 +33,15 @@ pub(super) fn tell(s: &mut Scene, crash: &Crash) -> Option<Line> {
         Crash::UntrackedProvider(_) => REMOVE_OPERATION,
         Crash::NoStatusHistory(_) => NO_HISTORY,
         Crash::UnknownPendingOperation(_) => UPDATE_AGENT,
+        Crash::ZeroAmount(_) => MASTER_ABORT,
+        Crash::DuplicateTask(_) if matches!(s.message, Some((_, Message::Register(_)))) => {
+            ADOPT_TASK
+        }
+        Crash::DuplicateTask(_) => ADD_TASK,
+        Crash::ReleasedTwice(_) => RELEASE,
+        Crash::MissingTaskOfRecoveredFramework(_) => MISSING_TASK,
+        Crash::OperationOnAnotherAgent(_) => MISPLACED_OPERATION,
+        Crash::CreateOnPool(_) => CREATE_ON_POOL,
         Crash::Volumes => VOLUMES,
         Crash::OperationIdOnDriver => DRIVER_ACCEPT,
         Crash::MissingLegacyTarget => RECOVER,
@@ -44,6 +53,9 @@ pub(super) fn tell(s: &mut Scene, crash: &Crash) -> Option<Line> {
             "The checkpoint itself is now in place, so the next start works"
         }
         Crash::Volumes => "It tries again at every start, until its disk is repaired",
+        Crash::CreateOnPool(_) => {
+            "The provider has stored the operation, so each start under this agent id ends this way"
+        }
         _ if at_master => "All that it kept in memory is lost, as in a failover",
         _ if at_start => "The pending operation is stored, so every start ends the same way",
         _ if is_acknowledgement => "A mere acknowledgement, of {name}, was enough to set this off",
@@ -80,6 +92,36 @@ pub(super) fn cause(slots: &mut Slots, crash: &Crash) {
             slots.set("culprit", &submission.operation.name);
             "it checks that a known provider reports no pending operation that is new to it, and \
              {culprit} is one"
+        }
+        Crash::ZeroAmount(submission) => {
+            slots.set("culprit", &submission.operation.name);
+            "it checks that it can tell who owns an operation's input, and {culprit} has an amount \
+             of zero, which nobody owns"
+        }
+        Crash::DuplicateTask(task) => {
+            slots.set("culprit", &task.id);
+            "it checks that each task that it adds has a new id, and it already has a task {culprit}"
+        }
+        Crash::ReleasedTwice(resource) => {
+            slots.set("input", &described(resource));
+            "it checks that whatever comes back is still booked, and it had booked {input} only \
+             once for two users"
+        }
+        Crash::MissingTaskOfRecoveredFramework(task) => {
+            slots.set("culprit", &task.id);
+            slots.set("input", &task.framework);
+            "its agent no longer lists task {culprit}, and it checks that {input} has subscribed \
+             since the failover, which it has not"
+        }
+        Crash::OperationOnAnotherAgent(id) => {
+            slots.set("culprit", id);
+            "it checks that an acknowledged operation is on the agent named, and the id {culprit} \
+             has been used again on another"
+        }
+        Crash::CreateOnPool(operation) => {
+            slots.set("culprit", operation);
+            "its provider checks that a volume's disk has an id, and {culprit} is a CREATE on a \
+             storage pool, which has none"
         }
         Crash::ProviderCheckpoint(provider) => {
             slots.set("culprit", provider);

@@ -302,6 +302,15 @@ fn of_provider(s: &mut Scene, name: Name, fault: ProviderFault) -> Line {
 pub(super) fn marks_gone(s: &mut Scene, call: &OperatorCall) -> Line {
     if let OperatorCall::MarkAgentGone(agent) = call {
         s.slots.set("name", agent);
+        let books = s.now.world.master().books.as_ref();
+        if books.is_some_and(|books| books.gone_while_recovering.contains(agent)) {
+            return injected(
+                MARK_GONE,
+                "marks {name} gone",
+                "An operator declared agent {name} gone before it had returned to this master. \
+                 Until the next failover, the master answers questions as if it might yet return.",
+            );
+        }
         injected(
             MARK_GONE,
             "marks {name} gone",

@@ -66,6 +66,12 @@ pub(super) fn tell(s: &mut Scene) -> Option<Line> {
             "{Who} is not registered just now, so it ignored the order to stop the tasks of \
              {name}.",
         ),
+        Ignored::AgentNotRegistered if matches!(message, Message::AcknowledgeTask { .. }) => quiet(
+            AGENT_ACKNOWLEDGE_TASK,
+            "ignores it: not registered",
+            "{Who} is not registered just now, so it ignored the acknowledgement. It will send the \
+             status of {name} again once it is.",
+        ),
         Ignored::AgentNotRegistered => wrong(
             RELAY,
             "cannot pass it on",

@@ -128,6 +128,10 @@ pub(super) fn dropped(s: &mut Scene, link: Link, message: &Message) -> Line {
             EXECUTOR_EXITED,
             "The master keeps the resources of {name} booked until the agent re-registers",
         ),
+        Message::UpdateFramework(_) => (
+            AGENT_UPDATE_FRAMEWORK,
+            "Any task status that {name} has missed now waits for its next retry",
+        ),
         Message::ShutdownFramework(_) => (
             SHUTDOWN_FRAMEWORK,
             "Any tasks of {name} run on there, although the master has freed their resources",

@@ -122,6 +122,7 @@ impl<'a> Scene<'a> {
             Message::Kill(key)
             | Message::ExecutorExited(key)
             | Message::AcknowledgeTask { task: key, .. } => (key.id, ""),
+            Message::UpdateFramework(info) => (info.name, ""),
             Message::ShutdownFramework(name) => (*name, ""),
             Message::Call(call) => match call {
                 offerlab_model::Call::Kill(query) => (query.task, ""),

@@ -78,6 +78,19 @@ pub(super) fn receives(s: &mut Scene, name: Name, message: &Message) -> Line {
             "{Who} hears that the master has removed its framework. It cannot subscribe under this \
              id again.",
         ),
+        Message::Error(SchedulerError::InvalidRoles)
+            if s.now
+                .world
+                .scheduler(name)
+                .is_some_and(|it| it.connection != Connection::Offline) =>
+        {
+            wrong(
+                SUBSCRIBE,
+                "keeps its old connection",
+                "{Who} hears that the master refused its roles. Only the new connection closes, so \
+                 it stays subscribed on the old one.",
+            )
+        }
         Message::Error(SchedulerError::InvalidRoles) => wrong(
             SUBSCRIBE,
             "gives up",

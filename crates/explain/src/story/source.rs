@@ -135,6 +135,8 @@ sites! {
         MARK_GONE = "markGone" 8749 Agents;
         FAILOVER = "_recover" 1680 Failover;
         RECOVERY_TIMEOUT = "recoveredSlavesTimeout" 1993 Failover;
+        MISSING_TASK = "reconcileKnownSlave" 9858 Aborts;
+        MISPLACED_OPERATION = "acknowledgeOperationStatus" 5924 Aborts;
         DRIVER_CALL = "receive" 2362 Driver;
         DRIVER_SUBSCRIBE = "_subscribe" 3014 Driver;
         DEACTIVATE = "deactivateFramework" 3365 Driver;
@@ -159,6 +161,13 @@ sites! {
     }
     "master/master.cpp" "Slave" {
         MASTER_ABORT = "apply" 12958 Aborts;
+        ADD_TASK = "addTask" 12600 Aborts;
+    }
+    "master/framework.cpp" "Framework" {
+        ADOPT_TASK = "addTask" 148 Aborts;
+    }
+    "exec/exec.cpp" "ExecutorProcess" {
+        EXECUTOR_GIVES_UP = "_recoveryTimeout" 521 Tasks;
     }
     "master/http.cpp" "Master::Http" {
         OPERATOR = "_operation" 4169 Speculation;
@@ -167,6 +176,7 @@ sites! {
     "master/allocator/mesos/hierarchical.cpp" "HierarchicalAllocatorProcess" {
         ALLOCATE = "__generateOffers" 1964 Offers;
         EXPIRE = "_expire" 2634 Filters;
+        RELEASE = "recoverResources" 1619 Aborts;
     }
     "slave/slave.cpp" "Slave" {
         APPLY = "applyOperation" 4832 Speculation;
@@ -193,6 +203,7 @@ sites! {
         PING_TIMEOUT = "pingTimeout" 6702 Agents;
         SHUTDOWN = "shutdown" 1031 Agents;
         SHUTDOWN_FRAMEWORK = "shutdownFramework" 4281 Tasks;
+        AGENT_UPDATE_FRAMEWORK = "updateFramework" 4437 Tasks;
         PROVIDER_GONE = "markResourceProviderGone" 9325 Agents;
         CONVERT = "apply" 9346 Aborts;
         ADD_OPERATION = "addOperation" 9121 Aborts;
@@ -216,6 +227,7 @@ sites! {
         SEND_STATE = "sendResourceProviderStateUpdate" 2198 Versions;
         RESIZE = "reconcileResources" 789 Versions;
         STORE = "checkpointResourceProviderState" 2149 Aborts;
+        CREATE_ON_POOL = "applyCreate" 1961 Aborts;
         PROVIDER_ACKNOWLEDGE = "acknowledgeOperationStatus" 1508 Feedback;
         PROVIDER_RECONCILE = "reconcileOperations" 1548 Reconciliation;
     }

@@ -19,6 +19,7 @@ pub(super) fn weightiest(turns: &[Turn]) -> Option<usize> {
             Timer::Deadline { .. } => 5,
             Timer::FailoverTimeout { .. } | Timer::RecoveryTimeout => 0,
             Timer::AgentPingTimeout(_) | Timer::AgentReregisterTimeout(_) => 0,
+            Timer::ExecutorRecovery => 0,
             Timer::MasterPingTimeout | Timer::OfferTimeout { .. } | Timer::OrphanGrace(_) => 1,
             Timer::FilterExpiry { .. } if is_offered => 2,
             Timer::FilterExpiry { .. } => 4,
@@ -116,6 +117,12 @@ pub(super) fn fires(s: &mut Scene, timer: Timer) -> Line {
             "re-registers",
             "{Who} has had no ping from the master for {time}, so it starts to register again. It \
              holds its statuses back until then.",
+        ),
+        Timer::ExecutorRecovery => wrong(
+            EXECUTOR_GIVES_UP,
+            "its executors give up",
+            "{Who} has been down for {time}, so its executors stopped waiting for it and ended \
+             their tasks. Nobody hears of that until the agent is back.",
         ),
         Timer::RetryRegistration => quiet(
             RETRY_REGISTER,

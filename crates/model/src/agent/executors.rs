@@ -8,7 +8,7 @@ use super::{Container, Publish, Running};
 use crate::design::Publishing;
 use crate::{
     Actor, Fact, Ignored, Launch, Map, Message, Purpose, Reason, ReportedTask, TaskKey, TaskState,
-    Uuid,
+    Timer, Uuid,
 };
 
 impl Running<'_, '_> {
@@ -231,6 +231,10 @@ impl Running<'_, '_> {
 
     /// After a restart: an executor that never started is gone, and a queued task is not resent.
     pub(super) fn recover_executors(&mut self) {
+        self.out.disarm(Timer::ExecutorRecovery);
+        for task in std::mem::take(&mut self.memory.workload.abandoned) {
+            self.update_task(task, TaskState::Failed, Some(Reason::ExecutorTerminated));
+        }
         for (&key, container) in self.memory.workload.containers.clone().iter() {
             let framework = self.memory.workload.frameworks.get(&key.framework);
             let dropped =

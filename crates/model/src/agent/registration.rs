@@ -73,8 +73,7 @@ impl Running<'_, '_> {
         self.report();
         if resumes {
             self.out.fact(Fact::Resumed);
-            let tasks: Vec<_> = self.memory.workload.streams.keys().copied().collect();
-            tasks.into_iter().for_each(|task| self.forward_task_update(task));
+            self.resume_task_updates();
             let operations: Vec<_> = self.memory.operations.keys().copied().collect();
             operations.into_iter().for_each(|uuid| self.send_own_status(uuid));
             self.local_providers

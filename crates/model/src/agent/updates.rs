@@ -1,12 +1,14 @@
 //! Task status streams: one update in flight at a time, resent until it is acknowledged.
 
+use std::sync::Arc;
+
 use offerlab_resources::Name;
 
 use super::{Running, Stream};
 use crate::design::OperationsWait;
 use crate::{
-    Actor, Fact, Ignored, Message, Purpose, Reason, Source, TaskKey, TaskState, TaskUpdate, Timer,
-    Uuid,
+    Actor, Fact, FrameworkInfo, Ignored, Message, Purpose, Reason, Source, TaskKey, TaskState,
+    TaskUpdate, Timer, Uuid,
 };
 
 impl Running<'_, '_> {
@@ -49,8 +51,29 @@ impl Running<'_, '_> {
         );
     }
 
+    /// `TaskStatusUpdateManager::resume`: the streams of every framework start their retries afresh.
+    pub(super) fn resume_task_updates(&mut self) {
+        let tasks: Vec<_> = self.memory.workload.streams.keys().copied().collect();
+        tasks.into_iter().for_each(|task| self.forward_task_update(task));
+    }
+
+    /// `Slave::updateFramework`. Operation statuses keep their timers.
+    pub(super) fn update_framework(&mut self, info: &Arc<FrameworkInfo>) {
+        match self.memory.workload.frameworks.get_mut(&info.name) {
+            _ if !self.memory.registered => self.out.ignore(Ignored::AgentNotRegistered),
+            None => self.out.ignore(Ignored::UnknownFramework),
+            Some(known) => {
+                *known = info.clone();
+                self.resume_task_updates();
+            }
+        }
+    }
+
     /// `Slave::statusUpdateAcknowledgement`. A terminal one ends the stream, whatever is behind it.
     pub(super) fn acknowledge_task(&mut self, task: TaskKey, uuid: Uuid) {
+        if !self.memory.registered {
+            return self.out.ignore(Ignored::AgentNotRegistered);
+        }
         let workload = &mut self.memory.workload;
         let is_head = |stream: &&mut Stream| {
             stream.updates.first().is_some_and(|head| head.uuid == Some(uuid))

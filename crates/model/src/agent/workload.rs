@@ -22,9 +22,11 @@ pub struct Workload {
     /// By executor id, which for a command task is the task's.
     pub containers: Map<TaskKey, Container>,
     pub streams: Map<TaskKey, Stream>,
+    /// The tasks that ended with their executors while the agent was down, which it has yet to find.
+    pub abandoned: Vec<TaskKey>,
 }
 
-holds_tokens!(Workload { frameworks: _, leftovers: _, pending, containers, streams });
+holds_tokens!(Workload { frameworks: _, leftovers: _, pending, containers, streams, abandoned: _ });
 
 /// An executor, from its launch until the last of its tasks is acknowledged as terminal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -76,6 +78,10 @@ pub struct Stream {
 holds_tokens!(Stream { updates, checkpointed: _ });
 
 impl Container {
+    fn is_running(&self) -> bool {
+        self.started && !self.exited
+    }
+
     pub(crate) fn live_tasks(&self) -> impl Iterator<Item = &ReportedTask> {
         self.tasks.iter().filter(|task| !task.state.is_terminal())
     }
@@ -117,6 +123,21 @@ impl Workload {
 
     pub(super) fn has_task(&self, task: TaskKey) -> bool {
         self.pending.iter().any(|one| one.has_task(task)) || self.container_of(task).is_some()
+    }
+
+    pub(crate) fn has_running_executor(&self) -> bool {
+        self.containers.values().any(Container::is_running)
+    }
+
+    /// `ExecutorProcess::_recoveryTimeout`: every executor gives up on its agent, and shuts down.
+    pub(super) fn abandon(&mut self) {
+        for (_, container) in self.containers.iter_mut().filter(|(_, it)| it.is_running()) {
+            container.exited = true;
+            for member in container.tasks.iter_mut().filter(|it| !it.state.is_terminal()) {
+                member.state = TaskState::Failed;
+                self.abandoned.push(member.task.key);
+            }
+        }
     }
 
     /// The part that survives a crash: that of the frameworks which checkpoint.

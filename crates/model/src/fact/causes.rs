@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resource};
 
-use crate::{Actor, CheckpointFault, Submission, Token, Version};
+use crate::{Actor, CheckpointFault, Submission, TaskKey, Token, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Crash {
@@ -23,6 +23,19 @@ pub enum Crash {
     NoStatusHistory(Arc<Submission>),
     /// `Master::updateSlave`: a known provider reports a pending operation that is new.
     UnknownPendingOperation(Arc<Submission>),
+    /// The master's `Slave::apply`: it cannot tell who owns a zero amount.
+    ZeroAmount(Arc<Submission>),
+    /// The master's `Slave::addTask` or `Framework::addTask`: it already has a task with this id.
+    DuplicateTask(TaskKey),
+    /// `HierarchicalAllocatorProcess::recoverResources`: this is given back, and is not booked.
+    ReleasedTwice(Box<Resource>),
+    /// `Master::reconcileKnownSlave`: an agent lacks this task, whose framework has not subscribed
+    /// since the failover.
+    MissingTaskOfRecoveredFramework(TaskKey),
+    /// `Master::acknowledgeOperationStatus`: this id now stands for an operation on another agent.
+    OperationOnAnotherAgent(Name),
+    /// `StorageLocalResourceProviderProcess::applyCreate`, which takes its agent down.
+    CreateOnPool(Name),
     Checkpoint(CheckpointFault),
     /// `Slave::syncCheckpointedResources` cannot make or remove a volume's directory.
     Volumes,

@@ -137,6 +137,7 @@ impl Running<'_, '_> {
             }
             _ => self.convert_offer(tab, &operation),
         };
+        self.failed_check.clone()?;
         match verdict {
             Err(refusal) => self.refuse(tab, position, &operation, refusal),
             Ok(()) if operation.operation_type().is_launch() => {}
@@ -196,8 +197,8 @@ impl Running<'_, '_> {
         let fresh = &(&tab.left + &tab.resized) - offered;
         // After a shrink this takes the freed disk out of the remainder, and Mesos leaks that much.
         let declined = &tab.left - &fresh;
+        self.recover(agent.name, (*framework, *role), offered);
         if let Some(agent) = self.books.agent_mut(agent.name) {
-            agent.release((*framework, *role), offered);
             agent.hold((*framework, *role), &(&(&tab.held - &fresh) - &declined));
         }
         self.add_filter(&tab.offer, declined, accept.refuse);

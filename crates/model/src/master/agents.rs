@@ -2,7 +2,7 @@
 
 use offerlab_resources::Name;
 
-use super::{Running, Standing};
+use super::{FrameworkRecord, Running, Standing, drf};
 use crate::effects::Signal;
 use crate::{Actor, AgentId, Fact, Message, OperationState, OperationStatus, Reason, Removal};
 use crate::{RescindCause, TaskKey, TaskState, Timer};
@@ -67,6 +67,8 @@ impl Running<'_, '_> {
     /// `Master::__removeSlave` and `_removeSlave`. Every update is sent once.
     pub(super) fn remove_agent(&mut self, name: Name, cause: Removal) {
         let Some(agent) = self.books.agents.get(&name).cloned() else { return };
+        // The allocator drops the agent first, and so asserts nothing about what follows.
+        let failed_before = self.failed_check.clone();
         let operation_state = match cause {
             Removal::Unreachable => Some(OperationState::Unreachable),
             Removal::Gone => Some(OperationState::GoneByOperator),
@@ -84,12 +86,15 @@ impl Running<'_, '_> {
             }
             self.remove_operation(name, submission.uuid);
         }
-        for (&task, record) in agent.tasks.iter() {
+        for &task in agent.tasks.keys() {
             self.lose_task(agent.id, task, cause);
-            let unreachable = cause == Removal::Unreachable && !record.state.is_terminal();
-            if let Some(framework) =
-                self.books.framework_mut(task.framework).filter(|_| unreachable)
-            {
+            // Even a task that has ended is filed, which keeps its id from being used again.
+            let is_filed = |framework: &&mut FrameworkRecord| match cause {
+                Removal::Unreachable => true,
+                Removal::Gone => !framework.info.partition_aware,
+                Removal::Replaced => false,
+            };
+            if let Some(framework) = self.books.framework_mut(task.framework).filter(is_filed) {
                 framework.unreachable_tasks.insert(task.id, agent.id);
             }
         }
@@ -98,6 +103,8 @@ impl Running<'_, '_> {
             self.clear_filters(framework, |_, agent, _| agent == name);
         }
         self.books.agents.remove(&name);
+        self.failed_check = failed_before;
+        agent.held.keys().for_each(|&holder| drf::forget_if_departed(self.books, holder));
         self.stop_watching(name);
         self.out.disarm(Timer::OrphanGrace(name));
         self.strike_off(agent.id, cause);
@@ -142,7 +149,9 @@ impl Running<'_, '_> {
             self.out.send(Actor::Agent(id.name), Message::Shutdown);
             return self.remove_agent(id.name, Removal::Gone);
         }
-        self.registry.agents.insert(id, Standing::Gone);
+        if self.registry.agents.insert(id, Standing::Gone) == Some(Standing::Admitted) {
+            self.books.gone_while_recovering.insert(id);
+        }
         self.out.fact(Fact::AgentRemoved { agent: id, cause: Removal::Gone });
         for task in self.take_unreachable_tasks(id) {
             self.lose_task(id, task, Removal::Gone);
@@ -160,15 +169,18 @@ impl Running<'_, '_> {
         taken
     }
 
+    /// The agents in the registry that have not returned to this master, and still may.
+    pub(super) fn awaited_agents(&self) -> Vec<AgentId> {
+        self.registry.admitted().filter(|&id| self.books.agent(id).is_none()).collect()
+    }
+
     /// `Master::recoveredSlavesTimeout`.
     pub(super) fn give_up_on_recovered_agents(&mut self) {
-        self.recovered_agents()
-            .into_iter()
-            .for_each(|id| self.strike_off(id, Removal::Unreachable));
+        self.awaited_agents().into_iter().for_each(|id| self.strike_off(id, Removal::Unreachable));
     }
 
     pub(super) fn end_recovery_if_complete(&mut self) {
-        if self.recovered_agents().is_empty() {
+        if self.awaited_agents().is_empty() {
             self.out.disarm(Timer::RecoveryTimeout);
         }
     }

@@ -46,11 +46,20 @@ pub struct Books {
     pub frameworks: Map<Name, Arc<FrameworkRecord>>,
     pub removed_frameworks: BTreeSet<Name>,
     pub offers: Map<OfferId, Arc<Offer>>,
+    /// Marked gone before they returned to this master, which still counts them as recovering.
+    pub gone_while_recovering: BTreeSet<AgentId>,
     /// DRF's tie-break: how many offers each role has had, and each framework within it.
     pub(crate) allocations: SharedMap<super::drf::Node, u32>,
 }
 
-holds_tokens!(Books { agents, frameworks, removed_frameworks: _, offers, allocations: _ });
+holds_tokens!(Books {
+    agents,
+    frameworks,
+    removed_frameworks: _,
+    offers,
+    gone_while_recovering: _,
+    allocations: _
+});
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AgentRecord {
@@ -72,6 +81,8 @@ pub struct AgentRecord {
     /// The allocator's account of what is offered or in use, by framework and role.
     /// After a rollback it may hold what the total no longer has.
     pub held: Map<(Name, Name), Resources>,
+    /// The ranges and sets that tasks and executors use, by role. A port that two use is here once.
+    pub ranges_in_use: Map<Name, Resources>,
 }
 
 holds_tokens!(AgentRecord {
@@ -88,6 +99,7 @@ holds_tokens!(AgentRecord {
     tasks,
     executors: _,
     held: _,
+    ranges_in_use: _,
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -107,6 +119,8 @@ holds_tokens!(TaskRecord { task: _, state: _, forwarded, kill_requested: _, buil
 pub struct FrameworkRecord {
     pub info: Arc<FrameworkInfo>,
     pub connected: bool,
+    /// It is known only from agents' reports, and has not subscribed to this master.
+    pub recovered: bool,
     /// Its V0 driver has aborted.
     pub deactivated: bool,
     pub suppressed: BTreeSet<Name>,
@@ -114,12 +128,14 @@ pub struct FrameworkRecord {
     pub filters: SharedMap<(Name, Name), Vec<Arc<Filter>>>,
     /// Ids are not checked for uniqueness: a repeat takes the entry over.
     pub operation_ids: Map<Name, Uuid>,
+    /// Their ids cannot be used again until their agent returns.
     pub unreachable_tasks: Map<Name, AgentId>,
 }
 
 holds_tokens!(FrameworkRecord {
     info: _,
     connected: _,
+    recovered: _,
     deactivated: _,
     suppressed: _,
     filters,
@@ -202,21 +218,6 @@ impl AgentRecord {
             .for_each(|held| available.remove(held));
         available
     }
-
-    pub(super) fn hold(&mut self, holder: (Name, Name), resources: &Resources) {
-        if !resources.is_empty() {
-            *self.held.entry(holder).or_default() += resources;
-        }
-    }
-
-    pub(super) fn release(&mut self, holder: (Name, Name), resources: &Resources) {
-        if let Some(held) = self.held.get_mut(&holder) {
-            *held -= resources;
-            if held.is_empty() {
-                self.held.remove(&holder);
-            }
-        }
-    }
 }
 
 impl FrameworkRecord {
@@ -224,6 +225,7 @@ impl FrameworkRecord {
         Self {
             info,
             connected: false,
+            recovered: true,
             deactivated: false,
             suppressed: BTreeSet::new(),
             filters: SharedMap::default(),

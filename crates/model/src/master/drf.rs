@@ -91,6 +91,25 @@ pub(super) fn count_allocation(books: &mut Books, framework: Name, role: Name) {
     }
 }
 
+/// `tryUntrackFrameworkUnderRole` and `DRFSorter::remove`. A framework leaves a role once it is
+/// neither subscribed to it nor holds anything under it, and a role leaves with its last framework.
+/// Their counts go with them.
+pub(super) fn forget_if_departed(books: &mut Books, (framework, role): (Name, Name)) {
+    if books.frameworks.get(&framework).is_some_and(|record| record.info.roles.contains(&role)) {
+        return;
+    }
+    let subscribed =
+        books.frameworks.iter().flat_map(|(&name, f)| f.info.roles.iter().map(move |&r| (name, r)));
+    let holders = books.agents.values().flat_map(|agent| agent.held.keys().copied());
+    let mut departed: Vec<_> = path(framework, role).collect();
+    for (framework, role) in subscribed.chain(holders) {
+        path(framework, role).for_each(|node| departed.retain(|other| *other != node));
+    }
+    for node in departed {
+        books.allocations.remove_mut(&node);
+    }
+}
+
 /// Keeps only the order of the counts.
 pub(super) fn rank_allocations(books: &mut Books) {
     let before = books.allocations.clone();

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, is_valid_role};
 
-use super::{FrameworkRecord, Running};
+use super::{FrameworkRecord, Running, drf};
 use crate::design::Unsuppress;
 use crate::{
-    Actor, Fact, FrameworkInfo, Ignored, Message, Millis, RescindCause, SchedulerError, Timer,
+    Actor, Fact, FrameworkInfo, Ignored, Message, Millis, RescindCause, SchedulerError, TaskState,
+    Timer,
 };
 
 /// A role that is invalid, or suppressed without being subscribed to.
@@ -25,8 +26,8 @@ impl Running<'_, '_> {
         }
         if let Some(role) = bad_role(&info.roles, suppressed) {
             self.out.ignore(Ignored::BadRole(role));
-            self.out.send(scheduler, Message::Error(SchedulerError::InvalidRoles));
-            return self.disconnect_framework(name);
+            // Only the new connection closes. A subscription on an older one goes on.
+            return self.out.send(scheduler, Message::Error(SchedulerError::InvalidRoles));
         }
         if info.api.is_driver() {
             // The driver may have answered them while it was disconnected, and those calls are lost.
@@ -38,11 +39,24 @@ impl Running<'_, '_> {
         self.recover_framework(info);
         self.set_roles(name, &info.roles, suppressed);
         if let Some(record) = self.books.framework_mut(name) {
-            (record.connected, record.deactivated) = (true, false);
+            (record.connected, record.recovered, record.deactivated) = (true, false, false);
         }
         self.out.disarm(Timer::FailoverTimeout { framework: name, after: info.failover_timeout });
         self.out.fact(Fact::FrameworkSubscribed(name));
         self.out.send(scheduler, Message::Subscribed);
+        self.send_framework_updates(name);
+    }
+
+    /// `Master::sendFrameworkUpdates`. Mesos tells every agent, and one that does not know the
+    /// framework ignores it. Here only those that have its tasks on the books are told.
+    fn send_framework_updates(&mut self, name: Name) {
+        let Some(framework) = self.books.frameworks.get(&name) else { return };
+        for (&agent, record) in self.books.agents.iter() {
+            if record.tasks.keys().any(|task| task.framework == name) {
+                let update = Message::UpdateFramework(framework.info.clone());
+                self.out.send(Actor::Agent(agent), update);
+            }
+        }
     }
 
     /// `Master::recoverFramework`: a new record takes up the operations that agents have reported.
@@ -83,7 +97,11 @@ impl Running<'_, '_> {
             return self.abort_driver(name, SchedulerError::InvalidRoles);
         }
         self.out.fact(Fact::FrameworkUpdated(name));
+        let changes_info = self.books.frameworks.get(&name).is_some_and(|f| f.info.roles != *roles);
         self.set_roles(name, roles, suppressed);
+        if changes_info {
+            self.send_framework_updates(name);
+        }
     }
 
     /// `Master::updateFramework`. Since 1.9 a role that stops being suppressed loses its filters.
@@ -95,7 +113,9 @@ impl Running<'_, '_> {
         let Some(record) = self.books.framework_mut(name) else { return };
         let before = std::mem::replace(&mut record.suppressed, suppressed.clone());
         if record.info.roles != *roles {
-            Arc::make_mut(&mut record.info).roles = roles.clone();
+            let old = std::mem::replace(&mut Arc::make_mut(&mut record.info).roles, roles.clone());
+            old.difference(roles)
+                .for_each(|&role| drf::forget_if_departed(self.books, (name, role)));
         }
         let (silenced, mut lifted) = (suppressed - &before, &before - suppressed);
         lifted.retain(|role| roles.contains(role));
@@ -149,7 +169,18 @@ impl Running<'_, '_> {
     /// `Master::removeFramework`. Reservations and volumes stay.
     pub(super) fn remove_framework(&mut self, name: Name) {
         self.deactivate(name);
-        self.books.frameworks.remove(&name);
+        let mut roles = BTreeSet::new();
+        for agent in self.books.agents.values().cloned().collect::<Vec<_>>() {
+            roles
+                .extend(agent.held.keys().filter(|holder| holder.0 == name).map(|holder| holder.1));
+            for &task in agent.tasks.keys().filter(|task| task.framework == name) {
+                self.move_task(agent.id.name, task, TaskState::Killed);
+            }
+            for executor in agent.executors.values().filter(|e| e.key.framework == name) {
+                self.recover_used(agent.id.name, (name, executor.role), &executor.resources);
+            }
+        }
+        roles.extend(self.books.frameworks.remove(&name).iter().flat_map(|f| &f.info.roles));
         self.books.removed_frameworks.insert(name);
         self.out.fact(Fact::FrameworkRemoved(name));
         for (&agent_name, agent) in self.books.agents.iter_mut() {
@@ -167,5 +198,6 @@ impl Running<'_, '_> {
                 .into_iter()
                 .for_each(|uuid| agent.orphan(uuid));
         }
+        roles.into_iter().for_each(|role| drf::forget_if_departed(self.books, (name, role)));
     }
 }

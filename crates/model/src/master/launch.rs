@@ -8,7 +8,7 @@ use super::accept::Tab;
 use super::validate_task::{validate_group, validate_task};
 use super::{Running, TaskRecord};
 use crate::design::ProviderCheckpoint;
-use crate::{Actor, Executor, ExecutorInfo, Fact, Launch, Message, Reason, Refusal, Task};
+use crate::{Actor, Crash, Executor, ExecutorInfo, Fact, Launch, Message, Reason, Refusal, Task};
 use crate::{TaskInfo, TaskKey, TaskState, TaskUpdate};
 
 impl Running<'_, '_> {
@@ -63,6 +63,7 @@ impl Running<'_, '_> {
         }
         tab.held += &(&wanted.filter(Resource::is_shared) - &tab.left);
         tab.left -= &wanted;
+        agent.start_using(tab.offer.role, &wanted);
 
         let launch_executor = executor.is_none() || new_executor.is_some();
         if let Some(executor) = new_executor {
@@ -71,6 +72,11 @@ impl Running<'_, '_> {
         let mut booked = Vec::new();
         for info in tasks {
             let key = TaskKey { framework: tab.framework.name, id: info.id };
+            // Validation does not compare the members of a group with each other.
+            if agent.tasks.contains_key(&key) {
+                self.abort(Crash::DuplicateTask(key));
+                return Ok(());
+            }
             let task = Arc::new(Task {
                 key,
                 role: tab.offer.role,

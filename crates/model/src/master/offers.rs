@@ -28,9 +28,7 @@ impl Running<'_, '_> {
             self.books.offers.values().filter(|offer| which(offer)).cloned().collect();
         for offer in &offers {
             self.take_offer(offer.id);
-            if let Some(agent) = self.books.agent_mut(offer.agent.name) {
-                agent.release((offer.framework, offer.role), &offer.resources);
-            }
+            self.recover(offer.agent.name, (offer.framework, offer.role), &offer.resources);
         }
         offers
     }

@@ -14,8 +14,11 @@ use crate::{
 use crate::{Portion, Timer, Uuid};
 
 impl AgentRecord {
-    /// `Slave::apply`, which aborts the master if the input is missing.
+    /// `Slave::apply`, which aborts the master if the input is missing, or is nothing.
     fn convert(&mut self, submission: &Arc<Submission>, conversions: &[Conversion]) -> MayCrash {
+        if conversions.iter().any(|conversion| conversion.consumed.is_empty()) {
+            return Err(Crash::ZeroAmount(submission.clone()));
+        }
         self.total = submission.convert(&self.total, conversions)?;
         for (&name, (total, _)) in self.providers.iter_mut() {
             if submission.provider == Some(name) {
@@ -113,7 +116,7 @@ impl Running<'_, '_> {
                 agent.total += &submission.operation.consumed()
             }
             (None, Some(holder)) if record.holds_source() => {
-                agent.release(holder, &submission.operation.consumed())
+                agent.release(holder, &submission.operation.consumed());
             }
             _ => {}
         }
@@ -210,7 +213,9 @@ impl Running<'_, '_> {
             }
             return Ok(());
         }
-        submission.sender.into_iter().for_each(|holder| agent.release(holder, &consumed));
+        if let Some(holder) = submission.sender {
+            agent.release(holder, &consumed);
+        }
         if succeeded && convert {
             agent.convert(&submission, &[Conversion { consumed, converted }])?;
         }
@@ -225,31 +230,32 @@ impl Running<'_, '_> {
         provider: Option<Name>,
         id: Name,
         status: Uuid,
-    ) {
+    ) -> MayCrash {
         let found = self.connected_agent(agent).and_then(|agent| {
             let deaf = provider.is_none()
                 && agent.config.lacks.contains(&AgentCapability::OperationFeedback);
-            let uuid = self
-                .books
-                .frameworks
-                .get(&framework)
-                .and_then(|record| record.operation_ids.get(&id));
-            let record = uuid.and_then(|uuid| agent.operations.get(uuid)).filter(|_| !deaf);
-            let record = record.ok_or(Ignored::UnknownOperation)?;
-            let acknowledged = record.statuses.iter().find(|known| known.uuid == Some(status));
-            Ok((record.submission.uuid, acknowledged.ok_or(Ignored::UnknownStatus)?.state))
+            let framework = self.books.frameworks.get(&framework).filter(|_| !deaf);
+            let uuid = framework.and_then(|record| record.operation_ids.get(&id));
+            Ok(agent.operations.get(uuid.ok_or(Ignored::UnknownOperation)?))
         });
-        match found {
-            Ok((operation, state)) => {
-                if state.is_terminal() {
-                    self.remove_operation(agent.name, operation);
-                }
-                self.out.send(
-                    Actor::Agent(agent.name),
-                    Message::AcknowledgeOperation { operation, status, provider },
-                );
+        let record = match found {
+            Ok(record) => record.ok_or(Crash::OperationOnAnotherAgent(id))?,
+            Err(why) => {
+                self.out.ignore(why);
+                return Ok(());
             }
-            Err(why) => self.out.ignore(why),
+        };
+        let Some(acknowledged) = record.statuses.iter().find(|known| known.uuid == Some(status))
+        else {
+            self.out.ignore(Ignored::UnknownStatus);
+            return Ok(());
+        };
+        let operation = record.submission.uuid;
+        if acknowledged.state.is_terminal() {
+            self.remove_operation(agent.name, operation);
         }
+        let acknowledgement = Message::AcknowledgeOperation { operation, status, provider };
+        self.out.send(Actor::Agent(agent.name), acknowledgement);
+        Ok(())
     }
 }

@@ -21,6 +21,9 @@ enum Whereabouts {
 
 impl Running<'_, '_> {
     fn whereabouts(&self, agent: Option<AgentId>) -> Whereabouts {
+        if agent.is_some_and(|id| self.books.gone_while_recovering.contains(&id)) {
+            return Whereabouts::Recovered;
+        }
         match agent.and_then(|id| Some((self.registry.standing(id)?, self.books.agent(id)))) {
             Some((_, Some(_))) => Whereabouts::Registered,
             Some((Standing::Admitted, _)) => Whereabouts::Recovered,
@@ -30,8 +33,8 @@ impl Running<'_, '_> {
         }
     }
 
-    pub(super) fn recovered_agents(&self) -> Vec<AgentId> {
-        self.registry.admitted().filter(|&id| self.books.agent(id).is_none()).collect()
+    fn is_recovering(&self) -> bool {
+        !self.books.gone_while_recovering.is_empty() || !self.awaited_agents().is_empty()
     }
 
     /// `Master::reconcile`.
@@ -69,11 +72,7 @@ impl Running<'_, '_> {
             Whereabouts::Recovered => None,
             Whereabouts::Unreachable => Some(TaskState::Unreachable),
             Whereabouts::Gone => Some(TaskState::GoneByOperator),
-            Whereabouts::Unknown
-                if query.agent.is_none() && !self.recovered_agents().is_empty() =>
-            {
-                None
-            }
+            Whereabouts::Unknown if query.agent.is_none() && self.is_recovering() => None,
             Whereabouts::Unknown => Some(TaskState::Unknown),
         }
     }

@@ -4,29 +4,36 @@ use std::sync::Arc;
 
 use offerlab_resources::Resources;
 
-use super::{AgentRecord, Running, Standing, TaskRecord};
+use super::{AgentRecord, Running, Standing, TaskRecord, drf};
 use crate::design::AgentProtocol;
-use crate::{Actor, Fact, Map, Message, Reason, Registration, Removal, ReportedTask};
+use crate::effects::MayCrash;
+use crate::{Actor, Crash, Fact, Map, Message, Reason, Registration, Removal, ReportedTask};
 use crate::{TaskUpdate, Timer};
 
 impl Running<'_, '_> {
-    pub(super) fn register(&mut self, registration: &Registration) {
+    pub(super) fn register(&mut self, registration: &Registration) -> MayCrash {
         let Registration { id, again, .. } = *registration;
         let agent = Actor::Agent(id.name);
         let total = registration.config.resources.with_checkpointed(&registration.checkpointed);
         let Some(total) = total.filter(|_| self.registry.standing(id) != Some(Standing::Gone))
         else {
-            return self.out.send(agent, Message::Shutdown);
+            self.out.send(agent, Message::Shutdown);
+            return Ok(());
         };
+        let known =
+            registration.frameworks.iter().filter_map(|f| self.books.frameworks.get(&f.name));
+        let known_frameworks: Vec<_> = known.map(|record| record.info.clone()).collect();
         registration.frameworks.iter().for_each(|info| self.recover_framework(info));
         match self.books.agents.get(&id.name).cloned() {
-            Some(known) if known.id == id && again => self.reregister(&known, registration, total),
+            Some(known) if known.id == id && again => {
+                self.reregister(&known, registration, total)?
+            }
             Some(known) if known.connected && known.id == id => {
                 self.out.send(agent, Message::Registered { again, missing: Vec::new() });
             }
             _ => {
                 self.remove_agent(id.name, Removal::Replaced);
-                self.admit(registration, total);
+                self.admit(registration, total)?;
             }
         }
         for info in registration
@@ -36,11 +43,21 @@ impl Running<'_, '_> {
         {
             self.out.send(agent, Message::ShutdownFramework(info.name));
         }
+        // `Master::updateSlaveFrameworks`.
+        for info in known_frameworks {
+            self.out.send(agent, Message::UpdateFramework(info));
+        }
+        Ok(())
     }
 
     /// `Master::___reregisterSlave`: the agent wins, unless it takes whole sets. Provider resources
     /// drop out until its next report.
-    fn reregister(&mut self, known: &AgentRecord, registration: &Registration, total: Resources) {
+    fn reregister(
+        &mut self,
+        known: &AgentRecord,
+        registration: &Registration,
+        total: Resources,
+    ) -> MayCrash {
         let (name, agent) = (known.id.name, Actor::Agent(known.id.name));
         self.out.fact(Fact::AgentRegistered { agent: known.id, known: true });
         let master_wins = self.out.design.agent_protocol == AgentProtocol::WholeSet;
@@ -65,10 +82,15 @@ impl Running<'_, '_> {
         // `reconcileKnownSlave`. Tasks that only the agent lists are neither adopted nor killed.
         let listed = |key| registration.tasks.iter().find(|reported| reported.task.key == key);
         let unlisted = known.tasks.keys().filter(|&&key| listed(key).is_none());
-        let missing = unlisted.filter_map(|key| {
-            Some((self.books.frameworks.get(&key.framework)?.info.clone(), key.id))
-        });
-        self.out.send(agent, Message::Registered { again: true, missing: missing.collect() });
+        let mut missing = Vec::new();
+        for &key in unlisted {
+            let Some(framework) = self.books.frameworks.get(&key.framework) else { continue };
+            if framework.recovered {
+                return Err(Crash::MissingTaskOfRecoveredFramework(key));
+            }
+            missing.push((framework.info.clone(), key.id));
+        }
+        self.out.send(agent, Message::Registered { again: true, missing });
         if master_wins {
             let resources = known.checkpointed();
             self.out.send(agent, Message::CheckpointResources { resources, cause: None });
@@ -85,10 +107,11 @@ impl Running<'_, '_> {
                 self.out.send(agent, Message::Kill(key));
             }
         }
+        Ok(())
     }
 
     /// `Master::__reregisterSlave` and `__registerSlave`: the record is built from the message alone.
-    fn admit(&mut self, registration: &Registration, total: Resources) {
+    fn admit(&mut self, registration: &Registration, total: Resources) -> MayCrash {
         let Registration { id, again, version, .. } = *registration;
         let after_failover =
             self.registry.agents.insert(id, Standing::Admitted) == Some(Standing::Admitted);
@@ -108,14 +131,19 @@ impl Running<'_, '_> {
             tasks: Map::new(),
             executors: Map::new(),
             held: Map::new(),
+            ranges_in_use: Map::new(),
         };
         for ReportedTask { task, state, forwarded } in registration.tasks.iter().cloned() {
             let key = task.key;
             if !self.books.frameworks.contains_key(&key.framework) {
                 continue;
             }
+            if agent.tasks.contains_key(&key) || self.books.task(key).is_some() {
+                return Err(Crash::DuplicateTask(key));
+            }
             if !state.is_terminal() {
                 agent.hold((key.framework, task.role), &task.resources);
+                agent.start_using(task.role, &task.resources);
             }
             agent.tasks.insert(
                 key,
@@ -133,10 +161,19 @@ impl Running<'_, '_> {
             .filter(|e| self.books.frameworks.contains_key(&e.key.framework))
         {
             agent.hold((executor.key.framework, executor.role), &executor.resources);
+            agent.start_using(executor.role, &executor.resources);
             agent.executors.insert(executor.key, executor.clone());
+        }
+        // `trackAllocatedResources` counts what an agent brings as it counts an offer.
+        for &(framework, role) in agent.held.keys() {
+            drf::count_allocation(self.books, framework, role);
+        }
+        if self.out.recurs {
+            drf::rank_allocations(self.books);
         }
         self.books.agents.insert(id.name, Arc::new(agent));
         self.end_recovery_if_complete();
         self.out.send(Actor::Agent(id.name), Message::Registered { again, missing: Vec::new() });
+        Ok(())
     }
 }

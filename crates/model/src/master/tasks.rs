@@ -2,7 +2,7 @@
 
 use offerlab_resources::{Name, Resource};
 
-use super::{AgentRecord, Running};
+use super::{AgentRecord, Running, TaskRecord};
 use crate::{
     Actor, AgentId, Fact, Ignored, Message, Reason, Task, TaskKey, TaskQuery, TaskState,
     TaskUpdate, Uuid,
@@ -16,10 +16,16 @@ impl AgentRecord {
         let producers = pending.filter(|r| r.submission.operation.converted().iter().any(uses));
         producers.map(|record| record.submission.uuid).collect()
     }
+}
+
+impl Running<'_, '_> {
+    fn task_mut(&mut self, agent: Name, task: TaskKey) -> Option<&mut TaskRecord> {
+        self.books.agent_mut(agent)?.tasks.get_mut(&task)
+    }
 
     /// `Master::updateTask`. Returns whether that freed the task's resources.
-    fn move_task(&mut self, key: TaskKey, state: TaskState) -> bool {
-        let Some(record) = self.tasks.get_mut(&key).filter(|record| !record.state.is_terminal())
+    pub(super) fn move_task(&mut self, agent: Name, key: TaskKey, state: TaskState) -> bool {
+        let Some(record) = self.task_mut(agent, key).filter(|record| !record.state.is_terminal())
         else {
             return false;
         };
@@ -27,25 +33,26 @@ impl AgentRecord {
         let (task, freed) =
             (record.task.clone(), state.is_terminal() || state == TaskState::Unreachable);
         if freed {
-            self.release((key.framework, task.role), &task.resources);
+            self.recover_used(agent, (key.framework, task.role), &task.resources);
         }
         freed
     }
-}
 
-impl Running<'_, '_> {
     /// `Master::statusUpdate`. It is forwarded even for a task that the master does not know.
     pub(super) fn task_update(&mut self, agent: Name, update: &TaskUpdate) {
         let (task, state) = (update.task, update.latest.unwrap_or(update.state));
-        let heard = self.books.is_connected(task.framework);
         self.tell(task.framework, Message::TaskUpdate(TaskUpdate { latest: None, ..*update }));
-        let Some(agent) = self.books.agent_mut(agent) else { return };
-        let Some(record) = agent.tasks.get_mut(&task) else { return };
-        if heard {
+        // `Master::forward` looks the task up by its id alone, so it may find one on another agent.
+        let namesake = self.books.task(task).map(|(agent, _)| agent.id.name);
+        if self.books.is_connected(task.framework)
+            && let Some(record) = namesake.and_then(|agent| self.task_mut(agent, task))
+        {
             record.forwarded = update.uuid.map(|uuid| (update.state, uuid));
         }
-        let freed = agent.move_task(task, state);
-        self.out.fact(Fact::TaskRecorded { task, state, freed });
+        if self.task_mut(agent, task).is_some() {
+            let freed = self.move_task(agent, task, state);
+            self.out.fact(Fact::TaskRecorded { task, state, freed });
+        }
     }
 
     /// The master ends and forgets a task itself, and says so once.
@@ -56,8 +63,8 @@ impl Running<'_, '_> {
         state: TaskState,
         reason: Reason,
     ) {
+        let freed = self.move_task(agent.name, task, state);
         if let Some(record) = self.books.agent_mut(agent.name) {
-            let freed = record.move_task(task, state);
             record.tasks.remove(&task);
             self.out.fact(Fact::TaskRecorded { task, state, freed });
         }
@@ -81,8 +88,8 @@ impl Running<'_, '_> {
             Err(why) => return self.out.ignore(why),
             Ok(Some(None)) => return self.out.ignore(Ignored::UnknownStatus),
             Ok(Some(Some((state, last)))) if state.is_terminal() && last == uuid => {
+                self.move_task(id.name, task, state);
                 if let Some(agent) = self.books.agent_mut(id.name) {
-                    agent.move_task(task, state);
                     agent.tasks.remove(&task);
                 }
             }
@@ -100,9 +107,7 @@ impl Running<'_, '_> {
         if query.agent.is_some_and(|named| named != id) {
             return self.out.ignore(Ignored::WrongAgent);
         }
-        if let Some(record) =
-            self.books.agent_mut(id.name).and_then(|agent| agent.tasks.get_mut(&task))
-        {
+        if let Some(record) = self.task_mut(id.name, task) {
             record.kill_requested = true;
         }
         match self.connected_agent(id) {
@@ -135,9 +140,9 @@ impl Running<'_, '_> {
 
     pub(super) fn remove_executor(&mut self, name: Name, key: TaskKey) -> Option<AgentId> {
         let agent = self.books.agent_mut(name)?;
-        let executor = agent.executors.remove(&key)?;
-        agent.release((key.framework, executor.role), &executor.resources);
+        let (id, executor) = (agent.id, agent.executors.remove(&key)?);
+        self.recover_used(name, (key.framework, executor.role), &executor.resources);
         self.out.fact(Fact::ExecutorRemoved(key));
-        Some(agent.id)
+        Some(id)
     }
 }

@@ -50,7 +50,10 @@ pub(super) fn validate(
             require(resource.volume.is_none(), Refusal::UnreserveOfVolume)
         }),
         Create(volumes) => validate_create(volumes, agent, caller),
-        Destroy(volumes) => volumes.iter().try_for_each(|volume| validate_destroy(volume, agent)),
+        Destroy(volumes) => volumes
+            .iter()
+            .filter(|volume| !volume.value.is_empty())
+            .try_for_each(|volume| validate_destroy(volume, agent)),
         GrowVolume { volume, addition } => {
             validate_resize(volume, addition.quantity(), agent)?;
             require(volume.bare().same_kind(addition), Refusal::AdditionOfAnotherKind)
@@ -80,9 +83,9 @@ pub(super) fn validate(
         }
         Launch(_) | LaunchGroup { .. } => Err(Refusal::NotAnOperatorCall),
     }?;
-    // Mesos lets an operation on nothing through, and then aborts in `Slave::apply`.
-    let converts_something = operation.conversions().iter().all(|step| !step.consumed.is_empty());
-    require(converts_something && !operation.consumed().is_empty(), Refusal::NoResources)
+    // A zero amount passes in any other operation, and then aborts the master.
+    let needs_amount = !operation.is_speculative() || matches!(operation.kind, Destroy(_));
+    require(!(needs_amount && operation.consumed().is_empty()), Refusal::NoResources)
 }
 
 /// `validation::resource::validate`.

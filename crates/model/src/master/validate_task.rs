@@ -30,13 +30,8 @@ pub(super) fn validate_group(
     executor: &Executor,
 ) -> Result<(), Refusal> {
     require(!tasks.is_empty(), Refusal::NoResources)?;
-    for (at, task) in tasks.iter().enumerate() {
+    for task in tasks {
         validate_member(books, offer, task)?;
-        // Mesos overlooks this, and then aborts when it adds the second task.
-        require(
-            tasks[..at].iter().all(|other| other.id != task.id),
-            Refusal::TaskIdInUse(task.id),
-        )?;
         let same = task.executor.as_ref().is_none_or(|own| {
             own.id == executor.key.id && executor.resources.matches(&own.resources.iter().collect())
         });

@@ -9,7 +9,7 @@ use offerlab_resources::{
 use super::Provider;
 use crate::design::{ProviderCheckpoint, Versions};
 use crate::effects::{Effects, Signal};
-use crate::{DropCause, Fact, FailCause, Ignored, Message, Operation, OperationKind};
+use crate::{Design, DropCause, Fact, FailCause, Ignored, Message, Operation, OperationKind};
 use crate::{OperationRecord, OperationState, OperationStatus, OperationUpdate, ProviderFault};
 use crate::{Purpose, Submission, Timer, Uuid, Version};
 
@@ -86,10 +86,30 @@ impl Provider {
         (!is_fresh).then_some(DropCause::VersionMismatch { stamped, current })
     }
 
-    /// Whether this is a CREATE that a provider fails, since it makes volumes only on MOUNT disks.
+    /// Whether this is a CREATE that cannot succeed, since a provider makes volumes only on MOUNT disks.
     pub fn needs_mount_disk(operation: &Operation) -> bool {
         let unfit = |volume: &Resource| volume.disk_type() != Some(DiskType::Mount);
         matches!(&operation.kind, OperationKind::Create(volumes) if volumes.iter().any(unfit))
+    }
+
+    /// `applyCreate` asserts that a disk has an id before it looks at the type, and a pool has none.
+    /// The designs that keep an agent alive, with a guard or a provider outside it, fail the CREATE.
+    fn aborts_on(&self, operation: &Operation, design: Design) -> bool {
+        let OperationKind::Create(volumes) = &operation.kind else { return false };
+        let unfit = volumes.iter().find(|volume| volume.disk_type() != Some(DiskType::Mount));
+        unfit.is_some_and(|volume| volume.source.is_none_or(|disk| disk.id.is_none()))
+            && !(self.config.scripted || design.is_guarded() || design.has_external_providers())
+    }
+
+    /// Takes the agent down if running this operation would. It stays pending, so the provider
+    /// runs it again whenever it subscribes (`reconcileOperationStatuses`).
+    pub(super) fn trips_over(&self, record: &OperationRecord, out: &mut Effects) -> bool {
+        let operation = &record.submission.operation;
+        let aborts = !record.is_terminal() && self.aborts_on(operation, out.design);
+        if aborts {
+            out.signal(self.agent(), Signal::CreateOnPool(operation.name));
+        }
+        aborts
     }
 
     /// `updateOperationStatus`.
@@ -101,6 +121,9 @@ impl Provider {
         out: &mut Effects,
     ) {
         let Some(mut record) = self.stored.operations.get(&uuid).cloned() else { return };
+        if failure.is_none() && self.trips_over(&record, out) {
+            return;
+        }
         let submission = record.submission.clone();
         let result = failure.map_or_else(|| self.convert(&submission.operation), Err);
         let mut status =

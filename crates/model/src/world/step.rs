@@ -178,10 +178,7 @@ impl<'a> Step<'a> {
                 Output::Send { to, message, retry } => {
                     self.send(Link::new(actor, to), message, retry)
                 }
-                Output::Arm(timer) => {
-                    self.world.timers.insert_mut((actor, timer), ());
-                    self.note(actor, Fact::Armed(timer));
-                }
+                Output::Arm(timer) => self.arm(actor, timer),
                 Output::Disarm(timer) => self.disarm(actor, timer),
                 Output::Signal(to, signal) => self.signal(to, signal),
                 Output::Close(peer) => self.hang_up(actor, peer),
@@ -191,6 +188,11 @@ impl<'a> Step<'a> {
         if let Err(cause) = outcome {
             self.bury(actor, cause);
         }
+    }
+
+    fn arm(&mut self, actor: Actor, timer: Timer) {
+        self.world.timers.insert_mut((actor, timer), ());
+        self.note(actor, Fact::Armed(timer));
     }
 
     fn disarm(&mut self, actor: Actor, timer: Timer) {

@@ -73,10 +73,12 @@ impl Words<'_> {
                     name,
                     agent: self.agent()?,
                     resources: Vec::new(),
+                    scripted: false,
                 });
                 let own = |resource| Resource { provider: Some(name), ..resource };
                 provider.resources =
                     self.configured_resources(Some(name))?.into_iter().map(own).collect();
+                provider.scripted = self.option(&["scripted"])?.is_some();
                 Ok(())
             }
             "framework" => {

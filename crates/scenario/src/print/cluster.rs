@@ -33,10 +33,11 @@ pub fn new_scenario(title: &str, cluster: &Cluster) -> String {
         let resources: Vec<_> =
             provider.resources.iter().map(|r| Resource { provider: None, ..r.clone() }).collect();
         lines.push(format!(
-            "provider {} on {} {}",
+            "provider {} on {} {}{}",
             provider.name,
             provider.agent,
-            List(&resources)
+            List(&resources),
+            flag("scripted", provider.scripted)
         ));
     }
     lines.extend(cluster.frameworks.iter().map(framework));

@@ -116,7 +116,12 @@ impl Setting {
         self.cluster.agents.push(AgentConfig { name, resources, lacks: Vec::new() });
         for &(_, provider, _) in plan.cast.providers.iter().filter(|(.., agent)| *agent == at) {
             let resources = plain.filter(|it| it.provider == Some(provider)).as_slice().to_vec();
-            self.cluster.providers.push(ProviderConfig { name: provider, agent: name, resources });
+            self.cluster.providers.push(ProviderConfig {
+                name: provider,
+                agent: name,
+                resources,
+                scripted: false,
+            });
         }
         let converted = start.distinct().filter(Resource::is_converted);
         if !converted.is_empty() {

@@ -8,7 +8,7 @@ use super::{Step, edit};
 use crate::effects::{Input, Signal};
 use crate::provider::Provider;
 use crate::{Actor, AgentFault, Crash, Fact, Fault, Link, MasterFault, ProviderFault, Read};
-use crate::{SchedulerFault, World};
+use crate::{SchedulerFault, Timer, World};
 
 impl Step<'_> {
     pub(super) fn strike(&mut self, fault: Fault, command: Input) {
@@ -126,7 +126,8 @@ impl Step<'_> {
     pub(super) fn bury(&mut self, actor: Actor, cause: Crash) {
         self.read(Read::Actor(actor));
         self.note(actor, Fact::Crashed(cause));
-        let timers: Vec<_> = self.world.timers().filter(|(owner, _)| *owner == actor).collect();
+        let dies = |&(owner, timer): &_| owner == actor && timer != Timer::ExecutorRecovery;
+        let timers: Vec<_> = self.world.timers().filter(dies).collect();
         timers.into_iter().for_each(|(_, timer)| self.disarm(actor, timer));
         self.lose(|link| link.to == actor || (link.from == actor && !link.late));
         match actor {
@@ -137,6 +138,12 @@ impl Step<'_> {
             }
             Actor::Agent(name) => {
                 edit(&mut self.world.agents, name).into_iter().for_each(|agent| agent.crash());
+                // A start that aborts never reaches the executors, so their wait goes on.
+                if self.world.agent(name).is_some_and(|a| a.stored.workload.has_running_executor())
+                    && self.world.timers.get(&(actor, Timer::ExecutorRecovery)).is_none()
+                {
+                    self.arm(actor, Timer::ExecutorRecovery);
+                }
                 let providers: Vec<_> =
                     self.world.providers_of(name).map(|p| p.config.name).collect();
                 for provider in providers.into_iter().map(Actor::Provider) {
