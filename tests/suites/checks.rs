@@ -3,6 +3,7 @@
 mod faults;
 mod losses;
 mod properties;
+mod vacuity;
 
 use offerlab_check::{Checker, Options, Random, Report, Verdict, Witness};
 use offerlab_scenario::Run;

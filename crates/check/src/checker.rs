@@ -2,10 +2,12 @@
 
 use offerlab_scenario::Run;
 
+use crate::coverage::Coverage;
+use crate::gaps::{self, Gap, Survey};
 use crate::search::Cut;
 use crate::{
-    Ending, Finding, Problem, Question, Random, Report, Search, Shape, Unsearchable, Verdict,
-    Witness,
+    Ending, FailedExpectation, Finding, Problem, Question, Random, Report, Search, Shape,
+    Unsearchable, Verdict, Witness,
 };
 use crate::{witness, words};
 
@@ -38,11 +40,14 @@ struct Stage {
     counts: bool,
     answers: Vec<(Question, Vec<String>, Option<Witness>)>,
     progress: words::Progress,
+    coverage: Coverage,
 }
 
 pub struct Checker {
     run: Run,
     options: Options,
+    /// Why the `check` lines ask for nothing, or for something in vain.
+    unasked: Option<String>,
     stages: Vec<Stage>,
     /// The stage that is running, and its search once that has begun.
     current: usize,
@@ -56,15 +61,21 @@ impl Checker {
         if counted.is_empty() && apart.is_empty() {
             return Err(Unsearchable::NoRules);
         }
+        let errors = run.condition_errors();
+        if !errors.is_empty() {
+            return Err(Unsearchable::Conditions(errors));
+        }
+        let unasked = gaps::unasked(&run, &counted);
         let mut stages = Vec::new();
         for (questions, counts) in [(counted, true), (apart, false)] {
             if !questions.is_empty() {
                 let (problem, progress) =
                     (Problem::new(&run, questions)?, words::Progress::default());
-                stages.push(Stage { problem, counts, answers: Vec::new(), progress });
+                let (answers, coverage) = (Vec::new(), Coverage::default());
+                stages.push(Stage { problem, counts, answers, progress, coverage });
             }
         }
-        Ok(Self { run, options, stages, current: 0, search: None })
+        Ok(Self { run, options, unasked, stages, current: 0, search: None })
     }
 
     /// Does about `states` states' worth of work. Returns whether there is more.
@@ -103,7 +114,8 @@ impl Checker {
             let witness = witness::tell(search, &self.run, &found);
             stage.answers.push((found.question, found.view, witness));
         }
-        if !has_more || !search.has_open_questions() {
+        stage.coverage.clone_from(search.coverage());
+        if !has_more || !(search.has_open_questions() || stage.doubts_an_example(&self.run)) {
             (self.current, self.search) = (self.current + 1, None);
         }
         self.current < self.stages.len()
@@ -117,23 +129,27 @@ impl Checker {
     pub fn report(&self) -> Report {
         let is_done = self.current == self.stages.len();
         let mut report = Report { bounds: words::bounds(&self.run), is_done, ..Report::default() };
+        report.not_checked.extend(self.unasked.clone());
+        report.failed_expectations = failed_expectations(&self.run);
         for stage in &self.stages {
+            if stage.counts {
+                report.not_checked.extend(stage.causes(&self.run));
+                report.unfired_rules = stage.survey(&self.run).unfired_rules();
+            }
             report.states += stage.progress.states;
             report.depth =
                 if stage.progress.states > 0 { stage.progress.latest_depth } else { report.depth };
             for &question in &stage.problem.questions {
-                let mut answers = stage.answers.iter().filter(|(asked, ..)| *asked == question);
                 if question == Question::Endings {
                     let ending = |(_, lines, witness): &(_, Vec<_>, Option<_>)| Ending {
                         lines: lines.clone(),
                         witness: witness.clone(),
                     };
+                    let answers = stage.answers.iter().filter(|(asked, ..)| *asked == question);
                     report.endings.extend(answers.map(ending));
                     report.has_all_endings = Some(stage.progress.covers(Cut::AfterFaults));
                 } else {
-                    report
-                        .findings
-                        .push(stage.finding(question, answers.next().map(|(.., witness)| witness)));
+                    report.findings.push(stage.finding(&self.run, question));
                 }
             }
         }
@@ -145,11 +161,57 @@ impl Checker {
 fn worst(report: &Report) -> Verdict {
     let counted = report.findings.iter().filter(|it| it.counts).map(|it| it.verdict);
     let endings = (report.has_all_endings == Some(false)).then_some(Verdict::Unfinished);
-    counted.chain(endings).max().unwrap_or(Verdict::Holds)
+    let gaps = report.not_checked.first().map(|_| Verdict::NotChecked);
+    let failures = report.failed_expectations.first().map(|_| Verdict::Violated);
+    counted.chain(endings).chain(gaps).chain(failures).max().unwrap_or(Verdict::Holds)
+}
+
+fn failed_expectations(run: &Run) -> Vec<FailedExpectation> {
+    let checks = run.branches().iter().flat_map(|branch| &branch.checks);
+    let failed = checks.filter_map(|check| {
+        let found = check.failure.clone()?;
+        Some(FailedExpectation { line: check.line, text: check.text.clone(), found })
+    });
+    failed.collect()
 }
 
 impl Stage {
-    fn finding(&self, question: Question, answer: Option<&Option<Witness>>) -> Finding {
+    fn survey<'a>(&'a self, run: &'a Run) -> Survey<'a> {
+        Survey { run, coverage: &self.coverage, is_complete: self.progress.is_exhausted }
+    }
+
+    fn answer(&self, question: Question) -> Option<&Option<Witness>> {
+        self.answers.iter().find(|(asked, ..)| *asked == question).map(|(.., witness)| witness)
+    }
+
+    fn has_example(&self, question: Question) -> bool {
+        self.problem.shape(question) == Shape::Possibility && self.answer(question).is_some()
+    }
+
+    fn gaps(&self, run: &Run, question: Question) -> Vec<Gap> {
+        self.survey(run).gaps(question, self.has_example(question))
+    }
+
+    /// An example may rest on a misspelt name, as one of `not task wbe runs` does.
+    fn doubts_an_example(&self, run: &Run) -> bool {
+        let mut examples = self.problem.questions.iter().filter(|&&it| self.has_example(it));
+        examples.any(|&question| self.finding(run, question).verdict == Verdict::Unfinished)
+    }
+
+    /// The gaps of the check as a whole, each once.
+    fn causes(&self, run: &Run) -> Vec<String> {
+        let gaps = self.problem.questions.iter().flat_map(|&question| self.gaps(run, question));
+        let mut causes = Vec::new();
+        for cause in gaps.filter(|gap| gap.is_certain).filter_map(|gap| gap.sentences()) {
+            if !causes.contains(&cause) {
+                causes.push(cause);
+            }
+        }
+        causes
+    }
+
+    fn finding(&self, run: &Run, question: Question) -> Finding {
+        let answer = self.answer(question);
         let is_wanted = self.problem.shape(question) == Shape::Possibility;
         let verdict = match answer {
             // That something cannot happen must not rest on the bound for retries.
@@ -162,7 +224,7 @@ impl Stage {
         let witness = answer.cloned().flatten();
         let (name, title) = words::heading(&self.problem, question);
         let summary = words::summary(verdict, is_wanted, witness.as_ref(), &self.progress);
-        Finding {
+        let finding = Finding {
             name,
             title,
             counts: self.counts,
@@ -171,6 +233,29 @@ impl Stage {
             verdict,
             summary,
             witness,
-        }
+        };
+        // A counterexample stands, whatever else the search has missed.
+        let is_settled = (answer.is_some() && !is_wanted) || !finding.has_started;
+        if is_settled { finding } else { qualified(finding, &self.gaps(run, question)) }
     }
+}
+
+/// What is left of a finding once its gaps are taken into account.
+fn qualified(finding: Finding, gaps: &[Gap]) -> Finding {
+    let causes = |keep: fn(&Gap) -> bool| {
+        let kept: Vec<_> = gaps.iter().filter(|gap| keep(gap)).map(|gap| &*gap.cause).collect();
+        (!kept.is_empty()).then(|| kept.join("; "))
+    };
+    let (verdict, summary) = if finding.verdict == Verdict::Unfinished {
+        let Some(names) = causes(|gap| gap.remedy.is_none()) else { return finding };
+        (Verdict::Unfinished, format!("{}. In the states so far, {names}", finding.summary))
+    } else if let Some(causes) = causes(|gap| gap.is_certain) {
+        (Verdict::NotChecked, format!("Not checked: {causes}"))
+    } else if let Some(causes) = causes(|_| true) {
+        let lead = "Not finished: there is an example, but in the states so far";
+        (Verdict::Unfinished, format!("{lead} {causes}"))
+    } else {
+        return finding;
+    };
+    Finding { verdict, summary, witness: None, ..finding }
 }

@@ -9,8 +9,10 @@
 
 mod budget;
 mod checker;
+mod coverage;
 mod debts;
 mod faults;
+mod gaps;
 mod monitor;
 mod moves;
 mod node;
@@ -23,6 +25,8 @@ mod words;
 pub use checker::{Checker, Options};
 pub use moves::Move;
 pub use node::Node;
-pub use offerlab_wire::{Ending, Finding, Random, Report, Verdict, Witness};
+pub use offerlab_wire::{
+    Ending, FailedExpectation, Finding, Random, Report, UnfiredRule, Verdict, Witness,
+};
 pub use problem::{Problem, Question, Shape, Unsearchable};
 pub use search::{Found, Search};

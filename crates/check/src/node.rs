@@ -5,6 +5,7 @@ use offerlab_scenario::Run;
 
 use crate::Problem;
 use crate::budget::Budget;
+use crate::coverage::Sighting;
 use crate::monitor::{Input, Monitor, Scene, rest};
 use crate::moves::{Cost, Cue, Handling, Move, Situation};
 use crate::problem::most_retries;
@@ -25,6 +26,7 @@ pub(crate) struct Record {
     /// Before the monitor has looked at the new state.
     pub(crate) monitor: Monitor,
     pub(crate) hits: u64,
+    pub(crate) sighting: Sighting,
 }
 
 impl Node {
@@ -101,7 +103,8 @@ impl Node {
         let (mut world, mut monitor) = (self.world.clone(), self.monitor.clone());
         let (events, trace) = world.trace(action)?;
         let (hits, inputs) = Scene::new(problem, &self.world, &world, &mut monitor).see(&events);
-        Ok((world, Record { trace, inputs, monitor, hits }))
+        let sighting = Sighting::of(problem, (&self.world, &world), action, &events);
+        Ok((world, Record { trace, inputs, monitor, hits, sighting }))
     }
 
     fn look(&mut self, problem: &Problem) {

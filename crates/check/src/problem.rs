@@ -6,7 +6,7 @@ use offerlab_model::rules::Rules;
 use offerlab_model::{Actor, Fact, FrameworkInfo, Link, World};
 use offerlab_resources::{Name, Resources};
 use offerlab_scenario::plan::{Allowance, Claim, Mode, Property};
-use offerlab_scenario::{History, Run};
+use offerlab_scenario::{Diagnostic, History, Run};
 
 /// Each has a bit in a `u32`.
 const MOST_ACTORS: usize = 32;
@@ -49,11 +49,13 @@ pub struct Problem {
     asked: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unsearchable {
     TooLarge,
     /// Only a scheduler's properties are asked for.
     NoRules,
+    /// From [`Run::condition_errors`].
+    Conditions(Vec<Diagnostic>),
 }
 
 impl fmt::Display for Unsearchable {
@@ -66,7 +68,19 @@ impl fmt::Display for Unsearchable {
             Self::NoRules => {
                 f.write_str("the properties of a scheduler need a framework with `rules`")
             }
+            Self::Conditions(errors) => {
+                let all: Vec<_> = errors.iter().map(Diagnostic::to_string).collect();
+                f.write_str(all.join(" ").trim_end_matches('.'))
+            }
         }
+    }
+}
+
+impl Unsearchable {
+    /// With a closing mark.
+    pub fn sentence(&self) -> String {
+        let text = self.to_string();
+        if text.ends_with('?') { text } else { text + "." }
     }
 }
 

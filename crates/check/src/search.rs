@@ -11,6 +11,7 @@ use std::rc::Rc;
 use offerlab_model::Action;
 use offerlab_scenario::Run;
 
+use crate::coverage::Coverage;
 use crate::space::{Choice, Rows, Scope, Space};
 use crate::{Node, Problem, Question};
 
@@ -54,6 +55,7 @@ pub struct Search {
     marks: probe::Marks,
     is_out_of_memory: bool,
     cut: Cut,
+    coverage: Coverage,
     /// Scratch space.
     row: Vec<u32>,
     next: Vec<u32>,
@@ -83,6 +85,7 @@ impl Search {
             marks: probe::Marks::default(),
             is_out_of_memory: false,
             cut: Cut::None,
+            coverage: Coverage::before(run),
             row: Vec::new(),
             next: Vec::new(),
             choices: Vec::new(),
@@ -140,6 +143,10 @@ impl Search {
         self.cut
     }
 
+    pub(crate) fn coverage(&self) -> &Coverage {
+        &self.coverage
+    }
+
     /// Whether it gave up because timers or messages pile up without end.
     pub(crate) fn is_overgrown(&self) -> bool {
         self.space.is_overgrown()
@@ -173,6 +180,7 @@ impl Search {
         self.space.choices(&self.row, self.scope, &mut self.choices);
         let trusts_master = self.scope == (Scope::Reduced { trusts_master: true })
             && self.space.is_master_up(&self.row);
+        let follows_fault = self.space.has_spent_a_fault(&self.row);
         for &choice in &self.choices {
             self.space.step(&self.row, choice, &mut self.next);
             if trusts_master && !choice.is_fault && !self.space.is_master_up(&self.next) {
@@ -183,6 +191,7 @@ impl Search {
                     self.cut.max(if is_faulty { Cut::AfterFaults } else { Cut::WithoutFault });
                 continue;
             }
+            self.coverage.note(&self.space.sightings, choice.is_fault, follows_fault);
             let next = self.rows.id(&self.next) as usize;
             if self.parents.len() <= next {
                 self.parents.resize(next + 1, UNREACHED);

@@ -16,6 +16,7 @@ pub(crate) use choices::{Choice, Scope};
 pub(crate) use rows::Rows;
 
 use crate::budget::Budget;
+use crate::coverage::Sightings;
 use crate::{Node, Problem};
 use pieces::Pieces;
 
@@ -27,6 +28,7 @@ pub(crate) type Table<K, V> = hashbrown::HashMap<K, V, Hasher>;
 
 pub(crate) struct Space {
     pub(crate) problem: Rc<Problem>,
+    pub(crate) sightings: Sightings,
     /// Any world of the cluster, to assemble others from.
     template: World,
     pieces: Pieces,
@@ -47,6 +49,7 @@ impl Space {
             first_pile: start.world.timers().count() + queued.sum::<usize>(),
             pieces: Pieces::new(),
             choices: choices::Memo::new(&problem, &start.world),
+            sightings: Sightings::default(),
             steps: steps::Memo::new(&problem),
             links_at,
             budget_at: links_at + problem.links.len(),

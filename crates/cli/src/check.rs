@@ -4,9 +4,11 @@ use std::io;
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressFinish};
-use offerlab_check::{Checker, Finding, Options, Random, Report, Verdict, Witness};
+use offerlab_check::{Checker, Finding, Options, Random, Report, Unsearchable, Verdict, Witness};
+use offerlab_explain::count;
 use offerlab_scenario::{Run, link};
 
+use crate::input::Input;
 use crate::report;
 use crate::terminal::{self, Out};
 
@@ -38,15 +40,20 @@ pub(crate) struct Flags {
     base: Option<String>,
 }
 
-pub(crate) fn check(run: Run, flags: &Flags) -> Result<ExitCode, String> {
+pub(crate) fn check(input: &Input, run: Run, flags: &Flags) -> Result<ExitCode, String> {
     let options = Options {
         reductions: !flags.no_reductions,
         most_bytes: flags.max_memory.saturating_mul(1_000_000),
         most_states: flags.max_states.unwrap_or(usize::MAX),
         random: flags.random.map(|runs| Random { runs, seed: flags.seed }),
     };
-    let mut checker =
-        Checker::new(run.clone(), options).map_err(|why| terminal::error(&why.to_string()))?;
+    let mut checker = Checker::new(run.clone(), options).map_err(|why| match why {
+        Unsearchable::Conditions(errors) => terminal::diagnostics(
+            &Input { origin: input.origin.clone(), text: run.text() },
+            errors.iter(),
+        ),
+        _ => terminal::error(&why.to_string()),
+    })?;
     // It draws only on a terminal.
     let progress = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     while checker.advance(STATES_BETWEEN_UPDATES.min(options.most_states).max(1)) {
@@ -95,22 +102,49 @@ fn write(out: &mut Out, run: &Run, report: &Report, page: &str) -> io::Result<()
         verdict(out, finding)?;
         finding.witness.iter().try_for_each(|witness| address(out, witness, page))?;
     }
-    let tally = |wanted| counted.iter().filter(|finding| finding.verdict == wanted).count();
-    out.line("")?;
-    out.line(&match (counted.is_empty(), report.has_all_endings) {
-        (true, None) => {
-            "Nothing of yours was checked: the scenario has no rules and no `check` condition."
-                .to_owned()
-        }
-        (true, _) => format!("{} endings, in {} states.", report.endings.len(), report.states),
-        _ => format!(
-            "{} violated, {} hold, {} not finished, in {} states.",
-            tally(Verdict::Violated),
-            tally(Verdict::Holds),
-            tally(Verdict::Unfinished),
-            report.states
-        ),
-    })
+    remarks(out, report)?;
+    tally(report, &counted).iter().try_for_each(|line| out.line("").and_then(|()| out.line(line)))
+}
+
+/// What concerns the check as a whole.
+fn remarks(out: &mut Out, report: &Report) -> io::Result<()> {
+    if !report.unfired_rules.is_empty() {
+        out.line("")?;
+        out.line("Rules that never fired within these bounds")?;
+    }
+    for rule in &report.unfired_rules {
+        out.line(&format!("{INDENT}line {}: {}", rule.line, rule.text))?;
+    }
+    for failed in &report.failed_expectations {
+        out.line("")?;
+        out.line(&format!("FAIL  line {}: {}", failed.line, failed.text))?;
+        out.paragraph(INDENT, &format!("The expectation does not hold: {}.", failed.found))?;
+    }
+    for cause in &report.not_checked {
+        out.line("")?;
+        out.paragraph("", &format!("Not checked. {cause}"))?;
+    }
+    Ok(())
+}
+
+fn tally(report: &Report, counted: &[&Finding]) -> Option<String> {
+    let of = |wanted| counted.iter().filter(|finding| finding.verdict == wanted).count();
+    let mut parts = match (counted, report.has_all_endings) {
+        ([], None) => return None,
+        ([], _) => vec![format!("{} endings", report.endings.len())],
+        _ => vec![
+            format!("{} violated", of(Verdict::Violated)),
+            format!("{} hold", of(Verdict::Holds)),
+            format!("{} not finished", of(Verdict::Unfinished)),
+        ],
+    };
+    if let unchecked @ 1.. = of(Verdict::NotChecked) {
+        parts.push(format!("{unchecked} not checked"));
+    }
+    if let failed @ 1.. = report.failed_expectations.len() {
+        parts.push(count(failed, "failed expectation"));
+    }
+    Some(format!("{}, in {}.", parts.join(", "), count(report.states, "state")))
 }
 
 fn verdict(out: &mut Out, finding: &Finding) -> io::Result<()> {
@@ -123,7 +157,7 @@ fn verdict(out: &mut Out, finding: &Finding) -> io::Result<()> {
     let name =
         if finding.name.contains(' ') { String::new() } else { format!(" ({})", finding.name) };
     out.line(&format!("{mark:>4}  {}{name}", finding.title))?;
-    out.line(&format!("{INDENT}{}", finding.summary))
+    out.paragraph(INDENT, &finding.summary)
 }
 
 fn story(out: &mut Out, start: &Run, witness: &Witness, page: &str) -> io::Result<()> {

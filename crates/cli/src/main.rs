@@ -20,7 +20,7 @@ const FAILED_EXPECTATION: u8 = 1;
 /// Clap uses the same code for bad arguments.
 const BAD_INPUT: u8 = 2;
 const EXIT_STATUS: &str = "Exit status: 0 if all holds, 1 for a failed expectation or a violated property, \
- 2 for bad input, 3 for a check that did not finish.";
+ 2 for bad input, 3 for a check that did not finish, 4 for a check that tested nothing.";
 
 /// Runs scenarios that show how Apache Mesos applies operations speculatively.
 #[derive(Parser)]
@@ -82,7 +82,7 @@ fn main() -> ExitCode {
         Command::Check { scenario, flags } => input::read(&scenario).and_then(|input| {
             let run = open(&input)?;
             check_complete(&input, &run)?;
-            check::check(run, &flags)
+            check::check(&input, run, &flags)
         }),
         Command::Link { scenario, base } => {
             input::read(&scenario).and_then(|input| print_link(&input, page(base.as_deref())))

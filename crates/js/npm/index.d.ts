@@ -75,12 +75,19 @@ export interface SearchOptions {
   signal?: AbortSignal;
 }
 
-export type Verdict = "holds" | "violated" | "unfinished";
+/** `not-checked` means that the search found nothing because it tested nothing. The summary says why. */
+export type Verdict = "holds" | "violated" | "unfinished" | "not-checked";
 
 export interface SearchReport {
-  /** The worst of what counts. */
+  /** The worst of what counts. A failed expectation makes it `violated`. */
   verdict: Verdict;
   findings: Finding[];
+  /** Why the check as a whole tested less than it says, as sentences. With any, the verdict is never `holds`. */
+  notChecked: string[];
+  /** The `expect` lines that do not hold, each with what is the case instead. */
+  failedExpectations: { line: number; text: string; found: string }[];
+  /** Empty unless the search covered every state. Lines are those of the scenario as it was searched. */
+  unfiredRules: { framework: string; line: number; text: string }[];
   /** Under `check endings`, each way in which the ACCEPT can end. */
   endings: { lines: string[]; example: Example | null }[];
   /** The assumptions that every verdict rests on, as sentences. */

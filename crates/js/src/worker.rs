@@ -26,7 +26,7 @@ impl Search {
         let SearchRequest { text, megabytes, random } = from_value(request).map_err(words)?;
         let most_bytes = megabytes.saturating_mul(1_000_000);
         let options = Options { most_bytes, random, ..Options::default() };
-        Ok(Self(Checker::new(open(&text)?, options).map_err(|why| format!("{why}."))?))
+        Ok(Self(Checker::new(open(&text)?, options).map_err(|why| why.sentence())?))
     }
 
     /// Does a little work. Returns whether there is more.

@@ -1,6 +1,9 @@
 //! Conditions on a run: what `expect` lines and the goals of lessons say.
 
+mod census;
 mod evaluate;
+mod labels;
+mod mistakes;
 mod observer;
 
 use std::collections::BTreeSet;
@@ -8,6 +11,8 @@ use std::collections::BTreeSet;
 use offerlab_model::{Actor, Millis};
 use offerlab_resources::{Name, Resources};
 
+pub use census::Census;
+pub(crate) use mistakes::{Mistake, Setting};
 pub use observer::Observer;
 
 use crate::{History, MessageRef, Subject};

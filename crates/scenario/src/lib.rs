@@ -25,7 +25,7 @@ mod script;
 mod step;
 
 pub use clock::Clock;
-pub use condition::{Condition, Observer};
+pub use condition::{Census, Condition, Observer};
 pub use diagnostic::Diagnostic;
 pub use label::label;
 pub use moment::{Held, History, Moment, Turn};

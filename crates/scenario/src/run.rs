@@ -3,6 +3,7 @@
 mod branch;
 mod lines;
 mod redesign;
+mod review;
 mod text;
 
 use std::rc::Rc;

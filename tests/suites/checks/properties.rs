@@ -96,7 +96,7 @@ fn cases(property: Property) -> (Option<Case>, Case) {
         }
         OffersAreReal => (Some((sent("", &[RESERVE]), "0")), (sent("", &[LAUNCH]), "1 of task")),
         SuppressionSurvives => (Some(driver("design driver=forgets")), driver("")),
-        NoNeedlessDrop => faults(&[LAUNCH_ON_DISK], "1 of capacity", "1 of provider"),
+        NoNeedlessDrop => faults(&[LAUNCH_ON_DISK], "1 of capacity", "1 of task"),
         OperationsAnswered => faults(&[RESERVE], "1 of restart", "1 of lost"),
         StatusesAcknowledged => faults(&[RESERVE_DISK], "1 of capacity", "1 of provider"),
         TasksAnswered => faults(&[LAUNCH], "1 of restart", "1 of lost"),

@@ -40,6 +40,8 @@ impl Search {
             if self.space.retries(&self.rows.get(id)) > self.space.problem.retries {
                 break;
             }
+            let follows_fault = self.space.has_spent_a_fault(&row);
+            self.coverage.note(&self.space.sightings, choice.is_fault, follows_fault);
         }
         self.check_memory();
     }

@@ -37,6 +37,7 @@ struct Effect {
     changes: Range<u32>,
     /// An index into the table of hits.
     hits: u32,
+    sighting: u32,
 }
 
 pub(super) struct Memo {
@@ -111,9 +112,11 @@ impl Space {
         let Some((effect, is_kept)) =
             known.map(|e| (e, true)).or_else(|| self.learn(row, choice, root))
         else {
+            self.sightings.latest = None;
             return next.copy_from_slice(row);
         };
-        let Effect { changes, hits } = &self.steps.effects[effect as usize];
+        let Effect { changes, hits, sighting } = &self.steps.effects[effect as usize];
+        self.sightings.latest = Some(*sighting);
         let (changes, hits) =
             (changes.start as usize..changes.end as usize, self.pieces.hits[*hits]);
         for &change in &self.steps.changes[changes.clone()] {
@@ -213,7 +216,8 @@ impl Space {
             }
         }));
         let (effect, changes) = (memo.effects.len() as u32, start..memo.changes.len() as u32);
-        memo.effects.push(Effect { changes, hits: pieces.hits.id(record.hits) });
+        let sighting = self.sightings.id(record.sighting);
+        memo.effects.push(Effect { changes, hits: pieces.hits.id(record.hits), sighting });
         let is_kept = !record.inputs.contains(&Input::Everything);
         if is_kept {
             memo.remember(root, &path, effect);

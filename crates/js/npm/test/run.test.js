@@ -101,6 +101,17 @@ test("a search gives verdicts, and a counterexample that loads", async () => {
   assert.ok((await run.search({ check: ["endings"] })).endings.length > 1);
 });
 
+test("a search that tests nothing does not hold", async () => {
+  const run = await load(SENT);
+  const misspelt = await run.search({ check: ["never task wbe runs", "faults 0"] });
+  assert.equal(misspelt.verdict, "not-checked");
+  const unasked = await run.search({ check: ["faults 0"] });
+  assert.deepEqual([unasked.verdict, unasked.notChecked.length, unasked.unfiredRules], ["not-checked", 1, []]);
+  await assert.rejects(run.search({ check: ["never sent master -> a1 LANCH"] }), /LAUNCH/);
+  const failing = await (await load(`${SENT}expect task wbe runs\n`)).search({ check: ["always a1 up", "faults 0"] });
+  assert.deepEqual([failing.verdict, failing.failedExpectations.length], ["violated", 1]);
+});
+
 test("a search keeps to its bounds", async () => {
   const run = await load(SENT);
   const check = ["never task other runs", "faults 3"];

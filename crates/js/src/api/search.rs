@@ -1,6 +1,6 @@
 //! A search in slices.
 
-use offerlab_check::{Checker, Options};
+use offerlab_check::{Checker, Options, Unsearchable};
 use offerlab_scenario::{Run, parse_plan};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
@@ -30,6 +30,7 @@ pub struct ApiSearch {
 impl ApiSearch {
     pub(super) fn new(mut run: Run, options: &str) -> JsResult<Self> {
         let SearchOptions { check, max_states, max_megabytes } = read_options(options)?;
+        let has_own_lines = check.is_some();
         if let Some(lines) = check {
             let text: String = lines.iter().map(|line| format!("check {line}\n")).collect();
             run.set_plan(parse_plan(&text, run.cluster()).map_err(|problem| placeless(&problem))?);
@@ -39,7 +40,13 @@ impl ApiSearch {
             most_states: max_states.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX),
             ..Options::default()
         };
-        let checker = Checker::new(run, options).map_err(|why| JsError::new(&format!("{why}.")))?;
+        let checker = Checker::new(run, options).map_err(|why| match &why {
+            // The caller has no text in which to look up a line that it gave as an option.
+            Unsearchable::Conditions(errors) if has_own_lines && let [first, ..] = &errors[..] => {
+                placeless(first)
+            }
+            _ => JsError::new(&why.sentence()),
+        })?;
         Ok(Self { checker, slice: options.most_states.clamp(1, STATES_PER_SLICE) })
     }
 }

@@ -15,7 +15,7 @@ pub struct Observer {
 }
 
 impl Condition {
-    fn tests(&self) -> impl Iterator<Item = &Test> {
+    pub(super) fn tests(&self) -> impl Iterator<Item = &Test> {
         self.clauses.iter().flat_map(|clause| &clause.tests).map(|(_, test)| test)
     }
 

@@ -1,0 +1,154 @@
+//! What a search has met, so that finding nothing can be told from testing nothing.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use offerlab_model::{Action, Actor, Call, Event, Fact, Message, World};
+use offerlab_resources::Name;
+use offerlab_scenario::plan::FaultKind;
+use offerlab_scenario::{Census, Run};
+
+use crate::moves::Cost;
+use crate::{Problem, faults};
+
+/// How much a call does, least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Deed {
+    /// It only keeps the connection going, or hands an offer back.
+    Upkeep,
+    Request,
+    /// An ACCEPT with an operation in it.
+    Operation,
+}
+
+impl Deed {
+    fn of(call: &Call) -> Self {
+        match call {
+            Call::Accept(accept) if !accept.operations.is_empty() => Self::Operation,
+            Call::Accept(_) | Call::Decline { .. } | Call::Subscribe { .. } => Self::Upkeep,
+            _ if call.acknowledges().is_some() => Self::Upkeep,
+            _ => Self::Request,
+        }
+    }
+}
+
+/// What one step shows. It is no part of a state, so it splits none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Sighting {
+    census: Census,
+    /// Each framework with the heading of a rule that it follows.
+    rules: BTreeSet<(Name, Name)>,
+    deeds: BTreeSet<(Name, Deed)>,
+    /// Its kind, where the step costs a fault.
+    fault: Option<FaultKind>,
+}
+
+impl Sighting {
+    pub(crate) fn of(
+        problem: &Problem,
+        (before, after): (&World, &World),
+        action: &Action,
+        events: &[Event],
+    ) -> Self {
+        let mut sighting = Self { fault: fault_kind(before, action), ..Self::default() };
+        events.iter().for_each(|event| sighting.see_scheduler(event));
+        if problem.asked_claims().next().is_some() {
+            events.iter().for_each(|event| sighting.census.see(event));
+            let owners = events.iter().filter(|event| changes_holdings(&event.fact));
+            owners.for_each(|event| sighting.census.see_holdings(after, event.actor));
+        }
+        sighting
+    }
+
+    fn see_scheduler(&mut self, Event { actor, fact }: &Event) {
+        let Actor::Scheduler(name) = *actor else { return };
+        match fact {
+            Fact::Ruled { heading, .. } => self.rules.insert((name, *heading)),
+            Fact::NotSent { call, .. } => self.deeds.insert((name, Deed::of(call))),
+            Fact::Sent { message, .. } if let Message::Call(call) = &**message => {
+                self.deeds.insert((name, Deed::of(call)))
+            }
+            _ => false,
+        };
+    }
+}
+
+/// A provider makes disks that no call spells out.
+fn changes_holdings(fact: &Fact) -> bool {
+    matches!(fact, Fact::Applied(_) | Fact::Resized { .. } | Fact::Started)
+}
+
+fn fault_kind(world: &World, action: &Action) -> Option<FaultKind> {
+    match action {
+        Action::Drop { .. } => Some(FaultKind::Lost),
+        Action::Delay { .. } => Some(FaultKind::Late),
+        Action::Fire { .. } => Some(FaultKind::Timer),
+        Action::Fault(_) | Action::EndTask { .. } | Action::Operator(_) => {
+            if let Cost::Fault(kind, _) = faults::cost(world, action) { Some(kind) } else { None }
+        }
+        _ => None,
+    }
+}
+
+/// One copy of each sighting, and which one the latest step gave.
+#[derive(Default)]
+pub(crate) struct Sightings {
+    all: IndexSet<Sighting, foldhash::fast::FixedState>,
+    pub(crate) latest: Option<u32>,
+}
+
+impl Sightings {
+    pub(crate) fn id(&mut self, sighting: Sighting) -> u32 {
+        self.all.insert_full(sighting).0 as u32
+    }
+}
+
+/// The sum of the steps that a search has taken within its bounds. A probe's steps do not count.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Coverage {
+    /// These three include the steps before the start.
+    pub(crate) census: Census,
+    pub(crate) rules: BTreeSet<(Name, Name)>,
+    pub(crate) deeds: BTreeSet<(Name, Deed)>,
+    /// The most that any scheduler does in the search itself, and in its runs that have no fault.
+    pub(crate) most_done: Option<Deed>,
+    pub(crate) most_done_without_fault: Option<Deed>,
+    pub(crate) faults: Vec<FaultKind>,
+    pub(crate) has_moved: bool,
+    /// For each sighting, a bit for each way in which it has been taken in.
+    taken: Vec<u8>,
+}
+
+impl Coverage {
+    pub(crate) fn before(run: &Run) -> Self {
+        let mut past = Sighting::default();
+        let events = run.history().iter().flat_map(|moment| moment.events());
+        events.for_each(|(event, _)| past.see_scheduler(event));
+        let census = Census::of(run.history());
+        Self { census, rules: past.rules, deeds: past.deeds, ..Self::default() }
+    }
+
+    /// Takes in the latest step.
+    pub(crate) fn note(&mut self, sightings: &Sightings, is_fault: bool, follows_fault: bool) {
+        let Some(id) = sightings.latest.map(|id| id as usize) else { return };
+        if self.taken.len() <= id {
+            self.taken.resize(id + 1, 0);
+        }
+        let way = 1 << (2 * u8::from(is_fault) + u8::from(follows_fault));
+        if self.taken[id] & way != 0 {
+            return;
+        }
+        self.taken[id] |= way;
+        let Sighting { census, rules, deeds, fault } = &sightings.all[id];
+        self.has_moved = true;
+        self.census.merge(census);
+        self.rules.extend(rules);
+        self.deeds.extend(deeds);
+        let most = deeds.iter().map(|(_, deed)| *deed).max();
+        self.most_done = self.most_done.max(most);
+        if !is_fault && !follows_fault {
+            self.most_done_without_fault = self.most_done_without_fault.max(most);
+        }
+        self.faults.extend(fault.filter(|kind| is_fault && !self.faults.contains(kind)));
+    }
+}
