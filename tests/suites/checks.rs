@@ -1,7 +1,9 @@
 //! What the search finds in the gallery, and what it may say when it has not finished.
 
+mod choices;
 mod faults;
 mod losses;
+mod orders;
 mod properties;
 mod vacuity;
 

@@ -68,7 +68,7 @@ fn a_bad_value_is_pointed_at() {
 #[test]
 fn something_missing_or_misplaced_is_pointed_at() {
     assert_reported("wait«»", "Add a time");
-    assert_reported("allocate «now»", "Remove it");
+    assert_reported("allocate a1 «now»", "Remove it");
     assert_reported("framework db«»", "Add `role db`.");
     assert_reported("settle\n«agent» a2 cpus:1", "Move this line up.");
     assert_reported("settle\n  «reserve» r1 cpus:1", "`shop accept o1`");

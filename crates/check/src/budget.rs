@@ -10,6 +10,8 @@ pub(crate) struct Budget {
     /// Of each allowance.
     pub(crate) left: [u8; CHECK_LINES],
     pub(crate) debts: Debts,
+    /// No move has been made, and there are `Problem::openings`.
+    pub(crate) is_opening: bool,
 }
 
 impl Budget {

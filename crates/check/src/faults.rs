@@ -39,6 +39,9 @@ fn of_agent(fault: AgentFault, has_waiting_operation: bool) -> Cost {
         Start { new_id: false } | Heal | BreakVolumes(false) => Cost::Repair,
         Start { .. } | Restart { .. } | Crash => Cost::Fault(FaultKind::Restart, Cue::NONE),
         BreakLink | Redetect | Partition => Cost::Fault(FaultKind::Link, Cue::NONE),
+        // With nothing on its way to the master, these do nothing or what `BreakLink` does.
+        BreakLinkToMaster | BreakLinkFromMaster => Cost::Fault(FaultKind::Link, Cue::SENT),
+        ReportStarting | FailTasksOnFailedPublish => Cost::Optional,
         FailGarbageWait(_) => Cost::Fault(FaultKind::Task, Cue::NONE),
         Checkpoint(_) | BreakVolumes(true) => Cost::Fault(
             FaultKind::Disk,

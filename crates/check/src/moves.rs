@@ -2,9 +2,10 @@
 
 use offerlab_model::agent::Wait;
 use offerlab_model::master::Standing;
-use offerlab_model::scheduler::Connection;
+use offerlab_model::scheduler::{Connection, Scheduler};
 use offerlab_model::{Action, Actor, Call, Fault, Link, Message, Millis};
-use offerlab_model::{OperatorCall, ProviderFault, SchedulerFault, World};
+use offerlab_model::{OperatorCall, ProviderFault, SchedulerFault, World, is_retried};
+use offerlab_scenario::History;
 use offerlab_scenario::plan::FaultKind;
 
 use crate::budget::Budget;
@@ -27,8 +28,8 @@ pub struct Move {
 pub(crate) enum Cost {
     /// It happens before any timer can fall due.
     Prompt,
-    /// A task that is meant to finish does so, at any time.
-    Finish,
+    /// It may happen at any time and is no fault, as when a task that is meant to finish does so.
+    Optional,
     /// It happens sooner or later, at any time.
     Repair,
     /// The same, but only if a fault has called for it: the actor's bit must be a certain debt.
@@ -49,6 +50,17 @@ impl Cue {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const OPERATION: Self = Self(1);
     pub(crate) const PUBLISH: Self = Self(2);
+    /// Its sender would retry it.
+    const RETRIED: Self = Self(4);
+    /// For the sender: an agent has a message on its way to the master.
+    pub(crate) const SENT: Self = Self(8);
+
+    pub(crate) fn of_sender(link: Link) -> Self {
+        match (link.from, link.to) {
+            (Actor::Agent(_), Actor::Master) if !link.late => Self::SENT,
+            _ => Self::NONE,
+        }
+    }
 
     pub(crate) fn of(link: Link, head: &Message) -> Self {
         match head {
@@ -59,6 +71,7 @@ impl Cue {
             }
             Message::ApplyOperation { .. } | Message::CheckpointResources { .. } => Self::OPERATION,
             Message::Publish { .. } => Self::PUBLISH,
+            _ if is_retried(link, head) => Self::RETRIED,
             _ => Self::NONE,
         }
     }
@@ -87,7 +100,7 @@ impl Terms {
         let debts = now.budget.debts;
         let budget = Budget { debts: debts.after(self.dues), ..now.budget };
         let kind = match self.cost {
-            Cost::Prompt | Cost::Finish | Cost::Repair => return Some((budget, false)),
+            Cost::Prompt | Cost::Optional | Cost::Repair => return Some((budget, false)),
             Cost::Timer if now.is_calm => return Some((budget, false)),
             Cost::Owed(bit) => return (debts.certain & bit != 0).then_some((budget, false)),
             Cost::Risked(bit) => return (debts.possible & bit != 0).then_some((budget, true)),
@@ -105,6 +118,7 @@ pub(crate) enum Handling {
     Deliver,
     Drop,
     Delay,
+    Duplicate,
 }
 
 impl Handling {
@@ -113,6 +127,7 @@ impl Handling {
             Self::Deliver => Action::Deliver { link, position },
             Self::Drop => Action::Drop { link, position },
             Self::Delay => Action::Delay { link, position },
+            Self::Duplicate => Action::Duplicate { link, position },
         }
     }
 }
@@ -120,13 +135,18 @@ impl Handling {
 impl Problem {
     /// The ways in which a message at the head of a link can go wrong.
     pub(crate) fn mishaps(&self, world: &World, link: Link) -> Vec<(Handling, Terms)> {
-        let mut kinds = vec![(Handling::Drop, FaultKind::Lost)];
+        let mut kinds = vec![(Handling::Drop, Cost::Fault(FaultKind::Lost, Cue::NONE))];
         if !link.late && link.agent_of_master().is_some() {
-            kinds.push((Handling::Delay, FaultKind::Late));
+            kinds.push((Handling::Delay, Cost::Fault(FaultKind::Late, Cue::NONE)));
         }
-        let terms = |(handling, kind): (Handling, FaultKind)| {
+        let is_by_hand = |one: &Scheduler| one.rules.is_none() && !one.info.api.is_driver();
+        if !matches!(link.from, Actor::Scheduler(name) if world.scheduler(name).is_some_and(is_by_hand))
+        {
+            kinds.push((Handling::Duplicate, Cost::Fault(FaultKind::Timer, Cue::RETRIED)));
+        }
+        let terms = |(handling, cost): (Handling, Cost)| {
             let dues = self.dues(world, &handling.action(link, 0));
-            (handling, Terms { cost: Cost::Fault(kind, Cue::NONE), dues, is_private: false })
+            (handling, Terms { cost, dues, is_private: false })
         };
         kinds.into_iter().map(terms).collect()
     }
@@ -145,12 +165,16 @@ impl Problem {
         {
             costs.push((Action::Fire { actor, timer }, Cost::Timer));
         }
+        if let Actor::Agent(name) = actor {
+            let choices = world.agent(name).into_iter().flat_map(|one| self.executor_choices(one));
+            costs.extend(choices.map(|action| (action, Cost::Optional)));
+        }
         for action in disturbances(world, actor) {
             match action {
                 Action::EndTask { task, failed: false, .. }
                     if self.tasks_finish(task.framework) =>
                 {
-                    costs.push((action, Cost::Finish))
+                    costs.push((action, Cost::Optional))
                 }
                 _ if revival.as_ref().is_some_and(|(own, _)| *own == action) => {}
                 _ => costs.push((action.clone(), faults::cost(world, &action))),
@@ -164,6 +188,15 @@ impl Problem {
     }
 }
 
+/// The allocator runs by itself before a search begins, so the search first takes back the order
+/// that names gave its offers. An order that the scenario chose stands.
+pub(crate) fn openings(history: &History) -> Vec<Action> {
+    let mut turns = history.iter().flat_map(|moment| &moment.turns);
+    let is_chosen = turns
+        .any(|turn| !turn.automatic && matches!(turn.action, Action::Allocate | Action::Visit(_)));
+    history.last().filter(|_| !is_chosen).map_or(Vec::new(), |now| now.world.visits_instead())
+}
+
 fn prompt_actions(world: &World, actor: Actor) -> Vec<Action> {
     let is_own = |action: &Action| match *action {
         Action::Acknowledge { framework, .. } => actor == Actor::Scheduler(framework),
@@ -173,7 +206,7 @@ fn prompt_actions(world: &World, actor: Actor) -> Vec<Action> {
         _ => false,
     };
     match actor {
-        Actor::Master => world.allocation().into_iter().collect(),
+        Actor::Master => world.allocation().into_iter().chain(world.visits()).collect(),
         Actor::Scheduler(_) => world.acknowledgements().filter(is_own).collect(),
         Actor::Agent(_) => {
             world.operation_waits().chain(world.launch_waits()).filter(is_own).collect()

@@ -36,6 +36,7 @@ impl Node {
         let mut node = Self { world, budget, monitor: Monitor::after(run, problem), hits: 0 };
         node.world.make_recur();
         node.budget.debts = problem.debts_after(run.history());
+        node.budget.is_opening = !problem.openings.is_empty();
         node.look(problem);
         node
     }
@@ -47,7 +48,7 @@ impl Node {
 
     /// Deliveries come first, in the order of `settle`, and faults last.
     pub fn moves(&self, problem: &Problem) -> Vec<Move> {
-        let (world, budget) = (&self.world, self.budget);
+        let (world, budget) = (&self.world, Budget { is_opening: false, ..self.budget });
         let links = world.busy_links();
         let local: Vec<_> =
             problem.actors.iter().map(|&actor| problem.local_moves(world, actor)).collect();
@@ -57,6 +58,8 @@ impl Node {
         for (&actor, local) in problem.actors.iter().zip(local) {
             let inbound = links.iter().filter(|link| link.to == actor);
             let cue = inbound.fold(0, |cue, &link| cue | Cue::of(link, &world.queue(link)[0]).0);
+            let outbound = links.iter().filter(|link| link.from == actor);
+            let cue = outbound.fold(cue, |cue, &link| cue | Cue::of_sender(link).0);
             let now = Situation { budget, is_calm, cue: Cue(cue) };
             moves.extend(local.into_iter().filter_map(|(action, terms)| {
                 terms.settle(now, problem).map(|(budget, is_fault)| Move {
@@ -75,13 +78,15 @@ impl Node {
                     budget,
                 });
                 for (handling, terms) in problem.mishaps(world, link) {
-                    let price =
-                        terms.settle(Situation { budget, is_calm, cue: Cue::NONE }, problem);
+                    let cue = Cue::of(link, &world.queue(link)[position]);
+                    let price = terms.settle(Situation { budget, is_calm, cue }, problem);
                     let action = handling.action(link, position);
                     moves.extend(price.map(|(budget, is_fault)| Move { action, is_fault, budget }));
                 }
             }
         }
+        let openings = problem.openings.iter().filter(|_| self.budget.is_opening).cloned();
+        deliveries.extend(openings.map(|action| Move { action, is_fault: false, budget }));
         moves.sort_by_key(|one| one.is_fault);
         [deliveries, moves].concat()
     }

@@ -42,6 +42,8 @@ pub struct Problem {
     pub retries: usize,
     pub(crate) actors: Vec<Actor>,
     pub(crate) links: Vec<Link>,
+    /// The moves that only the first state has.
+    pub(crate) openings: Vec<offerlab_model::Action>,
     pub(crate) programs: Vec<(std::sync::Arc<FrameworkInfo>, Rules)>,
     /// What others had reserved before the search began, which no scheduler here can leak.
     pub(crate) foreign: Resources,
@@ -137,6 +139,7 @@ impl Problem {
             retries: most_retries(world) + usize::from(plan.retries()),
             actors: world.actors(),
             links: world.links(),
+            openings: crate::moves::openings(run.history()),
             foreign: reserved_by_others(run.history(), &programs),
             programs,
             asked,

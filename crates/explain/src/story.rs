@@ -21,6 +21,7 @@ mod launch;
 mod line;
 mod loss;
 mod master;
+mod orders;
 mod preview;
 mod provider;
 mod refusal;

@@ -3,7 +3,7 @@
 use offerlab_resources::{Name, Scalar};
 
 use crate::token::holds_tokens;
-use crate::{Actor, AgentId, Call, Link, Operation, TaskKey, Timer, Uuid};
+use crate::{Actor, AgentId, Call, Link, Operation, TaskKey, Timer, Uuid, Visit};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
@@ -22,6 +22,11 @@ pub enum Action {
         link: Link,
         position: usize,
     },
+    /// The sender's retry comes early, and queues right behind this message.
+    Duplicate {
+        link: Link,
+        position: usize,
+    },
     Call {
         framework: Name,
         call: Call,
@@ -31,8 +36,9 @@ pub enum Action {
         framework: Name,
         status: Uuid,
     },
-    /// One run of the allocator.
+    /// One run of the allocator, in which names decide the order of the agents and every tie.
     Allocate,
+    Visit(Visit),
     /// A launch on the agent gets past the wait that it is in.
     Continue {
         agent: Name,
@@ -61,9 +67,11 @@ holds_tokens!(enum Action {
     Deliver { link: _, position: _ },
     Drop { link: _, position: _ },
     Delay { link: _, position: _ },
+    Duplicate { link: _, position: _ },
     Call { framework: _, call },
     Acknowledge { framework: _, status },
     Allocate,
+    Visit(_),
     Continue { agent: _, task: _ },
     Resume { agent: _, operation },
     EndTask { agent: _, task: _, failed: _ },
@@ -149,6 +157,10 @@ pub enum AgentFault {
     },
     /// Its connection to the master breaks, in both directions.
     BreakLink,
+    /// Only its own socket closes. What it has sent is lost, and nobody notices.
+    BreakLinkToMaster,
+    /// Only the master's socket closes. The master notices, and what the agent has sent arrives.
+    BreakLinkFromMaster,
     /// It starts to re-register although no connection broke.
     Redetect,
     /// Nothing passes between it and the master, and neither sees a socket close.
@@ -160,6 +172,10 @@ pub enum AgentFault {
     BreakVolumes(bool),
     /// A launch that waits for garbage collection to be cancelled fails there.
     FailGarbageWait(TaskKey),
+    /// From now on its executors send TASK_STARTING before TASK_RUNNING.
+    ReportStarting,
+    /// From now on an executor that a failed publish destroys first reports TASK_FAILED itself.
+    FailTasksOnFailedPublish,
 }
 
 /// Where in `Slave::applyOperation` the agent dies.
@@ -248,6 +264,10 @@ pub enum Impossible {
     NoSuchMessage,
     /// Only a message between master and agent can outlive its connection.
     CannotBeLate,
+    /// Only a message that its sender retries can be in flight twice.
+    NotRetried,
+    /// The allocator would offer nothing there, or would serve another framework first.
+    NotNextInLine,
     Down(Actor),
     AlreadyUp(Actor),
     NotConnected(Actor),

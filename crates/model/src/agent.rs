@@ -114,6 +114,8 @@ holds_tokens!(ProviderCopy { total: _, version, operations });
 pub struct Quirks {
     pub checkpoint: Option<CheckpointFault>,
     pub volumes_broken: bool,
+    pub reports_starting: bool,
+    pub fails_tasks_on_failed_publish: bool,
 }
 
 impl Memory {
@@ -200,6 +202,15 @@ impl Agent {
                 self.quirks.volumes_broken = *on;
             }
             Input::Timer(Timer::ExecutorRecovery) => self.stored.workload.abandon(),
+            Input::Command(Action::Fault(Fault::Agent(_, AgentFault::ReportStarting))) => {
+                self.quirks.reports_starting = true;
+            }
+            Input::Command(Action::Fault(Fault::Agent(
+                _,
+                AgentFault::FailTasksOnFailedPublish,
+            ))) => {
+                self.quirks.fails_tasks_on_failed_publish = true;
+            }
             _ => {}
         }
         let Self { config, local_providers, stored, memory: Some(memory), quirks } = self else {

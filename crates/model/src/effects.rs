@@ -23,6 +23,8 @@ pub(crate) enum Signal {
         restarted: bool,
     },
     MasterDetected,
+    /// This offer is to count as never made.
+    Unsent(crate::OfferId),
     /// The agent starts its providers, or has let one go for good.
     StartProvider,
     RemoveProvider,

@@ -85,6 +85,8 @@ impl Running<'_, '_> {
                 return self.hear_agent(agent, message);
             }
             Input::Command(Action::Allocate) => self.allocate(),
+            Input::Command(Action::Visit(visit)) => self.visit(visit.agent, visit.framework),
+            Input::Signal(Signal::Unsent(offer)) => self.unmake_offer(offer),
             Input::Command(Action::Operator(OperatorCall::Apply { agent, operation })) => {
                 return self.operator_operation(*agent, operation);
             }

@@ -7,6 +7,7 @@ use crate::{AgentId, TaskKey, Uuid, Version, named_enum};
 
 named_enum!(TaskState {
     Staging = "TASK_STAGING",
+    Starting = "TASK_STARTING",
     Running = "TASK_RUNNING",
     Finished = "TASK_FINISHED",
     Failed = "TASK_FAILED",
@@ -22,7 +23,10 @@ named_enum!(TaskState {
 
 impl TaskState {
     pub fn is_terminal(self) -> bool {
-        !matches!(self, Self::Staging | Self::Running | Self::Unreachable | Self::Unknown)
+        !matches!(
+            self,
+            Self::Staging | Self::Starting | Self::Running | Self::Unreachable | Self::Unknown
+        )
     }
 }
 

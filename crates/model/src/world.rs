@@ -4,6 +4,7 @@ mod breaks;
 mod choices;
 mod parts;
 mod step;
+mod visits;
 
 use std::sync::Arc;
 
@@ -17,9 +18,10 @@ use crate::token::holds_tokens;
 use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
 use crate::{SharedMap, Timer};
 pub use breaks::Break;
-pub use choices::deliverable;
+pub use choices::{deliverable, is_retried};
 pub use parts::{Part, Read, Trace, Wire};
 use step::Step;
+pub use visits::Visit;
 
 /// A whole cluster at one moment. It holds no history, and a copy shares every actor.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -92,7 +92,7 @@ pub(crate) fn work(world: &World, action: Option<&Action>, events: usize) -> usi
     }
     // The allocator tries each role on each agent that is not on offer, and ranks by all resources.
     work = work.saturating_add(roles.saturating_mul(idle_agents.max(1)) / ROLES_PER_UNIT);
-    if matches!(action, Some(Action::Allocate)) {
+    if matches!(action, Some(Action::Allocate | Action::Visit(_))) {
         work = work.saturating_add(comparing(kinds));
     }
     work.saturating_mul((events / EVENTS_PER_ACTION).max(1))

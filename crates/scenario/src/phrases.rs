@@ -34,6 +34,8 @@ const AGENT: &[(&str, AgentFault)] = &[
     ("restart", AgentFault::Restart { new_id: false }),
     ("restart with new id", AgentFault::Restart { new_id: true }),
     ("break link", AgentFault::BreakLink),
+    ("break link to master", AgentFault::BreakLinkToMaster),
+    ("break link from master", AgentFault::BreakLinkFromMaster),
     ("redetect", AgentFault::Redetect),
     ("partition", AgentFault::Partition),
     ("heal", AgentFault::Heal),
@@ -54,6 +56,8 @@ const AGENT: &[(&str, AgentFault)] = &[
     ("crash in next checkpoint after-commit", AgentFault::Checkpoint(CheckpointFault::AfterCommit)),
     ("break volumes", AgentFault::BreakVolumes(true)),
     ("repair volumes", AgentFault::BreakVolumes(false)),
+    ("report starting", AgentFault::ReportStarting),
+    ("fail tasks on failed publish", AgentFault::FailTasksOnFailedPublish),
 ];
 
 const PROVIDER: &[(&str, ProviderFault)] = &[

@@ -119,6 +119,7 @@ impl Display for Step {
             }
             Self::Message { verb: Verb::Drop, message } => write!(f, "drop {message}"),
             Self::Message { verb: Verb::Delay, message } => write!(f, "delay {message}"),
+            Self::Message { verb: Verb::Duplicate, message } => write!(f, "duplicate {message}"),
             Self::Call { framework, call } => write!(f, "{framework} {call}"),
             Self::Fault { fault: Fault::Provider(name, ProviderFault::Grow(by)), .. } => {
                 write!(f, "{name} grow {by}")
@@ -150,6 +151,11 @@ impl Display for Step {
             Self::MarkAgentGone(agent) => write!(f, "operator mark {agent} gone"),
             Self::MarkProviderGone(provider) => write!(f, "operator mark {provider} gone"),
             Self::Allocate => f.write_str("allocate"),
+            Self::Visit(visit) => {
+                let (to, instead) =
+                    (option("to", visit.framework), flag("instead", visit.is_instead));
+                write!(f, "allocate {}{to}{instead}", visit.agent)
+            }
             Self::Wait(duration) => write!(f, "wait {}", Duration(*duration)),
             Self::Fire { actor, words, nth } => {
                 let nth = flag(&format!("({nth})"), *nth > 1);

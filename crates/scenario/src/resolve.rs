@@ -49,6 +49,15 @@ impl From<Impossible> for Obstacle {
                 "only a message on an open connection between master and agent can be delayed",
                 "Use `drop` to lose it.",
             ),
+            Impossible::NotRetried => Self::new(
+                "nobody sends that message twice",
+                "Only a registration, a SUBSCRIBE and a status with a uuid are retried, by their first sender.",
+            ),
+            Impossible::NotNextInLine => Self::new(
+                "the allocator would make no such offer now",
+                "The agent must have something to offer, and no other framework may be ahead in line. \
+                 Put `hold allocation` earlier, or add `instead` while offers are in flight.",
+            ),
             Impossible::Down(actor @ Actor::Provider(_)) => {
                 Self::new(format!("{actor} is down"), "It starts once its agent has registered.")
             }
@@ -148,6 +157,7 @@ pub(crate) fn action(past: &Past, now: &Moment, step: &Step) -> Result<Action, O
             Action::Operator(OperatorCall::MarkProviderGone(*provider))
         }
         Step::Allocate => Action::Allocate,
+        Step::Visit(visit) => Action::Visit(*visit),
         Step::Fire { actor, words, nth } => {
             let mut timers = timers_called(now, *actor, words);
             let timer = timers.nth(nth.saturating_sub(1)).ok_or(Impossible::NoSuchTimer)?;
@@ -204,6 +214,7 @@ fn message_action(now: &Moment, verb: Verb, wanted: &MessageRef) -> Result<Actio
         Verb::Deliver | Verb::DeliverEarly => Ok(Action::Deliver { link, position }),
         Verb::Drop => Ok(Action::Drop { link, position }),
         Verb::Delay => Ok(Action::Delay { link, position }),
+        Verb::Duplicate => Ok(Action::Duplicate { link, position }),
     }
 }
 
@@ -231,6 +242,10 @@ impl Moment {
                 Step::Call { framework, call: CallSpec::Acknowledge(acknowledged_name(call)?) }
             }
             Action::Allocate => Step::Allocate,
+            Action::Visit(visit) => Step::Visit(visit),
+            Action::Duplicate { link, position } => {
+                self.on_message(Verb::Duplicate, link, position)?
+            }
             Action::Continue { agent, task } => on_task(agent, TaskVerb::ContinueLaunch, task),
             Action::Resume { agent, operation } => {
                 let mut pending = self.world.agent(agent)?.pending().iter();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use offerlab_model::{Actor, AgentId, Fault, Link, Millis};
+use offerlab_model::{Actor, AgentId, Fault, Link, Millis, Visit};
 use offerlab_resources::Name;
 
 use crate::OperationSpec;
@@ -39,6 +39,7 @@ pub enum Step {
     MarkAgentGone(AgentId),
     MarkProviderGone(Name),
     Allocate,
+    Visit(Visit),
     /// Moves the clock, and fires the timers that fall due.
     Wait(Millis),
     /// Fires the `nth` of an actor's timers that have these words, and no other.
@@ -58,6 +59,7 @@ pub enum Verb {
     DeliverEarly,
     Drop,
     Delay,
+    Duplicate,
 }
 
 /// The `nth` message on a link, from 1, whose label has these words.

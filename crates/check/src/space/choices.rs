@@ -92,10 +92,14 @@ impl Space {
     /// Appends to `out`: deliveries in the order of `settle`, other free moves, and faults.
     pub(crate) fn choices(&mut self, row: &[u32], scope: Scope, out: &mut Vec<Choice>) {
         self.look_up_locals(row);
-        let (start, same) = (out.len(), row[self.budget_at]);
-        let budget = self.pieces.budgets[same];
+        let (start, mut same) = (out.len(), row[self.budget_at]);
+        let mut budget = self.pieces.budgets[same];
+        let is_opening = std::mem::take(&mut budget.is_opening);
+        if is_opening {
+            same = self.pieces.budgets.id(budget);
+        }
         let only = match scope {
-            Scope::Reduced { trusts_master } if budget.is_spent() => {
+            Scope::Reduced { trusts_master } if budget.is_spent() && !is_opening => {
                 if let Some(action) = self.private_move() {
                     return out.push(Choice {
                         what: What::Local(action),
@@ -121,6 +125,10 @@ impl Space {
                     }
                 }));
             }
+        }
+        for action in self.problem.openings.iter().filter(|_| is_opening) {
+            let what = What::Local(self.choices.actions.id(action.clone()));
+            out.push(Choice { what, budget: same, is_fault: false });
         }
         let memo = &self.choices;
         let is_calm = out.len() == start
@@ -157,8 +165,11 @@ impl Space {
         let deliveries: Vec<_> = out[start..].iter().map(|choice| choice.what).collect();
         for what in deliveries {
             let What::Message { link, position, .. } = what else { break };
+            let queue = &pieces.queues[row[self.links_at + usize::from(link)]];
+            let message = &pieces.messages[queue[usize::from(position)]];
+            let cue = Cue::of(problem.links[usize::from(link)], message);
             for &(handling, terms) in &memo.links[usize::from(link)].1 {
-                let price = terms.settle(Situation { budget, is_calm, cue: Cue::NONE }, problem);
+                let price = terms.settle(Situation { budget, is_calm, cue }, problem);
                 out.extend(price.map(|(after, is_fault)| Choice {
                     what: What::Message { handling, link, position },
                     budget: pieces.budgets.id(after),
@@ -190,6 +201,8 @@ impl Space {
             if let Some(&head) = self.pieces.queues[queue].first() {
                 let cue = Cue::of(self.problem.links[at], &self.pieces.messages[head]);
                 self.choices.current[self.choices.links[at].0].1.0 |= cue.0;
+                let link = self.problem.links[at];
+                self.choices.current[self.problem.slot(link.from)].1.0 |= Cue::of_sender(link).0;
             }
         }
     }

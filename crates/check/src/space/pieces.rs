@@ -151,6 +151,12 @@ impl Pieces {
         })
     }
 
+    pub(super) fn doubled(&mut self, queue: u32, position: usize) -> u32 {
+        let mut messages = self.queues[queue].to_vec();
+        messages.insert(position, messages[position]);
+        self.queue(messages)
+    }
+
     pub(super) fn with(&mut self, queue: u32, message: u32) -> u32 {
         self.appended.get(&(queue, message)).copied().unwrap_or_else(|| {
             let longer = self.queue([&self.queues[queue][..], &[message]].concat());

@@ -10,6 +10,7 @@ use super::pieces::EMPTY;
 use super::{Choice, Space, Table};
 use crate::Problem;
 use crate::monitor::{Input, rest};
+use crate::moves::Handling;
 
 /// A node of a decision tree: what a step reads next, or what it does.
 #[derive(Clone, Copy)]
@@ -102,10 +103,13 @@ impl Space {
         next.extend_from_slice(row);
         next[self.budget_at] = choice.budget;
         let mut message = 0;
-        if let What::Message { link, position, .. } = choice.what {
+        if let What::Message { handling, link, position } = choice.what {
             let (slot, position) = (self.links_at + usize::from(link), usize::from(position));
             message = self.pieces.queues[row[slot]][position];
-            next[slot] = self.pieces.without(row[slot], position);
+            next[slot] = match handling {
+                Handling::Duplicate => self.pieces.doubled(row[slot], position),
+                _ => self.pieces.without(row[slot], position),
+            };
         }
         let root = (choice.what, message, self.outages(row));
         let known = self.recall(row, root);

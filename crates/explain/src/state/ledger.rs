@@ -67,7 +67,7 @@ impl Ledger {
                     }
                 }
                 // Offers and acknowledgements change no fate, unless they make an agent abort.
-                Action::Allocate | Action::Acknowledge { .. } => continue,
+                Action::Allocate | Action::Visit(_) | Action::Acknowledge { .. } => continue,
                 Action::Deliver { link, .. }
                     if turn.automatic && !matches!(link.to, Actor::Agent(_)) =>
                 {

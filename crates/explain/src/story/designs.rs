@@ -24,7 +24,7 @@ pub(super) fn retell(s: &mut Scene) -> Option<Line> {
     match (s.action, s.message, s.actor) {
         (None, ..) => pacing(s, design),
         (Some(Action::Drop { .. }), Some((_, message)), _) => lost(message, design),
-        (Some(Action::Delay { .. }), ..) => None,
+        (Some(Action::Delay { .. } | Action::Duplicate { .. } | Action::Visit(_)), ..) => None,
         (.., Actor::Master) => master::retell(s, design),
         (.., Actor::Agent(name)) => agent::retell(s, name, design),
         (.., Actor::Provider(name)) => provider::retell(s, name, design),

@@ -117,6 +117,30 @@ fn of_agent(s: &mut Scene, name: Name, fault: AgentFault) -> Line {
             "The connection between the master and {who} broke, and whatever was on it is lost. \
              {then}.",
         ),
+        AgentFault::BreakLinkToMaster => injected(
+            AGENT_LEFT,
+            "link to the master breaks",
+            "The socket on which {who} sends to the master closed, and whatever was on it is lost. \
+             Neither side takes notice, and the next message opens a new one.",
+        ),
+        AgentFault::BreakLinkFromMaster => injected(
+            AGENT_LEFT,
+            "link from the master breaks",
+            "The socket on which the master sends to {who} closed, so the master takes the agent \
+             for disconnected. What the agent has sent still arrives.",
+        ),
+        AgentFault::ReportStarting => plain(
+            TASK_STATUS,
+            "will report TASK_STARTING",
+            "From now on the executors on {who} send TASK_STARTING before TASK_RUNNING, as those \
+             of Mesos do. The second waits until the first is acknowledged.",
+        ),
+        AgentFault::FailTasksOnFailedPublish => plain(
+            ASK_PUBLISH,
+            "will fail tasks on a failed publish",
+            "A failed publish makes {who} destroy the executor. From now on the executor wins the \
+             race, and reports TASK_FAILED for the tasks that were running.",
+        ),
         AgentFault::Redetect => injected(
             DETECT,
             "re-registers",

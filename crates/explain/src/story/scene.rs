@@ -195,7 +195,9 @@ pub(super) fn owner(submission: &Submission) -> Actor {
 fn mover(action: &Action) -> Actor {
     match *action {
         Action::Deliver { link, .. } => link.to,
-        Action::Drop { link, .. } | Action::Delay { link, .. } => link.from,
+        Action::Drop { link, .. } | Action::Delay { link, .. } | Action::Duplicate { link, .. } => {
+            link.from
+        }
         Action::Call { framework, .. } | Action::Acknowledge { framework, .. } => {
             Actor::Scheduler(framework)
         }
@@ -206,7 +208,7 @@ fn mover(action: &Action) -> Actor {
         Action::Operator(offerlab_model::OperatorCall::MarkProviderGone(name)) => {
             Actor::Provider(name)
         }
-        Action::Allocate | Action::Operator(_) => Actor::Master,
+        Action::Allocate | Action::Visit(_) | Action::Operator(_) => Actor::Master,
         Action::Fault(fault) => fault.actor(),
     }
 }

@@ -159,6 +159,9 @@ fn offered(s: &mut Scene, offer: &Offer) -> Line {
 fn task_status(s: &mut Scene, update: &TaskUpdate) -> Line {
     let by_master = update.source == Source::Master;
     let (site, meaning) = match (update.reason, update.state) {
+        (None, TaskState::Starting) => {
+            (TASK_STATUS, "The executor has the task, and TASK_RUNNING follows the acknowledgement")
+        }
         (None, TaskState::Running) => {
             (TASK_STATUS, "The task has started, and holds its resources until it ends")
         }
@@ -240,7 +243,11 @@ fn task_status(s: &mut Scene, update: &TaskUpdate) -> Line {
     s.either("with", update.reason.is_some(), " {reason}", "");
     let is_well = matches!(
         update.state,
-        TaskState::Staging | TaskState::Running | TaskState::Finished | TaskState::Killed
+        TaskState::Staging
+            | TaskState::Starting
+            | TaskState::Running
+            | TaskState::Finished
+            | TaskState::Killed
     );
     (if is_well { plain } else { wrong })(
         site,

@@ -7,7 +7,7 @@ use super::line::{Line, plain, quiet, span};
 use super::scene::Scene;
 use super::source::*;
 use super::{accept, agent, belief, calls, crash, designs, driver, faults, launch};
-use super::{loss, master, provider, rules, scheduler, timers};
+use super::{loss, master, orders, provider, rules, scheduler, timers};
 
 pub(super) struct Beat<'a> {
     pub(super) scene: Scene<'a>,
@@ -113,6 +113,8 @@ fn as_shipped(s: &mut Scene) -> Line {
     match (s.action, s.message) {
         (Some(Action::Drop { .. }), Some((link, message))) => loss::dropped(s, link, message),
         (Some(Action::Delay { .. }), _) => loss::delayed(),
+        (Some(&Action::Duplicate { link, position }), _) => orders::duplicates(s, link, position),
+        (Some(&Action::Visit(visit)), _) => orders::visits(s, visit),
         (_, Some((link, message))) => match (link.to, message) {
             (Actor::Scheduler(name), _) => scheduler::receives(s, name, message),
             (Actor::Master, Message::Call(call)) => calls::received(s, call),

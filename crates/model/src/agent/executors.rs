@@ -115,6 +115,9 @@ impl Running<'_, '_> {
             return self.publish(key, queued);
         }
         for &id in tasks.iter().filter(|id| queued.contains(id)) {
+            if self.quirks.reports_starting {
+                self.update_task(TaskKey { id, ..key }, TaskState::Starting, None);
+            }
             self.update_task(TaskKey { id, ..key }, TaskState::Running, None);
         }
         self.exit_if_idle(key);
@@ -128,6 +131,12 @@ impl Running<'_, '_> {
                 .frameworks
                 .get(&key.framework)
                 .map_or(TaskState::Lost, |f| f.or_lost(TaskState::Gone));
+            if self.quirks.fails_tasks_on_failed_publish {
+                let running = workload.containers.get(&key).map(|c| c.ids_in(TaskState::Running));
+                for id in running.unwrap_or_default() {
+                    self.update_task(TaskKey { id, ..key }, TaskState::Failed, None);
+                }
+            }
             self.destroy_container(key, gone, Reason::ContainerUpdateFailed);
         } else {
             self.destroy_container(key, TaskState::Failed, Reason::ContainerLaunchFailed);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use offerlab_resources::{Name, Resources, Scalar};
 
 use super::{AgentRecord, Books, Filter, FrameworkRecord, Running, drf};
-use crate::{Actor, AgentCapability, Fact, Message, Offer, Purpose, Timer};
+use crate::{Actor, AgentCapability, Fact, Map, Message, Offer, OfferId, Purpose, Timer, Visit};
 
 /// Why a framework is offered nothing from an agent under one of its roles.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,33 +110,76 @@ impl Books {
     pub(crate) fn has_something_to_offer(&self) -> bool {
         self.agents.values().any(|agent| self.takers(agent, &agent.available()).next().is_some())
     }
+
+    /// Each framework that could be served first on this agent, with its role.
+    pub(crate) fn leaders(&self, agent: Name, weights: &Map<Name, Scalar>) -> Vec<(Name, Name)> {
+        let Some(agent) = self.agents.get(&agent) else { return Vec::new() };
+        drf::Order::new(self, weights, self.takers(agent, &agent.available()).collect()).leaders()
+    }
+
+    /// Where frameworks compete, a visit makes one offer, so that the next tie is a choice too.
+    pub(crate) fn visits(&self, weights: &Map<Name, Scalar>) -> Vec<Visit> {
+        let mut visits = Vec::new();
+        if self.agents.len() < 2 && self.frameworks.len() < 2 {
+            return visits;
+        }
+        for (&name, agent) in self.agents.iter() {
+            let visit = |framework| Visit { agent: name, framework, is_instead: false };
+            let available = agent.available();
+            let mut takers = self.takers(agent, &available);
+            let Some((first, _)) = takers.next() else { continue };
+            if takers.any(|(other, _)| other != first) {
+                visits.extend(self.leaders(name, weights).iter().map(|one| visit(Some(one.0))));
+            } else {
+                visits.push(visit(None));
+            }
+        }
+        if let [Visit { framework: None, .. }] = visits[..] { Vec::new() } else { visits }
+    }
 }
 
 impl Running<'_, '_> {
     /// Mesos visits the agents in random order; here they go by name.
     pub(super) fn allocate(&mut self) {
-        for agent in self.books.agents.values().cloned().collect::<Vec<_>>() {
-            let mut available = agent.available();
-            let takers = self.books.takers(&agent, &available).collect();
-            let mut order = drf::Order::new(self.books, &self.config.weights, takers);
-            while !available.is_empty()
-                && let Some((framework, role)) = order.next()
-            {
-                let record = self.books.frameworks.get(&framework);
-                if let Some(Ok(resources)) =
-                    record.map(|f| self.books.choose(&agent, &available, f, role))
-                {
-                    available -= &resources;
-                    let id = self.out.draw(Purpose::Offer);
-                    self.make_offer(Arc::new(Offer {
-                        id,
-                        framework,
-                        role,
-                        agent: agent.id,
-                        resources,
-                    }));
-                }
+        for agent in self.books.agents.keys().copied().collect::<Vec<_>>() {
+            self.visit(agent, None);
+        }
+    }
+
+    pub(super) fn visit(&mut self, name: Name, only: Option<Name>) {
+        let Some(agent) = self.books.agents.get(&name).cloned() else { return };
+        let (mut available, weights) = (agent.available(), &self.config.weights);
+        let takers = match only {
+            None => self.books.takers(&agent, &available).collect(),
+            Some(only) => {
+                self.books.leaders(name, weights).into_iter().filter(|one| one.0 == only).collect()
             }
+        };
+        let mut order = drf::Order::new(self.books, weights, takers);
+        while !available.is_empty()
+            && let Some((framework, role)) = order.next()
+        {
+            let record = self.books.frameworks.get(&framework);
+            if let Some(Ok(resources)) =
+                record.map(|f| self.books.choose(&agent, &available, f, role))
+            {
+                available -= &resources;
+                let id = self.out.draw(Purpose::Offer);
+                self.make_offer(Arc::new(Offer {
+                    id,
+                    framework,
+                    role,
+                    agent: agent.id,
+                    resources,
+                }));
+            }
+        }
+    }
+
+    pub(super) fn unmake_offer(&mut self, id: OfferId) {
+        if let Some(offer) = self.books.offers.get(&id).cloned() {
+            drf::uncount_allocation(self.books, offer.framework, offer.role);
+            self.discard_offers(|other| other.id == id);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Dominant resource fairness: who is asked first (`DRFSorter`).
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use offerlab_resources::{Name, Resources, Scalar, Value};
 
@@ -38,6 +38,27 @@ impl Order {
     ) -> Self {
         let shares = if clients.len() > 1 { shares(books, weights) } else { Map::new() };
         Self { clients, shares, allocations: books.allocations.clone() }
+    }
+
+    /// Who would be first under some naming: one client for each such framework.
+    pub(super) fn leaders(&self) -> Vec<(Name, Name)> {
+        let (mut leaders, mut subtrees) = (Vec::new(), vec![(self.clients.clone(), 0)]);
+        while let Some((clients, depth)) = subtrees.pop() {
+            if let [client] = clients[..] {
+                if leaders.iter().all(|(framework, _)| *framework != client.0) {
+                    leaders.push(client);
+                }
+                continue;
+            }
+            let ranks = clients.iter().filter_map(|&one| Some((self.rank(one, depth)?, one)));
+            let lowest = ranks.clone().map(|((share, count, _), _)| (share, count)).min();
+            let mut tied = BTreeMap::<Node, Vec<_>>::new();
+            for ((.., node), client) in ranks.filter(|(rank, _)| Some((rank.0, rank.1)) == lowest) {
+                tied.entry(node).or_default().push(client);
+            }
+            subtrees.extend(tied.into_values().rev().map(|clients| (clients, depth + 1)));
+        }
+        leaders
     }
 
     fn rank(&self, (framework, role): (Name, Name), depth: usize) -> Option<Rank> {
@@ -107,6 +128,15 @@ pub(super) fn forget_if_departed(books: &mut Books, (framework, role): (Name, Na
     }
     for node in departed {
         books.allocations.remove_mut(&node);
+    }
+}
+
+pub(super) fn uncount_allocation(books: &mut Books, framework: Name, role: Name) {
+    for node in path(framework, role) {
+        match books.allocations.get(&node).copied() {
+            Some(count @ 2..) => books.allocations.insert_mut(node, count - 1),
+            _ => _ = books.allocations.remove_mut(&node),
+        }
     }
 }
 

@@ -43,7 +43,10 @@ impl Running<'_, '_> {
         let tracked = tracked
             .filter(|key| key.framework == framework)
             .map(|key| TaskQuery { task: key.id, agent: None });
-        let queries = if queries.is_empty() { tracked.collect() } else { queries.to_vec() };
+        // By id, so that the names of the agents decide nothing.
+        let mut tracked: Vec<_> = tracked.collect();
+        tracked.sort_by_key(|query| query.task);
+        let queries = if queries.is_empty() { tracked } else { queries.to_vec() };
         if queries.is_empty() {
             self.out.ignore(Ignored::NothingTracked);
         }

@@ -70,7 +70,7 @@ impl World {
             ) => {
                 is_own || self.providers_of(agent).any(|p| Actor::Provider(p.config.name) == client)
             }
-            Fault::Agent(_, AgentFault::BreakLink)
+            Fault::Agent(_, AgentFault::BreakLink | AgentFault::BreakLinkFromMaster)
             | Fault::Scheduler(
                 _,
                 SchedulerFault::BreakLink | SchedulerFault::Restart | SchedulerFault::Disconnect,

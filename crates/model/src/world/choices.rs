@@ -28,6 +28,22 @@ pub fn deliverable(queue: &[Arc<Message>]) -> usize {
     }
 }
 
+/// Whether the sender repeats this message until it is answered.
+pub fn is_retried(link: Link, message: &Message) -> bool {
+    match (link.from, message) {
+        _ if link.late => false,
+        (Actor::Agent(_), Message::TaskUpdate(update)) => update.uuid.is_some(),
+        (Actor::Agent(_), Message::OperationUpdate(update)) if update.provider.is_some() => false,
+        (Actor::Agent(_) | Actor::Provider(_), Message::OperationUpdate(update)) => {
+            update.status.uuid.is_some()
+        }
+        (_, Message::Register(_) | Message::Subscribe | Message::Call(Call::Subscribe { .. })) => {
+            true
+        }
+        _ => false,
+    }
+}
+
 impl World {
     /// Everything that can happen next, but for what needs an argument: calls and amounts.
     pub fn actions(&self) -> Vec<Action> {
@@ -130,7 +146,7 @@ impl World {
         let mut faults =
             vec![Start { new_id: false }, Start { new_id: true }, Heal, BreakVolumes(false)];
         faults.extend([BreakLink, Restart { new_id: false }, Restart { new_id: true }, Crash]);
-        faults.extend([Partition, Redetect]);
+        faults.extend([BreakLinkToMaster, BreakLinkFromMaster, Partition, Redetect]);
         faults.extend(CheckpointFault::ALL.map(Checkpoint));
         faults.push(BreakVolumes(true));
         faults.extend(agent.waiting_tasks().map(FailGarbageWait));
@@ -185,6 +201,10 @@ impl World {
                 needs(*position < self.queue(*link).len(), Impossible::NoSuchMessage)?;
                 needs(!link.late && link.agent_of_master().is_some(), Impossible::CannotBeLate)
             }
+            Action::Duplicate { link, position } => {
+                let message = self.queue(*link).get(*position).ok_or(Impossible::NoSuchMessage)?;
+                needs(is_retried(*link, message), Impossible::NotRetried)
+            }
             Action::Call { framework, call } => {
                 self.needs_up(Actor::Scheduler(*framework))?;
                 if let Some(scheduler) =
@@ -205,6 +225,10 @@ impl World {
                 Impossible::NothingToAcknowledge,
             ),
             Action::Allocate => self.needs_up(Actor::Master),
+            Action::Visit(visit) => {
+                self.needs_up(Actor::Master)?;
+                needs(self.can_visit(*visit), Impossible::NotNextInLine)
+            }
             Action::Continue { .. } => {
                 needs(self.launch_waits().any(|a| a == *action), Impossible::NoSuchTask)
             }
@@ -256,7 +280,10 @@ impl World {
                         needs(!self.is_up(actor), Impossible::AlreadyUp(actor))
                     }
                     AgentFault::Crash | AgentFault::Restart { .. } => self.needs_up(actor),
-                    AgentFault::BreakLink | AgentFault::Redetect => {
+                    AgentFault::BreakLink
+                    | AgentFault::BreakLinkToMaster
+                    | AgentFault::BreakLinkFromMaster
+                    | AgentFault::Redetect => {
                         self.needs_up(actor).and(self.needs_up(Actor::Master))
                     }
                     AgentFault::Partition => {
@@ -268,6 +295,12 @@ impl World {
                     }
                     AgentFault::BreakVolumes(on) => {
                         needs(agent.quirks.volumes_broken != on, Impossible::NoChange)
+                    }
+                    AgentFault::ReportStarting => {
+                        needs(!agent.quirks.reports_starting, Impossible::NoChange)
+                    }
+                    AgentFault::FailTasksOnFailedPublish => {
+                        needs(!agent.quirks.fails_tasks_on_failed_publish, Impossible::NoChange)
                     }
                     AgentFault::FailGarbageWait(task) => {
                         needs(agent.awaits_garbage(task), Impossible::NoSuchTask)

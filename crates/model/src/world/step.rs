@@ -92,6 +92,20 @@ impl<'a> Step<'a> {
                     self.break_link(Actor::Master, Actor::Agent(agent));
                 }
             }
+            Action::Duplicate { link, position } => {
+                if let Some(queue) = self.world.queues.get_mut(&link)
+                    && let Some(message) = queue.get(position).cloned()
+                {
+                    Arc::make_mut(queue).insert(position, message.clone());
+                    self.note(link.from, Fact::Sent { link, message });
+                }
+            }
+            Action::Visit(visit) => {
+                if visit.is_instead {
+                    self.unsend_offers();
+                }
+                self.give(Actor::Master, command);
+            }
             Action::Call { framework, .. } | Action::Acknowledge { framework, .. } => {
                 self.give(Actor::Scheduler(framework), command);
             }
@@ -112,6 +126,18 @@ impl<'a> Step<'a> {
             Action::Fault(fault) => self.strike(fault, command),
         }
         self.events
+    }
+
+    /// Undoes the offers in flight. Its trace fits only the queues that it was made with.
+    pub(super) fn unsend_offers(&mut self) {
+        let unseen = self.world.unseen_offers();
+        let is_kept =
+            |m: &&Arc<Message>| !matches!(&***m, Message::Offer(o) if unseen.contains(&o.id));
+        for (&link, queue) in std::mem::take(&mut self.world.queues).iter() {
+            self.trace.iter_mut().for_each(|trace| trace.wire.push(Wire::Cut(link)));
+            queue.iter().filter(is_kept).for_each(|kept| self.enqueue(link, kept.clone(), false));
+        }
+        unseen.into_iter().for_each(|offer| self.signal(Actor::Master, Signal::Unsent(offer)));
     }
 
     fn lose(&mut self, cut: impl Fn(Link) -> bool) {

@@ -1,6 +1,6 @@
 //! Steps, other than a scheduler's calls.
 
-use offerlab_model::{Actor, Fault, Link, ProviderFault};
+use offerlab_model::{Actor, Fault, Link, ProviderFault, Visit};
 use offerlab_resources::{Name, notation};
 
 use super::words::{Parsed, Words, actor_name, find_actor};
@@ -21,13 +21,14 @@ impl Words<'_> {
             ("deliver", Verb::Deliver),
             ("drop", Verb::Drop),
             ("delay", Verb::Delay),
+            ("duplicate", Verb::Duplicate),
         ];
         if let Some((_, verb)) = verbs.into_iter().find(|(phrase, _)| self.eat(phrase)) {
             Ok(Step::Message { verb, message: self.message(&[])? })
         } else if self.eat("wait") {
             self.duration().map(Step::Wait)
         } else if self.eat("allocate") {
-            Ok(Step::Allocate)
+            self.allocation()
         } else if self.eat("hold") {
             automatic(self).map(Step::Hold)
         } else if self.eat("release") {
@@ -38,10 +39,25 @@ impl Words<'_> {
             let actors: Vec<_> = self.cluster.actors().into_iter().map(actor_name).collect();
             Err(self.unexpected(
                 "a keyword or an actor",
-                &[&actors, super::KEYWORDS, &["design", "rules", "check"], super::operation::VERBS]
-                    .concat(),
+                &[
+                    &actors,
+                    super::KEYWORDS,
+                    &["design", "rules", "check", "duplicate"],
+                    super::operation::VERBS,
+                ]
+                .concat(),
             ))
         }
+    }
+
+    /// What follows `allocate`.
+    fn allocation(&mut self) -> Parsed<Step> {
+        if self.peek().is_none() {
+            return Ok(Step::Allocate);
+        }
+        let agent = self.agent()?;
+        let framework = if self.eat("to") { Some(self.framework()?) } else { None };
+        Ok(Step::Visit(Visit { agent, framework, is_instead: self.eat("instead") }))
     }
 
     fn operator_step(&mut self) -> Parsed<Step> {

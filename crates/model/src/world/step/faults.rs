@@ -27,6 +27,13 @@ impl Step<'_> {
                 self.start_agent(name, new_id);
             }
             Fault::Agent(_, AgentFault::BreakLink) => self.break_link(Actor::Master, actor),
+            Fault::Agent(_, AgentFault::BreakLinkToMaster) => {
+                self.lose(|link| link == Link::new(actor, Actor::Master))
+            }
+            Fault::Agent(_, AgentFault::BreakLinkFromMaster) => {
+                self.lose(|link| link == Link::new(Actor::Master, actor));
+                self.signal(Actor::Master, Signal::Closed(actor));
+            }
             Fault::Agent(_, AgentFault::Redetect) => self.signal(actor, Signal::MasterDetected),
             Fault::Agent(name, AgentFault::Partition) => {
                 self.world.partitioned.insert(name, ());
