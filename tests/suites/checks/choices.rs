@@ -56,10 +56,10 @@ settle
 shop accept o2 refuse 1h
   launch two cpus:1;mem:64;disk@p1:64 executor e cpus:0.1;mem:32
 deliver shop -> master
-p1 disconnect";
+deliver master -> a1";
     for state in ["TASK_GONE", "TASK_FAILED"] {
         let end = format!("task one {state}");
-        assert_tells(&example(&end, "0", steps).unwrap(), &[], &end);
+        assert_tells(&example(&end, "1 of link", steps).unwrap(), &["p1 break link"], &end);
     }
 }
 
