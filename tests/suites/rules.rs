@@ -10,7 +10,7 @@ use offerlab_scenario::Run;
 /// `FLAGS` stands for further options of the framework.
 const HEAD: &str = "offerlab 1
 agent a1 cpus:4;mem:4096;disk:4096
-provider p1 on a1 disk:1024
+provider p1 on a1 disk:1024 scripted
 framework shop role shop principal ops partition-aware checkpoint FLAGS
 rules shop
 goal running
