@@ -135,6 +135,7 @@ fn a_condition_on_something_that_never_exists_is_not_checked() {
         ("possible task nod1 runs", "no task `nod1`"),
         ("possible not task nod1 runs", "no task `nod1`"),
         ("never operation r1 failed", "no operation `r1`"),
+        ("never operation node1 failed", "no operation `node1`"),
         ("never operation r OPERATION_FAILED", "no operation `r` has an id"),
         ("never agent a1 has cpus(db,ops):1", "`cpus(db,ops,owner=db):1`"),
         ("never agent a1 has cpus(db):1", "`cpus(db):1`"),

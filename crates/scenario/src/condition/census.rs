@@ -6,7 +6,7 @@ use offerlab_model::{Actor, Call, Event, Fact, Message, Operation, OperationKind
 use offerlab_resources::{Name, Resource, Resources, Scalar, Value};
 
 use super::labels::{self, Topic};
-use super::{Condition, Relation, Test, Told};
+use super::{Condition, OperationFact, Relation, Test, Told};
 use crate::diagnostic::excerpt;
 use crate::{History, MessageRef, Subject};
 
@@ -20,6 +20,8 @@ type Owned = BTreeSet<(Option<Name>, Name)>;
 pub struct Census {
     tasks: Owned,
     executors: Owned,
+    /// A launch can be refused, but has none of the other fates of an operation.
+    launches: Owned,
     operations: Owned,
     operation_ids: Owned,
     /// What a KILL or a reconciliation named. It gets a status even if it never existed.
@@ -72,6 +74,7 @@ impl Census {
     pub fn merge(&mut self, other: &Self) {
         self.tasks.extend(&other.tasks);
         self.executors.extend(&other.executors);
+        self.launches.extend(&other.launches);
         self.operations.extend(&other.operations);
         self.operation_ids.extend(&other.operation_ids);
         self.queried.extend(&other.queried);
@@ -95,7 +98,9 @@ impl Census {
     }
 
     fn see_operation(&mut self, owner: Option<Name>, operation: &Operation) {
-        self.operations.insert((owner, operation.name));
+        let is_launch = operation.operation_type().is_launch();
+        let own = if is_launch { &mut self.launches } else { &mut self.operations };
+        own.insert((owner, operation.name));
         self.operation_ids.extend(operation.id().map(|id| (owner, id)));
         for task in operation.tasks() {
             self.tasks.insert((owner, task.id));
@@ -109,7 +114,7 @@ impl Census {
 
     /// Whether a task, an executor or an operation has had this name.
     pub(super) fn has_name(&self, name: Name) -> bool {
-        let all = [&self.tasks, &self.executors, &self.operations, &self.queried];
+        let all = [&self.tasks, &self.executors, &self.launches, &self.operations, &self.queried];
         all.into_iter().flatten().any(|(_, own)| *own == name)
     }
 
@@ -132,16 +137,18 @@ impl Census {
                 None
             }
             Test::Task(subject, _) | Test::Runs(subject) => absence("task", &self.tasks, *subject),
+            Test::Happened(subject, OperationFact::Refused) if has(&self.launches, *subject) => {
+                None
+            }
+            Test::Operation(subject, _) if has(&self.operation_ids, *subject) => None,
             Test::Operation(subject, told)
                 if has(&self.operations, *subject) && *told != Told::Exactly(Vec::new()) =>
             {
-                (!has(&self.operation_ids, *subject)).then(|| {
-                    let name = excerpt(&subject.name);
-                    format!(
-                        "no operation `{name}` has an id, so the scheduler never gets a status \
+                let name = excerpt(&subject.name);
+                Some(format!(
+                    "no operation `{name}` has an id, so the scheduler never gets a status \
                          (`operation {name} applied` and `failed` need none)"
-                    )
-                })
+                ))
             }
             Test::Operation(subject, _) | Test::Happened(subject, _) => {
                 absence("operation", &self.operations, *subject)
@@ -182,7 +189,9 @@ impl Census {
         let names = |owned: &Owned| owned.iter().map(|(_, name)| *name).collect::<Vec<_>>();
         let known = topics.into_iter().flat_map(|topic| match topic {
             Topic::Task => [names(&self.tasks), names(&self.queried)].concat(),
-            Topic::Operation => [names(&self.operations), names(&self.queried)].concat(),
+            Topic::Operation => {
+                [&self.operations, &self.operation_ids, &self.queried].map(names).concat()
+            }
             Topic::Executor => names(&self.executors),
             Topic::Agent => world.agents().map(|agent| agent.config.name).collect(),
             Topic::Framework => world.schedulers().map(|it| it.info.name).collect(),

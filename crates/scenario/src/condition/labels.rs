@@ -54,6 +54,7 @@ fn forms(link: Link) -> Vec<Form> {
             add("REGISTERED SlaveRegisteredMessage", &[]);
             add("REREGISTERED SlaveReregisteredMessage", &[]);
             add("PING PingSlaveMessage", &[]);
+            add("UPDATE_FRAMEWORK UpdateFrameworkMessage", &[Topic::Framework]);
             add("SHUTDOWN ShutdownFrameworkMessage", &[Topic::Framework]);
             add("SHUTDOWN ShutdownMessage", &[]);
             operations = &["ApplyOperationMessage", "CHECKPOINT CheckpointResourcesMessage"];
