@@ -286,6 +286,14 @@ fn what_a_scheduler_can_see_in_its_offer_is_no_hindsight() {
 }
 
 #[test]
+fn a_call_that_aborts_the_master_says_so_beforehand() {
+    let notice = preview_of("shop accept o1\nreserve r1 cpus:0").call.unwrap();
+    assert_has(&notice.headline, &["master will abort"]);
+    assert_has(&notice.text, &["r1", "zero"]);
+    assert!(!notice.hindsight);
+}
+
+#[test]
 fn an_offer_tells_raw_disk_from_mount_disk() {
     let disks = "disk@p1[RAW,profile=fast]:2048;disk@p1[MOUNT,id=m1,profile=fast]:1024";
     let run = Run::open(&CLUSTER.replace("disk:102400", disks)).unwrap();

@@ -66,10 +66,12 @@ impl Ledger {
                         (entry.progress, entry.is_fatal) = (Progress::NeverSent, is_fatal);
                     }
                 }
-                // Offers and acknowledgements change no fate, unless they make an agent abort.
+                // Offers and acknowledgements change no fate, unless they cause an abort.
                 Action::Allocate | Action::Visit(_) | Action::Acknowledge { .. } => continue,
                 Action::Deliver { link, .. }
-                    if turn.automatic && !matches!(link.to, Actor::Agent(_)) =>
+                    if turn.automatic
+                        && !matches!(link.to, Actor::Agent(_))
+                        && !turn.events.iter().any(|it| matches!(it.fact, Fact::Crashed(_))) =>
                 {
                     continue;
                 }

@@ -120,8 +120,8 @@ pub(super) fn cause(slots: &mut Slots, crash: &Crash) {
         }
         Crash::CreateOnPool(operation) => {
             slots.set("culprit", operation);
-            "its provider checks that a volume's disk has an id, and {culprit} is a CREATE on a \
-             storage pool, which has none"
+            "its provider checks that a volume's disk has an id, and {culprit} is on a storage \
+             pool, while a volume fits only on a MOUNT disk, which CREATE_DISK makes"
         }
         Crash::ProviderCheckpoint(provider) => {
             slots.set("culprit", provider);

@@ -118,7 +118,10 @@ fn aborts(actor: Actor, cause: &Crash) -> Notice {
     } else {
         "Valid, but {who} will die."
     };
-    Notice { hindsight: true, culprit, ..notice(&slots, headline, "{Check}.") }
+    // These three show in the call itself.
+    let hindsight =
+        !matches!(cause, Crash::CreateOnPool(_) | Crash::ZeroAmount(_) | Crash::DuplicateTask(_));
+    Notice { hindsight, culprit, ..notice(&slots, headline, "{Check}.") }
 }
 
 /// `Some` once the event decides it, holding a notice unless it went well.
