@@ -5,6 +5,8 @@ mod faults;
 mod losses;
 mod orders;
 mod properties;
+mod stateful;
+mod strategies;
 mod vacuity;
 
 use offerlab_check::{Checker, Options, Random, Report, Verdict, Witness};
@@ -39,7 +41,7 @@ pub(crate) fn check(text: &str) -> Report {
 /// The scenario with other `check` lines. It must have rules.
 fn asking(text: &str, lines: &str) -> String {
     let kept: Vec<_> = text.lines().filter(|line| !line.starts_with("check ")).collect();
-    kept.join("\n").replace("\nend\n", &format!("\nend\n{lines}\n")) + "\n"
+    (kept.join("\n") + "\n").replace("\nend\n", &format!("\nend\n{lines}\n"))
 }
 
 /// The run of the first finding, which must be a violation.

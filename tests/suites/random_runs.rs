@@ -106,7 +106,7 @@ fn explore_until(cluster: fn(&mut Dice) -> String, runs: u64, expected: &[Operat
         run.run_to_end().unwrap();
         let text = run.text();
         // Rules that retry at once never rest while all that they send is dropped.
-        if run.problems().any(|problem| problem.message.contains("rules are still busy")) {
+        if run.branch().is_restless {
             restless += 1;
             continue;
         }

@@ -40,8 +40,7 @@ fn design(settings: &str) -> Design {
 fn assert_reopens(run: &Run) {
     let text = run.text();
     let again = Run::open(&text).unwrap_or_else(|errors| panic!("{errors:?} in\n{text}"));
-    // Rules that retry at once never rest under a design that refuses what they send.
-    assert!(again.problems().all(|problem| problem.message.contains("still busy")), "{text}");
+    assert_eq!(again.problems().count(), 0, "{text}");
     assert_eq!((again.cluster(), again.text()), (run.cluster(), text.clone()));
     assert_eq!((again.branch_index(), again.position()), (run.branch_index(), run.position()));
     assert_eq!(again.branches().len(), run.branches().len());

@@ -1,8 +1,10 @@
 //! A scheduler's rules, trigger by trigger and action by action.
 
 mod diagnostics;
+mod reasons;
 mod text;
 mod told;
+mod uninstall;
 
 use offerlab_model::Fact;
 use offerlab_scenario::Run;
@@ -293,10 +295,8 @@ fn steps_by_hand_can_name_what_rules_sent() {
 }
 
 #[test]
-fn rules_that_never_rest_end_their_branch() {
-    let text = scenario("", &launching("", "on task web\n reconcile task web"), "settle");
-    let run = Run::open(&text).unwrap();
-    let problem = run.problems().next().unwrap();
-    assert_eq!(problem.message, "the rules are still busy after 500 deliveries");
-    assert_eq!(text.lines().nth(problem.line - 1), Some("settle"));
+fn a_settle_stops_where_rules_never_rest() {
+    let run = holds(&launching("", "on task web\n reconcile task web"), "settle\nexpect not quiet");
+    assert!(run.branch().is_restless);
+    assert!(!holds(&launching("", ""), "settle\nexpect quiet").branch().is_restless);
 }

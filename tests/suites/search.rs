@@ -308,17 +308,6 @@ fn a_search_that_runs_out_of_memory_does_not_say_holds() {
 }
 
 #[test]
-fn our_strategy_survives_any_one_fault() {
-    let mut run = open("strategies/confirm-each-step");
-    let kinds =
-        if crate::is_thorough() { FaultKind::ALL } else { &[FaultKind::Lost, FaultKind::Restart] };
-    let faults = vec![Allowance { count: 1, kinds: kinds.to_vec() }];
-    run.set_plan(Plan { properties: Property::OF_SCHEDULER.to_vec(), faults, ..Plan::default() });
-    let report = Checker::new(run, Options::default()).unwrap().finish();
-    assert_eq!((report.verdict, report.findings.len()), (Verdict::Holds, 5), "{report:#?}");
-}
-
-#[test]
 fn a_message_dropped_by_hand_also_ends_in_a_broken_connection() {
     let text = open("strategies/confirm-each-step").text();
     let cluster = &text[..text.find("\nend\n").unwrap()];

@@ -19,6 +19,7 @@ pub(crate) fn cost(world: &World, action: &Action) -> Cost {
                 world.scheduler(name).is_some_and(|s| s.connection == Connection::Searching);
             match fault {
                 SchedulerFault::Redetect if is_lost => Cost::Repair,
+                SchedulerFault::Uninstall => Cost::Optional,
                 SchedulerFault::Restart => kind(FaultKind::Restart),
                 SchedulerFault::Abort | SchedulerFault::Stop { .. } => kind(FaultKind::Operator),
                 _ => kind(FaultKind::Link),

@@ -1,11 +1,13 @@
 //! The properties. Those that need the past keep a little of it here, where no actor can see it.
 
 pub(crate) mod endings;
+pub(crate) mod holdings;
 mod launches;
 mod operations;
 mod owners;
 pub(crate) mod rest;
 mod scheduler;
+mod tasks;
 mod tests;
 
 use offerlab_model::{Event, World};
@@ -17,6 +19,8 @@ use crate::{Problem, Question};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Monitor {
     scheduler: scheduler::Past,
+    holdings: holdings::Past,
+    tasks: tasks::Past,
     operations: operations::Past,
     launches: launches::Past,
     pub(crate) endings: endings::Past,
@@ -72,6 +76,8 @@ impl<'a> Scene<'a> {
     fn see_properties(&mut self, events: &[Event]) {
         for (at, event) in events.iter().enumerate() {
             self.watch_scheduler(event);
+            self.watch_holdings(event);
+            self.watch_tasks(event, &events[..at]);
             self.watch_operations(event, &events[..at]);
             self.watch_launches(event, &events[..at]);
             self.watch_endings(event);
@@ -130,7 +136,9 @@ impl Monitor {
 
     /// The questions that this state bears on. Unless there are claims, only owners are consulted.
     pub(crate) fn look(&mut self, problem: &Problem, world: &World) -> u64 {
-        let mut hits = self.scheduler.look(problem, world)
+        let mut hits = self.scheduler.look(problem, world, &self.holdings)
+            | self.holdings.look(problem, world)
+            | tasks::look(problem, world)
             | self.operations.look(problem, world)
             | self.launches.look(problem, world);
         for ((question, claim), observer) in problem.asked_claims().zip(&mut self.observers) {

@@ -241,6 +241,9 @@ fn breaks(world: &World, actor: Actor) -> impl Iterator<Item = Action> {
 fn revival(world: &World, actor: Actor, bit: u32) -> Option<(Action, Cost)> {
     let Actor::Scheduler(framework) = actor else { return None };
     let scheduler = world.scheduler(framework).filter(|s| s.connection == Connection::Offline)?;
+    if scheduler.rules.as_ref().is_some_and(|memory| memory.has_torn_down) {
+        return None;
+    }
     let action = match scheduler.info.api.is_driver() {
         true => Action::Fault(Fault::Scheduler(framework, SchedulerFault::Restart)),
         false => {

@@ -1,5 +1,6 @@
 //! What one search is asked: where it starts, within which bounds, and which questions.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use offerlab_model::rules::Rules;
@@ -45,8 +46,8 @@ pub struct Problem {
     /// The moves that only the first state has.
     pub(crate) openings: Vec<offerlab_model::Action>,
     pub(crate) programs: Vec<(std::sync::Arc<FrameworkInfo>, Rules)>,
-    /// What others had reserved before the search began, which no scheduler here can leak.
-    pub(crate) foreign: Resources,
+    /// What others had reserved on each agent before the search began, which no scheduler here can leak.
+    pub(crate) foreign: BTreeMap<Name, Resources>,
     /// The bits of the questions, and of those that they rest on.
     asked: u64,
 }
@@ -150,7 +151,8 @@ impl Problem {
         use Property::*;
         match question {
             Question::Property(
-                NotStuck | NoLeak | OperationsAnswered | StatusesAcknowledged | TasksAnswered,
+                NotStuck | NoLeak | NoDoubleReservation | OperationsAnswered | StatusesAcknowledged
+                | TasksAnswered,
             ) => Shape::Recovery,
             Question::Property(NotStarved) | Question::Endings => Shape::Special,
             Question::Property(_) => Shape::Safety,
@@ -164,7 +166,7 @@ impl Problem {
 
     /// A goal counts only with nothing in flight: a task that is killed on sight does not run.
     pub fn needs_quiet(&self, question: Question) -> bool {
-        question == Question::Property(Property::NotStuck)
+        matches!(question, Question::Property(Property::NotStuck | Property::NotStarved))
     }
 
     pub(crate) fn asks(&self, property: Property) -> bool {
@@ -202,13 +204,14 @@ pub(crate) fn most_retries(world: &World) -> usize {
 fn reserved_by_others(
     history: &History,
     programs: &[(std::sync::Arc<FrameworkInfo>, Rules)],
-) -> Resources {
-    let mut reserved = Resources::new();
+) -> BTreeMap<Name, Resources> {
+    let mut reserved = BTreeMap::<_, Resources>::new();
     for (event, _) in history.iter().flat_map(|moment| moment.events()) {
         if let Fact::Speculated(submission) = &event.fact
             && programs.iter().all(|(info, _)| Some(info.name) != submission.framework())
         {
-            reserved += &submission.operation.converted();
+            *reserved.entry(submission.agent.name).or_default() +=
+                &crate::monitor::holdings::made_by(submission);
         }
     }
     reserved

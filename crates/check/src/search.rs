@@ -1,6 +1,7 @@
 //! Breadth first through the space, so that the first answer to each question is a shortest one.
 
 mod endings;
+mod hopes;
 mod judge;
 mod probe;
 mod random;

@@ -1,5 +1,7 @@
 //! From a list of actions to a run that reads as a story.
 
+mod repeats;
+
 use offerlab_model::{Action, Actor, Call};
 use offerlab_scenario::{Automatic, CallSpec, Moment, Run, Step};
 
@@ -26,7 +28,7 @@ pub(crate) fn tell(search: &mut Search, start: &Run, found: &Found) -> Option<Wi
     let shape = search.problem().shape(found.question);
     let mut actions = found.actions.clone();
     if shape == Shape::Recovery {
-        actions.extend(search.sequel(&actions));
+        actions.extend(search.sequel(found.question, &actions));
     }
     let name = match (found.question, shape) {
         (Question::Endings, _) | (_, Shape::Possibility) => "Example",
@@ -56,7 +58,18 @@ pub(crate) fn tell(search: &mut Search, start: &Run, found: &Found) -> Option<Wi
             turns.map(|(at, turn)| (at + 1, turn.action.clone())).unzip();
         let steps = search.confirm(found, &taken)?.checked_sub(1).map_or(0, |last| places[last]);
         let step = if steps == 0 { start.position() } else { first + steps };
-        let why = words::why(search.problem(), found.question, &run.now().world, step);
+        let mut why = words::why(search.problem(), found.question, &run.now().world, step);
+        let after = first + steps + 1;
+        if shape == Shape::Recovery
+            && let Some(round) = repeats::first_round(&run.history()[after..])
+        {
+            let mut shorter = holding(&fresh, holds)?;
+            for moment in &run.history()[first + 1..after + round.end] {
+                shorter.act(moment.step.as_ref()?).ok()?;
+            }
+            run = shorter;
+            why += &words::repeats(after + round.start, after + round.end - 1);
+        }
         run.set_note(step, &why);
         Some(Witness {
             text: run.text(),

@@ -1,7 +1,7 @@
 //! Properties, verdicts and bounds in plain words.
 
 use offerlab_model::World;
-use offerlab_model::rules::{Act, Program, Rule, State};
+use offerlab_model::rules::{Act, Program, Rule, State, Uninstall};
 use offerlab_resources::Name;
 use offerlab_scenario::Run;
 use offerlab_scenario::plan::{Allowance, Claim, FaultKind, Mode, Plan, Property};
@@ -39,13 +39,19 @@ fn violation(property: Property) -> &'static str {
         NotStuck =>
             "the goal is out of reach, even if nothing else goes wrong",
         NoLeak =>
-            "a reservation or volume that no task uses can no longer be released",
+            "a volume or an amount of reserved resources that no task uses can no longer be released",
         NoDoubleReservation =>
-            "the owner applies a RESERVE on top of an equal one, and the two merge",
+            "the scheduler has reserved twice for one instance: the two reservations have merged, or the extra one can no longer be released",
         NoVolumeLost =>
             "a volume is destroyed while its framework still needs the data that a task wrote to it",
         NotStarved =>
             "the scheduler waits for an offer that it has told the master not to make. A REVIVE would save it",
+        OneTaskPerVolume =>
+            "two tasks run on one volume that is not shared",
+        NoExtraTask =>
+            "more tasks run than the scheduler has instances",
+        SameVolume =>
+            "a task starts without the volume that holds the data of its instance, or on the volume of another instance",
         TasksUseStoredResources =>
             "a task starts on a reservation or volume that its owner did not have when it checked",
         LaunchFollowsOperations =>
@@ -115,6 +121,12 @@ pub(crate) fn why(problem: &Problem, question: Question, end: &World, step: usiz
     if question == Question::Property(Property::NotStuck) {
         for scheduler in end.schedulers() {
             let Some(memory) = &scheduler.rules else { continue };
+            if memory.uninstall != Uninstall::NotAsked {
+                why += &format!(
+                    " An uninstall of {} must end with TEARDOWN, no task and nothing reserved.",
+                    scheduler.info.name
+                );
+            }
             let mut states: Vec<_> = memory.instances.iter().map(|one| one.state).collect();
             states.dedup();
             why.extend(
@@ -126,6 +138,13 @@ pub(crate) fn why(problem: &Problem, question: Question, end: &World, step: usiz
         }
     }
     why
+}
+
+pub(crate) fn repeats(first: usize, last: usize) -> String {
+    match first == last {
+        true => format!(" Step {last} then repeats."),
+        false => format!(" Steps {first} to {last} then repeat."),
+    }
 }
 
 /// Where a hang leaves one instance, and which events would have moved it on.

@@ -36,6 +36,9 @@ pub(crate) fn write(out: &mut Out, run: &mut Run, unfold: bool) -> io::Result<()
 pub(crate) fn conclusion(out: &mut Out, run: &Run) -> io::Result<()> {
     let (checked, failed) = tally(run);
     out.line("")?;
+    if run.branches().iter().any(|branch| branch.is_restless) {
+        out.line("The rules never come to rest, so a `settle` stopped with messages in flight.")?;
+    }
     out.line(&match (checked, failed) {
         _ if run.problems().next().is_some() => {
             "Stopped at a step that is not possible.".to_owned()

@@ -136,6 +136,8 @@ pub enum SchedulerFault {
     Stop {
         failover: bool,
     },
+    /// A user asks it to uninstall. That is no fault, and only rules with such a goal take it.
+    Uninstall,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -281,6 +283,8 @@ pub enum Impossible {
     NeedsDriver,
     /// A V0 driver has no such call.
     NotOnDriver,
+    /// The scheduler has no rules whose goal allows for an uninstall.
+    NoUninstall,
     DriverRunning,
     DriverEnded,
 }

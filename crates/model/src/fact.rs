@@ -56,6 +56,8 @@ pub enum Fact {
         from: Name,
         to: Name,
     },
+    /// A user asks a scheduler that follows rules to uninstall its service.
+    UninstallAsked,
 
     // A V0 driver.
     /// In place of `Received`: the driver throws the message away. So does a scheduler that

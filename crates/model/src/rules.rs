@@ -12,10 +12,10 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
-pub use instance::{Instance, Memory};
+pub use instance::{Instance, Memory, Uninstall};
 
 use crate::spec::OperationSpec;
-use crate::{Millis, OperationState, TaskState};
+use crate::{Millis, OperationState, Reason, TaskState};
 
 /// In `from offer`, what the rule's trigger found in the offer.
 pub const OFFER: &str = "offer";
@@ -48,6 +48,8 @@ pub struct Goal {
     /// The tasks are to run to their end, not to keep running.
     pub finishes: bool,
     pub footing: Footing,
+    /// A user may ask for an uninstall. The goal is then to leave nothing behind, and tear down.
+    pub uninstalls: bool,
 }
 
 /// What a task must use to count towards the goal.
@@ -86,14 +88,15 @@ pub struct Rule {
 pub enum Trigger {
     /// Each thing with whether the offer must have it or lack it.
     Offer(Vec<(bool, Wanted)>),
-    /// No state means any.
-    Task(Whose, Vec<TaskState>),
+    /// No state means any, and so does no reason.
+    Task(Whose, Vec<TaskState>, Vec<Reason>),
     Operation(Whose, Vec<OperationState>),
     Rescind,
     Deadline,
     /// Also after a reconnection or a restart.
     Subscribed,
     AgentLost,
+    Uninstall,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,6 +134,7 @@ pub enum Act {
     /// An UPDATE_FRAMEWORK with no suppressed role.
     Unsuppress,
     Subscribe,
+    Teardown,
     /// Without a name, implicit reconciliation.
     ReconcileTask(Option<Name>),
     ReconcileOperation(Option<Name>),

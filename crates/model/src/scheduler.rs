@@ -97,6 +97,11 @@ impl Scheduler {
         let closed = Impossible::NotConnected(Actor::Scheduler(self.info.name));
         let is_running = self.connection != Connection::Offline;
         match (fault, self.info.api.is_driver()) {
+            (Uninstall, _) => {
+                let memory = self.rules.as_ref().filter(|memory| memory.rules.goal.uninstalls);
+                let memory = memory.ok_or(Impossible::NoUninstall)?;
+                needs(memory.uninstall == rules::Uninstall::NotAsked, Impossible::NoChange)
+            }
             (BreakLink | Restart | Disconnect, false) => needs(is_open, closed),
             (_, false) => Err(Impossible::NeedsDriver),
             (Restart, _) => Ok(()),

@@ -19,6 +19,7 @@ const SCHEDULER: &[(&str, SchedulerFault)] = &[
     ("abort", SchedulerFault::Abort),
     ("stop", SchedulerFault::Stop { failover: false }),
     ("stop with failover", SchedulerFault::Stop { failover: true }),
+    ("uninstall", SchedulerFault::Uninstall),
 ];
 
 const MASTER: &[(&str, MasterFault)] = &[

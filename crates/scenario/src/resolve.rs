@@ -92,6 +92,10 @@ impl From<Impossible> for Obstacle {
                 "a V0 driver cannot reconcile operations",
                 "It has no operation feedback: look at the offers that follow.",
             ),
+            Impossible::NoUninstall => Self::new(
+                "this scheduler has no rules for an uninstall",
+                "Give it rules whose goal ends in `then uninstalled`.",
+            ),
             Impossible::DriverRunning => Self::new(
                 "a running driver subscribes by itself",
                 "Use `redetect` to make it re-register.",

@@ -3,6 +3,7 @@
 use offerlab_check::Verdict;
 use offerlab_scenario::plan::{Mode, Property};
 
+use super::stateful::DATABASE;
 use super::{asking, check, gallery, open};
 
 const RESERVE: &str = "reserve r1 cpus:1";
@@ -60,6 +61,14 @@ fn cases(property: Property) -> (Option<Case>, Case) {
         NoDoubleReservation => pair("strategies/wait-for-offer", "1 of restart", "1 of lost"),
         NoVolumeLost => bug("volume-given-up", "1 of link"),
         NotStarved => bug("suppressed-after-failure", "1 of task"),
+        OneTaskPerVolume => {
+            let text = asking(DATABASE, "CHECKS");
+            (Some((text.clone(), "1 of late")), (text, "1 of task"))
+        }
+        NoExtraTask | SameVolume => {
+            let text = asking(DATABASE, "CHECKS");
+            (Some((text.clone(), "1 of restart")), (text, "1 of task"))
+        }
         TasksUseStoredResources => {
             let launch = format!("{LAUNCH_ON_DISK} from r1");
             design("design publish=blind", &[RESERVE_DISK, &launch], "1 of provider")

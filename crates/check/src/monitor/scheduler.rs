@@ -1,46 +1,25 @@
-//! The properties of a scheduler, and that of its V0 driver.
+//! A scheduler's goal, and the property of its V0 driver.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use offerlab_model::rules::{Footing, Goal, Rules};
 use offerlab_model::scheduler::Connection;
-use offerlab_model::spec::OperationBody;
-use offerlab_model::{Actor, Call, Cluster, Event, Fact, Message, OperationKind, Submission};
-use offerlab_model::{Task, TaskState, World};
-use offerlab_resources::{Name, Reservation, Resource, Resources, Scalar, Value};
+use offerlab_model::{Actor, Call, Cluster, Event, Fact, Message};
+use offerlab_model::{Task, TaskKey, TaskState, World};
+use offerlab_resources::Name;
 use offerlab_scenario::plan::Property::*;
 
-use super::{Scene, bit_if, owners};
+use super::{Scene, bit_if, holdings, owners};
 use crate::Problem;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Past {
     /// How many tasks of each framework have finished, up to what its goal asks for.
     finished: BTreeMap<Name, usize>,
-    /// The volumes on which a task has run, and whose work is not done.
-    data: BTreeSet<Volume>,
-    /// What the master has rolled back. If an agent has one, no offer can show that.
-    erased: BTreeSet<Resource>,
+    /// The frameworks that have been asked to uninstall, and whether each has sent TEARDOWN since.
+    uninstalling: BTreeMap<Name, bool>,
     /// The roles that each V0 scheduler has told its driver to suppress.
     suppressed: BTreeMap<Name, BTreeSet<Name>>,
-}
-
-/// Its agent, its role and its id.
-type Volume = (Name, Option<Name>, Name);
-
-fn volumes<'a>(
-    agent: Name,
-    resources: impl IntoIterator<Item = &'a Resource>,
-) -> impl Iterator<Item = Volume> {
-    resources.into_iter().filter_map(move |one| Some((agent, one.role(), one.volume?.id)))
-}
-
-/// Each reservation and each volume, whatever its amount.
-fn kinds(resources: &Resources) -> BTreeSet<Resource> {
-    let all = resources.iter().flat_map(|resource| [resource.clone(), resource.bare()]);
-    all.filter(Resource::is_converted)
-        .map(|kind| kind.with_value(Value::Scalar(Scalar::default())))
-        .collect()
 }
 
 fn counts(goal: Goal, task: &Task) -> bool {
@@ -51,20 +30,27 @@ fn counts(goal: Goal, task: &Task) -> bool {
     })
 }
 
-impl Scene<'_> {
+impl<'a> Scene<'a> {
     pub(super) fn watch_scheduler(&mut self, Event { actor, fact }: &Event) {
         match (*actor, fact) {
-            (Actor::Agent(agent), Fact::TaskChanged { task, state, .. }) => {
-                let rules = self.problem.rules(task.framework);
-                // One step can both admit a task and start it.
-                let worlds = [self.before, self.after];
-                let known = worlds.into_iter().find_map(|world| owners::task(world, agent, *task));
-                if let Some((rules, task)) = rules.zip(known) {
-                    self.task_changed(agent, rules, task, *state);
+            (Actor::Agent(agent), Fact::TaskChanged { task, state: TaskState::Finished, .. }) => {
+                if let Some((rules, task)) = self.ruled_task(agent, *task)
+                    && rules.goal.finishes
+                    && counts(rules.goal, task)
+                {
+                    let all = &mut self.past().scheduler.finished;
+                    let finished = all.entry(task.key.framework).or_default();
+                    *finished = (*finished + 1).min(rules.instances);
                 }
             }
-            (Actor::Master, _) if self.asks(NoLeak) => self.watch_books(fact),
-            (_, Fact::Applied(submission)) => self.applied(*actor, submission),
+            (Actor::Scheduler(name), Fact::UninstallAsked) => {
+                self.past().scheduler.uninstalling.insert(name, false);
+            }
+            (Actor::Scheduler(name), Fact::Sent { message, .. })
+                if **message == Message::Call(Call::Teardown) =>
+            {
+                self.past().scheduler.uninstalling.entry(name).and_modify(|sent| *sent = true);
+            }
             (Actor::Scheduler(name), _) if self.asks(SuppressionSurvives) => {
                 self.watch_driver(name, fact)
             }
@@ -72,65 +58,12 @@ impl Scene<'_> {
         }
     }
 
-    fn watch_books(&mut self, fact: &Fact) {
-        let (erased, known) = match fact {
-            Fact::Overwrote { owner: Actor::Agent(_), before, after } => {
-                (kinds(before), kinds(after))
-            }
-            Fact::Speculated(submission) => {
-                (BTreeSet::new(), kinds(&submission.operation.converted()))
-            }
-            Fact::AgentRegistered { known: false, .. } => {
-                return self.past().scheduler.erased.clear();
-            }
-            _ => return,
-        };
-        let all = &mut self.past().scheduler.erased;
-        *all = &(&*all | &erased) - &known;
-    }
-
-    fn task_changed(&mut self, agent: Name, rules: &Rules, task: &Task, state: TaskState) {
-        if state == TaskState::Running && self.asks(NoVolumeLost) {
-            self.past().scheduler.data.extend(volumes(agent, &task.resources));
-        } else if state == TaskState::Finished && rules.goal.finishes {
-            let past = &mut self.past().scheduler;
-            volumes(agent, &task.resources).for_each(|volume| _ = past.data.remove(&volume));
-            let finished = past.finished.entry(task.key.framework).or_default();
-            *finished = (*finished + usize::from(counts(rules.goal, task))).min(rules.instances);
-        }
-    }
-
-    fn applied(&mut self, owner: Actor, submission: &Submission) {
-        let (agent, rules) =
-            (submission.agent.name, submission.framework().and_then(|f| self.problem.rules(f)));
-        match (&submission.operation.kind, rules) {
-            (OperationKind::Destroy(destroyed), _) if self.asks(NoVolumeLost) => {
-                for volume in volumes(agent, destroyed) {
-                    let had_data = self.past().scheduler.data.remove(&volume);
-                    self.require(NoVolumeLost, !had_data);
-                }
-            }
-            (OperationKind::Reserve(_), Some(rules)) if self.asks(NoDoubleReservation) => {
-                let total = match owner {
-                    Actor::Provider(name) => {
-                        self.after.provider(name).map(|p| p.stored.total.clone())
-                    }
-                    _ => self.after.agent(agent).map(owners::own_total),
-                };
-                let total: Resources = total.iter().flatten().map(Resource::bare).collect();
-                let is_single = |made: &Resource| {
-                    let held =
-                        total.filter(|resource| resource.same_kind(made)).quantity(&made.name);
-                    held.thousandths()
-                        <= made.quantity().thousandths().saturating_mul(sharers(rules, made))
-                };
-                self.require(
-                    NoDoubleReservation,
-                    submission.operation.converted().iter().all(is_single),
-                );
-            }
-            _ => {}
-        }
+    /// A task on an agent that has moved, if its framework has rules.
+    pub(super) fn ruled_task(&self, agent: Name, task: TaskKey) -> Option<(&'a Rules, &'a Task)> {
+        // One step can both admit a task and start it.
+        let worlds = [self.before, self.after];
+        let known = worlds.into_iter().find_map(|world| owners::task(world, agent, task));
+        self.problem.rules(task.framework).zip(known)
     }
 
     fn watch_driver(&mut self, name: Name, fact: &Fact) {
@@ -166,16 +99,6 @@ impl Scene<'_> {
     }
 }
 
-/// How many instances make a reservation that looks like this one.
-fn sharers(rules: &Rules, made: &Resource) -> u64 {
-    let Some(Reservation::Dynamic { labels: own, .. }) = made.reservations.last() else { return 1 };
-    let is_alike = rules.operations().any(|spec| {
-        matches!(&spec.body, OperationBody::Reserve { labels, .. }
-            if labels.len() == own.len() && labels.iter().all(|label| own.contains(label)))
-    });
-    if is_alike { rules.instances as u64 } else { 1 }
-}
-
 impl Past {
     pub(super) fn start(&mut self, cluster: &Cluster, problem: &Problem) {
         let drivers = cluster.frameworks.iter().filter(|f| f.info.api.is_driver() && !f.offline);
@@ -186,14 +109,24 @@ impl Past {
         }
     }
 
-    pub(super) fn look(&self, problem: &Problem, world: &World) -> u64 {
+    pub(super) fn is_uninstalling(&self, framework: Name) -> bool {
+        self.uninstalling.contains_key(&framework)
+    }
+
+    /// Being stuck and being starved have one target, and differ in the ways to it that count.
+    pub(super) fn look(&self, problem: &Problem, world: &World, held: &holdings::Past) -> u64 {
         let goal = bit_if(problem, NotStuck, || {
-            problem
-                .programs
-                .iter()
-                .all(|(info, rules)| self.has_reached_goal(info.name, rules, world))
+            problem.programs.iter().all(|(info, rules)| match self.uninstalling.get(&info.name) {
+                None => self.has_reached_goal(info.name, rules, world),
+                Some(&has_torn_down) => {
+                    let mut tasks = world.agents().flat_map(owners::running);
+                    has_torn_down
+                        && tasks.all(|task| task.key.framework != info.name)
+                        && !held.has_spare(problem, world, info)
+                }
+            })
         });
-        goal | bit_if(problem, NoLeak, || !self.has_spare_reservation(problem, world))
+        goal | bit_if(problem, NotStarved, || goal != 0)
     }
 
     fn has_reached_goal(&self, framework: Name, rules: &Rules, world: &World) -> bool {
@@ -205,16 +138,5 @@ impl Past {
             false => running.count(),
         };
         reached >= rules.instances
-    }
-
-    /// Whether an owner holds a reservation or a volume of one of the schedulers that nothing uses.
-    fn has_spare_reservation(&self, problem: &Problem, world: &World) -> bool {
-        let is_ours = |role| problem.programs.iter().any(|(info, _)| info.roles.contains(&role));
-        world.agents().any(|agent| {
-            let excused = kinds(&(&owners::in_use(agent) + &problem.foreign));
-            let held = kinds(&owners::total(world, agent.config.name));
-            held.difference(&excused)
-                .any(|kind| kind.role().is_some_and(is_ours) && !self.erased.contains(kind))
-        })
     }
 }

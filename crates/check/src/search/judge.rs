@@ -8,6 +8,8 @@ use crate::space::Scope;
 use crate::{Question, Shape};
 
 const GOAL: Question = Question::Property(Property::NotStuck);
+/// The same, without waiting for a slow filter to expire.
+const PROMPT_GOAL: Question = Question::Property(Property::NotStarved);
 
 impl Search {
     pub(super) fn judge(&mut self, id: u32) {
@@ -48,9 +50,14 @@ impl Search {
         }
     }
 
-    /// The goal is out of reach, and a REVIVE would bring it back.
+    /// The goal is out of reach, or lies behind a slow filter, and a REVIVE would put that right.
     fn is_starved(&mut self, id: u32) -> bool {
-        if self.can_reach(GOAL, id) != Some(false) {
+        self.needs_revive(GOAL, id)
+            || (self.space.problem.has_slow_filters() && self.needs_revive(PROMPT_GOAL, id))
+    }
+
+    fn needs_revive(&mut self, goal: Question, id: u32) -> bool {
+        if self.can_reach(goal, id) != Some(false) {
             return false;
         }
         let (row, problem) = (self.rows.get(id), self.space.problem.clone());
@@ -59,7 +66,7 @@ impl Search {
                 Action::Call { framework: info.name, call: Call::Revive(Default::default()) };
             let choice = self.space.choice_of(&row, revive);
             let revived = self.take(&row, choice);
-            self.can_reach(GOAL, revived) == Some(true)
+            self.can_reach(goal, revived) == Some(true)
         })
     }
 }

@@ -30,6 +30,8 @@ struct Walk {
     roots: Vec<usize>,
     row: Vec<u32>,
     needs_quiet: bool,
+    /// The question, if some free moves do not count for it.
+    picky: Option<Question>,
 }
 
 impl Marks {
@@ -60,6 +62,7 @@ impl Search {
         self.marks.get(target, id).or_else(|| {
             let mut walk = std::mem::take(&mut self.marks.walk);
             walk.needs_quiet = self.space.problem.needs_quiet(question);
+            walk.picky = self.space.problem.has_vain_hopes(question).then_some(question);
             let answer = self.probe(&mut walk, target, id);
             for id in walk.unsettled.drain(..) {
                 walk.places.remove(&id);
@@ -88,7 +91,11 @@ impl Search {
                 self.leave(walk, target, id);
                 continue;
             }
-            self.space.step(&walk.row, walk.choices.pop()?, &mut self.next);
+            let choice = walk.choices.pop()?;
+            if walk.picky.is_some_and(|question| self.is_vain_hope(question, choice)) {
+                continue;
+            }
+            self.space.step(&walk.row, choice, &mut self.next);
             if self.space.retries(&self.next) > self.space.problem.retries + Plan::SPARE_RETRIES {
                 continue;
             }

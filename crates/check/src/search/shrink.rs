@@ -73,11 +73,12 @@ impl Search {
     }
 
     /// What happens next with no further fault, until it stops or comes round again.
-    pub(crate) fn sequel(&mut self, actions: &[Action]) -> Vec<Action> {
+    pub(crate) fn sequel(&mut self, question: Question, actions: &[Action]) -> Vec<Action> {
         let start = actions.iter().try_fold(0, |id, action| self.follow(id, action));
         let (mut seen, mut sequel) = (Vec::from_iter(start), Vec::new());
         while let Some(&id) = seen.last() {
-            let successors = self.successors(id, Scope::FaultFree);
+            let mut successors = self.successors(id, Scope::FaultFree);
+            successors.retain(|&(choice, _)| !self.is_vain_hope(question, choice));
             let is_quiet = self.space.is_quiet(&self.rows.get(id));
             let is_long = sequel.len() >= MOST_SEQUEL_ACTIONS * if is_quiet { 1 } else { 2 };
             let owed = self.owed_break(id, &successors);

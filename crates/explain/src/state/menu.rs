@@ -89,6 +89,10 @@ fn item(now: &Moment, action: &Action) -> Option<MenuItem> {
         _ => String::new(),
     };
     let (group, label, hint) = match *action {
+        Action::Fault(Fault::Scheduler(_, fault @ SchedulerFault::Uninstall)) => {
+            let (label, hint) = variants::driver_words(fault);
+            (OPERATOR, label, hint)
+        }
         Action::Fault(Fault::Scheduler(name, fault))
             if now.world.scheduler(name)?.info.api.is_driver() =>
         {

@@ -85,7 +85,12 @@ fn wait(stalls: &mut Stalls, name: Name, memory: &Memory, at: usize, for_offers:
     };
     let rules = || memory.rules.rules.iter().filter(|rule| rule.applies_in(instance.state));
     let timer = deadline(memory, at).filter(|_| rules().any(|r| r.trigger == Trigger::Deadline));
-    let ways = || rules().filter(|rule| rule.trigger != Trigger::Deadline && moves(rule, instance));
+    let ways = || {
+        rules().filter(|rule| {
+            ![Trigger::Deadline, Trigger::Uninstall].contains(&rule.trigger)
+                && moves(rule, instance)
+        })
+    };
     let wants_offer = ways().any(|rule| matches!(rule.trigger, Trigger::Offer(_)));
     if for_offers != (wants_offer && timer.is_none()) {
         return;
@@ -110,6 +115,7 @@ fn wait(stalls: &mut Stalls, name: Name, memory: &Memory, at: usize, for_offers:
 fn moves(rule: &Rule, instance: &Instance) -> bool {
     rule.actions.iter().any(|act| match act {
         Act::Goto(state) => *state != instance.state,
+        Act::Teardown => true,
         Act::Accept { operations, .. } => !operations.is_empty(),
         _ => false,
     })
@@ -117,7 +123,7 @@ fn moves(rule: &Rule, instance: &Instance) -> bool {
 
 fn event(rule: &Rule, memory: &Memory, instance: &Instance) -> String {
     let words = match rule.trigger {
-        Trigger::Task(Whose::Named(id), _) | Trigger::Operation(Whose::Named(id), _) => {
+        Trigger::Task(Whose::Named(id), ..) | Trigger::Operation(Whose::Named(id), _) => {
             return format!("the right status of {}", instance.fill(&memory.rules, id));
         }
         Trigger::Task(..) => "a task's status",
@@ -126,6 +132,7 @@ fn event(rule: &Rule, memory: &Memory, instance: &Instance) -> String {
         Trigger::Rescind => "a RESCIND",
         Trigger::Deadline => "a deadline",
         Trigger::Subscribed => "a new subscription",
+        Trigger::Uninstall => "an uninstall",
         Trigger::AgentLost => "the loss of its agent",
     };
     words.to_owned()

@@ -63,6 +63,7 @@ pub(super) fn driver_words(fault: SchedulerFault) -> (&'static str, &'static str
         Stop { failover: true } => ("Stop with failover", "The master is not told. Its tasks run on."),
         Stop { failover: false } => ("Stop without failover", "If connected, it tears the framework down."),
         Restart => ("Restart", "A new process starts a driver that remembers nothing."),
+        Uninstall => ("Uninstall", "A user asks it to remove its tasks and all that it reserved."),
         Disconnect => ("Exit", "Its process stays away until you subscribe it."),
     }
 }

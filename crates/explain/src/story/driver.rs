@@ -117,6 +117,7 @@ fn receives(s: &mut Scene, driver: &Scheduler, message: &Message) -> Option<Line
 fn struck(s: &mut Scene, driver: &Scheduler, fault: SchedulerFault) -> Line {
     let is_connected = driver.is_driver_connected();
     match fault {
+        SchedulerFault::Uninstall => plain(PACING, "uninstall", "{Who} is asked to uninstall."),
         SchedulerFault::Redetect => {
             roles(s, "kept", &driver.driver.suppressed);
             let (site, why) = match s.before.design().driver {

@@ -36,7 +36,29 @@ pub(super) fn retell(s: &mut Scene, scheduler: &Scheduler, usual: Line) -> Optio
         (Action::Fault(Fault::Scheduler(name, SchedulerFault::Restart)), _) => {
             Some(restarts(s, s.now.world.scheduler(*name)?.rules.as_ref()?, memory, usual))
         }
+        (Action::Fault(Fault::Scheduler(_, SchedulerFault::Uninstall)), _) => {
+            Some(uninstall(s, scheduler, memory))
+        }
         _ => None,
+    }
+}
+
+fn uninstall(s: &mut Scene, scheduler: &Scheduler, memory: &Memory) -> Line {
+    s.slots.phrase("event", "is asked to uninstall");
+    s.slots.set("remark", &"");
+    s.slots.set("states", &states(memory));
+    match followed(s, memory, plain(PACING, "", "")) {
+        Some(line) => Line { effect: "uninstall: {gist}", ..line },
+        None if scheduler.connection == Connection::Subscribed => wrong(
+            PACING,
+            "uninstall: no rule",
+            "{Who} {event}, but no rule applies in {states}, so it ignores that.",
+        ),
+        None => plain(
+            PACING,
+            "uninstall: not subscribed",
+            "{Who} {event}. Its rules will hear of that once it is subscribed.",
+        ),
     }
 }
 

@@ -11,6 +11,18 @@ pub struct Memory {
     pub instances: Vec<Instance>,
     /// How many values each variable has had. It stands in for randomness, so it outlasts restarts.
     pub made: Vec<u32>,
+    pub uninstall: Uninstall,
+    /// A rule has sent TEARDOWN, so the scheduler does not come back by itself.
+    pub has_torn_down: bool,
+}
+
+/// A user's request to uninstall. It is kept outside the process, so it outlasts restarts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Uninstall {
+    NotAsked,
+    /// The rules hear of it as soon as the scheduler is subscribed.
+    Asked,
+    Heard,
 }
 
 /// One copy of the state machine.
@@ -29,7 +41,13 @@ impl Memory {
     pub(crate) fn new(rules: Rules) -> Self {
         let made = vec![0; rules.variables.len()];
         let instance = |number| Instance { number, state: 0, values: made.clone(), agent: None };
-        Self { instances: (1..=rules.instances as u32).map(instance).collect(), rules, made }
+        Self {
+            instances: (1..=rules.instances as u32).map(instance).collect(),
+            rules,
+            made,
+            uninstall: Uninstall::NotAsked,
+            has_torn_down: false,
+        }
     }
 
     /// The state of each instance.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
-use super::{Act, Instance, Memory, Rule, Trigger, Whose, accept};
+use super::{Act, Instance, Memory, Rule, Trigger, Uninstall, Whose, accept};
 use crate::effects::{Effects, Input};
 use crate::scheduler::{Connection, Scheduler};
 use crate::timer::ALLOCATION_INTERVAL;
@@ -45,6 +45,10 @@ impl Reaction<'_, '_> {
                 SchedulerFault::Disconnect if self.scheduler.info.api.is_driver() => {
                     self.lose_process()
                 }
+                SchedulerFault::Uninstall => {
+                    self.memory.uninstall = Uninstall::Asked;
+                    self.out.fact(Fact::UninstallAsked);
+                }
                 _ => return,
             },
             Input::Timer(Timer::Deadline { instance, .. }) => {
@@ -68,10 +72,29 @@ impl Reaction<'_, '_> {
             },
             _ => return,
         }
+        if self.is_subscribed() && self.memory.uninstall == Uninstall::Asked {
+            self.memory.uninstall = Uninstall::Heard;
+            self.each_instance(|this, at| this.hear_of_uninstall(&rules.rules, at));
+        }
         while self.is_subscribed() && self.answer_a_held_offer(&rules.rules) {}
+        self.memory.has_torn_down &= self.scheduler.connection == Connection::Offline;
+        if self.memory.has_torn_down {
+            self.each_instance(|this, at| this.set_deadline(at, false));
+        }
+    }
+
+    fn hear_of_uninstall(&mut self, rules: &[Rule], instance: usize) {
+        let state = self.memory.instances[instance].state;
+        let applies = |rule: &&Rule| rule.trigger == Trigger::Uninstall && rule.applies_in(state);
+        if let Some(rule) = rules.iter().find(applies) {
+            self.follow(&Match { rule, instance, message: None, found: Resources::new() });
+        }
     }
 
     fn lose_process(&mut self) {
+        if self.memory.uninstall == Uninstall::Heard && !self.memory.rules.stores_state {
+            self.memory.uninstall = Uninstall::Asked;
+        }
         self.each_instance(|this, at| {
             this.set_deadline(at, false);
             this.memory.instances[at].restart(&this.memory.rules);
@@ -131,8 +154,9 @@ impl Reaction<'_, '_> {
                     if let Some(call) = self.call(act, chosen) {
                         self.scheduler.make_call(call, self.out);
                     }
+                    self.memory.has_torn_down = *act == Act::Teardown;
                     // A V0 driver has aborted the process, so the rest of the rule never runs.
-                    if self.scheduler.connection == Connection::Offline {
+                    if self.scheduler.connection == Connection::Offline && *act != Act::Teardown {
                         return self.lose_process();
                     }
                 }
@@ -171,6 +195,7 @@ impl Reaction<'_, '_> {
                 Call::UpdateFramework { roles: info.roles.clone(), suppressed: BTreeSet::new() }
             }
             Act::Subscribe => Call::Subscribe { info: info.clone(), suppressed: BTreeSet::new() },
+            Act::Teardown => Call::Teardown,
             Act::ReconcileTask(name) => Call::Reconcile(name.map(task).into_iter().collect()),
             Act::ReconcileOperation(name) => {
                 let query =
@@ -233,8 +258,9 @@ impl Memory {
             (Trigger::Offer(clauses), Some(Message::Offer(offer))) => {
                 return self.find(instance, clauses, &offer.resources);
             }
-            (Trigger::Task(whose, states), Some(Message::TaskUpdate(update))) => {
+            (Trigger::Task(whose, states, reasons), Some(Message::TaskUpdate(update))) => {
                 (states.is_empty() || states.contains(&update.state))
+                    && (reasons.is_empty() || update.reason.is_some_and(|r| reasons.contains(&r)))
                     && self.is_about(*whose, instance, update.task.id)
             }
             (Trigger::Operation(whose, states), Some(Message::OperationUpdate(update))) => {

@@ -71,6 +71,7 @@ impl Scheduler {
                 }
                 // It has no handler for a broken socket.
                 SchedulerFault::BreakLink => {}
+                SchedulerFault::Uninstall => {}
             },
             Input::Signal(Signal::Closed(_)) if is_running => self.lose_master(out),
             Input::Signal(Signal::MasterDetected) if is_running => self.detect_master(out),

@@ -110,6 +110,7 @@ impl World {
                     SchedulerFault::Abort,
                     SchedulerFault::Stop { failover: true },
                     SchedulerFault::Stop { failover: false },
+                    SchedulerFault::Uninstall,
                 ];
                 faults.map(|fault| Action::Fault(Fault::Scheduler(name, fault))).to_vec()
             }

@@ -199,12 +199,20 @@ impl Block {
 
 impl Words<'_> {
     fn goal(&mut self) -> Parsed<Goal> {
+        if self.peek() == Some("uninstalled") {
+            let help = "Write `goal running then uninstalled`.";
+            return Err(self.error_ahead("an uninstall follows another goal", help));
+        }
         let finishes = self.choose("a goal", &["running", "finished"])? == "finished";
-        let footing = match self.option(&["on reservation", "on volume"])? {
+        let footing = match self.option(&["on reservation", "on volume", "then uninstalled"])? {
+            Some("then uninstalled") => {
+                return Ok(Goal { finishes, uninstalls: true, ..Goal::default() });
+            }
             Some("on volume") => Footing::Volume,
             Some(_) => Footing::Reservation,
             None => Footing::Anything,
         };
-        Ok(Goal { finishes, footing })
+        let uninstalls = self.option(&["then uninstalled"])?.is_some();
+        Ok(Goal { finishes, footing, uninstalls })
     }
 }

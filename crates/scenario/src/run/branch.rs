@@ -17,6 +17,8 @@ pub struct Branch {
     /// The index of the branch that it leaves, and after which step.
     pub origin: Option<(usize, usize)>,
     pub checks: Vec<Check>,
+    /// A `settle` stopped with messages in flight, because some rules never come to rest.
+    pub is_restless: bool,
     /// The work that went into them.
     pub(crate) checking: usize,
     pub(super) problem: Option<Problem>,
@@ -58,19 +60,13 @@ pub struct Check {
     pub failure: Option<String>,
 }
 
-fn never_settles() -> Obstacle {
-    Obstacle::new(
-        format!("the rules are still busy after {} deliveries", limits::DELIVERIES_PER_SETTLE),
-        "Some rule repeats at once, for ever. Give it a `goto`, a filter or a deadline.",
-    )
-}
-
 impl Branch {
     pub(super) fn trunk(name: Name, start: Rc<Moment>) -> Self {
         Self {
             name,
             origin: None,
             checks: Vec::new(),
+            is_restless: false,
             checking: 0,
             problem: None,
             moments: vec![start],
@@ -138,6 +134,7 @@ impl Branch {
         };
         self.lines.extend(fork.lines.into_iter().map(added));
         self.moments = fork.moments;
+        self.is_restless |= fork.is_restless;
     }
 
     /// Adds an entry and carries it out, so long as the branch stays within `budget`.
@@ -198,7 +195,9 @@ impl Branch {
             if self.len() - start > limits::DELIVERIES_PER_SETTLE
                 && now.world.schedulers().any(|scheduler| scheduler.rules.is_some())
             {
-                return Err(never_settles());
+                // That is the scheduler's fault, not the text's, and a search can show it.
+                self.is_restless = true;
+                return Ok(());
             }
             let is_free = |&link: &_| {
                 let head = now.world.queue(link).first();

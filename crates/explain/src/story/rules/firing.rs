@@ -104,6 +104,7 @@ fn in_short(call: &Call) -> String {
         Call::Revive(_) => "revives",
         Call::UpdateFramework { .. } => "unsuppresses",
         Call::Subscribe { .. } => "subscribes",
+        Call::Teardown => "tears down",
         Call::Kill(_) => "kills",
         Call::Reconcile(_) | Call::ReconcileOperations(_) => "reconciles",
         _ => "acknowledges",

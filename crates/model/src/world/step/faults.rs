@@ -67,7 +67,7 @@ impl Step<'_> {
         let actor = Actor::Scheduler(name);
         let is_driver = self.world.scheduler(name).is_some_and(|s| s.info.api.is_driver());
         match fault {
-            LoseMaster | Redetect | Abort | Stop { .. } => self.give(actor, command),
+            LoseMaster | Redetect | Abort | Stop { .. } | Uninstall => self.give(actor, command),
             BreakLink if is_driver => self.break_link(Actor::Master, actor),
             BreakLink | Restart | Disconnect => {
                 if fault == Restart {

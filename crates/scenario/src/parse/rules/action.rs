@@ -16,6 +16,7 @@ const ACTIONS: &[&str] = &[
     "revive",
     "unsuppress",
     "subscribe",
+    "teardown",
     "reconcile tasks",
     "reconcile task",
     "reconcile operations",
@@ -52,6 +53,10 @@ impl Block {
             let help = "Move this line above `subscribe`, or into a rule `on subscribed`.";
             return Err(words.error("no call can be made until SUBSCRIBED arrives", help));
         }
+        if rule.actions.contains(&Act::Teardown) && !["new", "forget", "goto"].contains(&verb) {
+            let help = "Move this line above `teardown`.";
+            return Err(words.error("no call can be made after TEARDOWN", help));
+        }
         let is_on_task = matches!(rule.trigger, Trigger::Task(..));
         Ok(match verb {
             "accept" | "decline" => {
@@ -74,6 +79,7 @@ impl Block {
                 );
             }
             "subscribe" => Act::Subscribe,
+            "teardown" => Act::Teardown,
             "reconcile tasks" => Act::ReconcileTask(None),
             "reconcile task" => Act::ReconcileTask(Some(words.name("a task's id")?)),
             "reconcile operations" => Act::ReconcileOperation(None),

@@ -1,14 +1,15 @@
 //! What follows `on`.
 
 use offerlab_model::rules::{Footing, Trigger, Wanted, Whose};
-use offerlab_model::{OperationState, TaskState};
+use offerlab_model::{OperationState, Reason, TaskState};
 use offerlab_resources::Name;
 
 use super::Block;
 use crate::parse::words::{Parsed, Words};
 
 const TRIGGERS: &[&str] =
-    &["offer", "task", "operation", "rescind", "deadline", "subscribed", "agent lost"];
+    &["offer", "task", "operation", "rescind", "deadline", "subscribed", "agent lost", "uninstall"];
+const REASON: &str = "REASON_";
 
 impl Block {
     pub(super) fn trigger(&self, words: &mut Words, states: &[usize]) -> Parsed<Trigger> {
@@ -20,14 +21,19 @@ impl Block {
                 let states = words.statuses(TaskState::ALL, TaskState::as_str, |state| {
                     (state.is_terminal(), state == TaskState::Finished)
                 });
-                Trigger::Task(whose, states?)
+                Trigger::Task(whose, states?, words.reasons()?)
             }
             "operation" => {
                 let whose = words.whose("an operation")?;
                 let states = words.statuses(OperationState::ALL, OperationState::as_str, |state| {
                     (state.is_terminal(), state == OperationState::Finished)
                 });
-                Trigger::Operation(whose, states?)
+                let states = states?;
+                if words.peek().is_some() {
+                    let help = "Remove it. Only a task's status has one.";
+                    return Err(words.error_ahead("an operation's status has no reason", help));
+                }
+                Trigger::Operation(whose, states)
             }
             "rescind" => Trigger::Rescind,
             "deadline" if all.iter().all(|state| state.deadline.is_none()) => {
@@ -42,6 +48,11 @@ impl Block {
                 return Err(words.error(format!("state {name} has no deadline"), help));
             }
             "deadline" => Trigger::Deadline,
+            "uninstall" if !self.program.goal.uninstalls => {
+                let help = "End the goal with `then uninstalled`.";
+                return Err(words.error("the goal allows for no uninstall", help));
+            }
+            "uninstall" => Trigger::Uninstall,
             "subscribed" => Trigger::Subscribed,
             _ => Trigger::AgentLost,
         })
@@ -51,7 +62,7 @@ impl Block {
 impl Words<'_> {
     fn whose(&mut self, what: &str) -> Parsed<Whose> {
         let name = self.name(&format!("the id of {what}, `stray` or `*`"))?;
-        if name.starts_with("TASK_") || name.starts_with("OPERATION_") {
+        if ["TASK_", "OPERATION_", REASON].iter().any(|prefix| name.starts_with(prefix)) {
             return Err(self.error("an id comes before the states", "Write one, or `*` for any."));
         }
         Ok(match name.as_str() {
@@ -70,7 +81,15 @@ impl Words<'_> {
     ) -> Parsed<Vec<T>> {
         let (mut known, mut states) = (vec!["ended", "failed"], Vec::new());
         known.extend(all.iter().map(|&state| as_str(state)));
-        for name in self.names_until(&[])? {
+        let mut names = Vec::new();
+        while self.peek().is_some_and(|word| !word.starts_with(REASON)) {
+            names.extend(self.names("a state")?);
+        }
+        for name in names {
+            if name.starts_with(REASON) {
+                let help = "Remove the comma before it. For either one, write two rules.";
+                return Err(self.error("a reason narrows the states, and is not one of them", help));
+            }
             let is_meant = |&state: &T| match (name.as_str(), judge(state)) {
                 ("ended", (has_ended, _)) => has_ended,
                 ("failed", (has_ended, succeeded)) => has_ended && !succeeded,
@@ -82,6 +101,13 @@ impl Words<'_> {
             states.extend(all.iter().copied().filter(is_meant));
         }
         Ok(states)
+    }
+
+    fn reasons(&mut self) -> Parsed<Vec<Reason>> {
+        match self.peek() {
+            Some(_) => self.several("a reason", Reason::ALL, Reason::as_str),
+            None => Ok(Vec::new()),
+        }
     }
 
     fn offer_clauses(&mut self) -> Parsed<Vec<(bool, Wanted)>> {
