@@ -144,7 +144,7 @@ fn on_a_small_cluster() {
 
 #[test]
 fn on_a_larger_cluster() {
-    explore(|_| LARGE.to_owned(), crate::cases(40));
+    explore(|_| LARGE.to_owned(), crate::cases(100));
 }
 
 #[test]

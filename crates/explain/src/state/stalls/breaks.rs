@@ -5,8 +5,10 @@ use offerlab_model::{Actor, Break};
 use super::Stalls;
 
 impl Stalls<'_> {
+    /// They follow the most important stall, because the page shows only the first few.
     pub(super) fn breaks(&mut self) {
         let world = &self.now.world;
+        let rest = self.found.split_off(self.found.len().min(1));
         for (&client, &outlook) in self.now.breaks.iter() {
             let is_cut_off = matches!(client, Actor::Agent(name) if world.is_partitioned(name));
             let Some(action) = world.break_of(client).filter(|_| !is_cut_off) else { continue };
@@ -22,5 +24,6 @@ impl Stalls<'_> {
             };
             self.add(reason, remedy, self.button(format!("Break {client}'s connection"), &action));
         }
+        rest.into_iter().for_each(|stall| self.push(stall));
     }
 }
