@@ -62,7 +62,9 @@ fn the_unused_part_of_a_reservation_is_a_leak() {
 
 #[test]
 fn what_an_operator_reserved_excuses_no_more_than_its_amount() {
-    let text = DATABASE.to_owned() + "operator on a1 reserve op cpus:2 role db\n";
+    let text = changed(DATABASE, "checkpoint", "checkpoint offline")
+        + "operator on a1 reserve op cpus:2 role db\nsettle\ndb subscribe\n";
+    assert_eq!(verdict(&text, "not-stuck", "0"), Holds);
     assert_eq!(verdict(&text, "no-leak", "0"), Holds);
     assert_eq!(verdict(&text, "no-double-reservation", "0"), Holds);
     let greedy = changed(&text, "r$id cpus:1;", "r$id cpus:1.5;");

@@ -49,10 +49,10 @@ impl Scene<'_> {
     pub(super) fn watch_holdings(&mut self, Event { actor, fact }: &Event) {
         match (*actor, fact) {
             (Actor::Master, _) if self.minds_holdings() => self.watch_books(fact),
-            (_, Fact::Applied(submission)) if self.asks(NoDoubleReservation) => {
-                if self.merges(*actor, submission) {
-                    self.past().holdings.has_merged = true;
-                }
+            (_, Fact::Applied(submission))
+                if self.asks(NoDoubleReservation) && self.merges(*actor, submission) =>
+            {
+                self.past().holdings.has_merged = true
             }
             _ => {}
         }
