@@ -82,7 +82,7 @@ fn fault_kind(world: &World, action: &Action) -> Option<FaultKind> {
     match action {
         Action::Drop { .. } => Some(FaultKind::Lost),
         Action::Delay { .. } => Some(FaultKind::Late),
-        Action::Fire { .. } => Some(FaultKind::Timer),
+        Action::Fire { .. } | Action::Duplicate { .. } => Some(FaultKind::Timer),
         Action::Fault(_) | Action::EndTask { .. } | Action::Operator(_) => {
             if let Cost::Fault(kind, _) = faults::cost(world, action) { Some(kind) } else { None }
         }

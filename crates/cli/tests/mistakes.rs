@@ -48,6 +48,13 @@ fn a_check_that_tests_nothing_exits_with_4_and_says_why() {
 }
 
 #[test]
+fn a_broken_scheduler_exits_with_1() {
+    for name in ["agent-order", "reserves-more-than-it-uses", "two-tasks-one-volume"] {
+        assert_check(name, 1, &["FAIL", "Violated"]);
+    }
+}
+
+#[test]
 fn a_failed_expectation_fails_the_check() {
     assert_check("expect-fails", 1, &["line 32: expect task nothing runs", "1 failed expectation"]);
 }
