@@ -231,6 +231,29 @@ fn assert_told(history: &History) {
 }
 
 #[test]
+fn each_abort_is_told_with_the_function_that_failed() {
+    let rules = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/rules");
+    for (file, function) in [
+        ("aborts/zero-reserve-aborts-master", "apply"),
+        ("launches/group-repeats-task-id", "addTask"),
+        ("agents/task-id-on-two-agents", "addTask"),
+        ("agents/missing-task-of-recovered-framework", "reconcileKnownSlave"),
+        ("frameworks/acknowledge-reused-operation-id", "acknowledgeOperationStatus"),
+        ("allocator/port-released-twice", "recoverResources"),
+        ("allocator/disk-released-twice", "recoverResources"),
+        ("providers/create-on-pool-aborts-agent", "applyCreate"),
+    ] {
+        let text = std::fs::read_to_string(rules.join(file).with_extension("offerlab")).unwrap();
+        let run = Run::open(&text).unwrap();
+        let history = run.branches()[0].moments();
+        let mut steps = (1..=history.len()).map(|end| &history[..end]);
+        steps.clone().for_each(assert_told);
+        let told = steps.find_map(|h| Some(why(h)).filter(|why| why.text.contains(" aborted: ")));
+        assert!(told.expect(file).source.unwrap().function.ends_with(function), "{file}");
+    }
+}
+
+#[test]
 fn every_step_of_a_random_walk_is_told() {
     let start = Run::open(WALKED).unwrap();
     for seed in 1..=60_u64 {
