@@ -1,7 +1,13 @@
 //! What the search finds in the gallery, and what it may say when it has not finished.
 
+mod choices;
 mod faults;
+mod losses;
+mod orders;
 mod properties;
+mod stateful;
+mod strategies;
+mod vacuity;
 
 use offerlab_check::{Checker, Options, Random, Report, Verdict, Witness};
 use offerlab_scenario::Run;
@@ -35,7 +41,7 @@ pub(crate) fn check(text: &str) -> Report {
 /// The scenario with other `check` lines. It must have rules.
 fn asking(text: &str, lines: &str) -> String {
     let kept: Vec<_> = text.lines().filter(|line| !line.starts_with("check ")).collect();
-    kept.join("\n").replace("\nend\n", &format!("\nend\n{lines}\n")) + "\n"
+    (kept.join("\n") + "\n").replace("\nend\n", &format!("\nend\n{lines}\n"))
 }
 
 /// The run of the first finding, which must be a violation.
@@ -96,7 +102,7 @@ fn finds_the_hang_of_strategy_a() {
 
 #[test]
 fn finds_that_strategy_c_waits_for_ids_that_never_appear() {
-    let steps = ["drop shop -> master ACCEPT", "deliver master -> shop web1 TASK_GONE"];
+    let steps = ["a1 break link", "deliver master -> shop web1 TASK_DROPPED"];
     assert_finds("checks/waits-for-ids", &steps, "shop in Failed and not master a1 reserved");
 }
 

@@ -19,6 +19,7 @@ pub(crate) fn cost(world: &World, action: &Action) -> Cost {
                 world.scheduler(name).is_some_and(|s| s.connection == Connection::Searching);
             match fault {
                 SchedulerFault::Redetect if is_lost => Cost::Repair,
+                SchedulerFault::Uninstall => Cost::Optional,
                 SchedulerFault::Restart => kind(FaultKind::Restart),
                 SchedulerFault::Abort | SchedulerFault::Stop { .. } => kind(FaultKind::Operator),
                 _ => kind(FaultKind::Link),
@@ -39,6 +40,9 @@ fn of_agent(fault: AgentFault, has_waiting_operation: bool) -> Cost {
         Start { new_id: false } | Heal | BreakVolumes(false) => Cost::Repair,
         Start { .. } | Restart { .. } | Crash => Cost::Fault(FaultKind::Restart, Cue::NONE),
         BreakLink | Redetect | Partition => Cost::Fault(FaultKind::Link, Cue::NONE),
+        // With nothing on its way to the master, these do nothing or what `BreakLink` does.
+        BreakLinkToMaster | BreakLinkFromMaster => Cost::Fault(FaultKind::Link, Cue::SENT),
+        ReportStarting | FailTasksOnFailedPublish => Cost::Optional,
         FailGarbageWait(_) => Cost::Fault(FaultKind::Task, Cue::NONE),
         Checkpoint(_) | BreakVolumes(true) => Cost::Fault(
             FaultKind::Disk,

@@ -1,12 +1,13 @@
 //! What one search is asked: where it starts, within which bounds, and which questions.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use offerlab_model::rules::Rules;
 use offerlab_model::{Actor, Fact, FrameworkInfo, Link, World};
 use offerlab_resources::{Name, Resources};
 use offerlab_scenario::plan::{Allowance, Claim, Mode, Property};
-use offerlab_scenario::{History, Run};
+use offerlab_scenario::{Diagnostic, History, Run};
 
 /// Each has a bit in a `u32`.
 const MOST_ACTORS: usize = 32;
@@ -42,18 +43,22 @@ pub struct Problem {
     pub retries: usize,
     pub(crate) actors: Vec<Actor>,
     pub(crate) links: Vec<Link>,
+    /// The moves that only the first state has.
+    pub(crate) openings: Vec<offerlab_model::Action>,
     pub(crate) programs: Vec<(std::sync::Arc<FrameworkInfo>, Rules)>,
-    /// What others had reserved before the search began, which no scheduler here can leak.
-    pub(crate) foreign: Resources,
+    /// What others had reserved on each agent before the search began, which no scheduler here can leak.
+    pub(crate) foreign: BTreeMap<Name, Resources>,
     /// The bits of the questions, and of those that they rest on.
     asked: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Unsearchable {
     TooLarge,
     /// Only a scheduler's properties are asked for.
     NoRules,
+    /// From [`Run::condition_errors`].
+    Conditions(Vec<Diagnostic>),
 }
 
 impl fmt::Display for Unsearchable {
@@ -66,7 +71,19 @@ impl fmt::Display for Unsearchable {
             Self::NoRules => {
                 f.write_str("the properties of a scheduler need a framework with `rules`")
             }
+            Self::Conditions(errors) => {
+                let all: Vec<_> = errors.iter().map(Diagnostic::to_string).collect();
+                f.write_str(all.join(" ").trim_end_matches('.'))
+            }
         }
+    }
+}
+
+impl Unsearchable {
+    /// With a closing mark.
+    pub fn sentence(&self) -> String {
+        let text = self.to_string();
+        if text.ends_with('?') { text } else { text + "." }
     }
 }
 
@@ -123,6 +140,7 @@ impl Problem {
             retries: most_retries(world) + usize::from(plan.retries()),
             actors: world.actors(),
             links: world.links(),
+            openings: crate::moves::openings(run.history()),
             foreign: reserved_by_others(run.history(), &programs),
             programs,
             asked,
@@ -133,7 +151,8 @@ impl Problem {
         use Property::*;
         match question {
             Question::Property(
-                NotStuck | NoLeak | OperationsAnswered | StatusesAcknowledged | TasksAnswered,
+                NotStuck | NoLeak | NoDoubleReservation | OperationsAnswered | StatusesAcknowledged
+                | TasksAnswered,
             ) => Shape::Recovery,
             Question::Property(NotStarved) | Question::Endings => Shape::Special,
             Question::Property(_) => Shape::Safety,
@@ -147,7 +166,7 @@ impl Problem {
 
     /// A goal counts only with nothing in flight: a task that is killed on sight does not run.
     pub fn needs_quiet(&self, question: Question) -> bool {
-        question == Question::Property(Property::NotStuck)
+        matches!(question, Question::Property(Property::NotStuck | Property::NotStarved))
     }
 
     pub(crate) fn asks(&self, property: Property) -> bool {
@@ -185,13 +204,14 @@ pub(crate) fn most_retries(world: &World) -> usize {
 fn reserved_by_others(
     history: &History,
     programs: &[(std::sync::Arc<FrameworkInfo>, Rules)],
-) -> Resources {
-    let mut reserved = Resources::new();
+) -> BTreeMap<Name, Resources> {
+    let mut reserved = BTreeMap::<_, Resources>::new();
     for (event, _) in history.iter().flat_map(|moment| moment.events()) {
         if let Fact::Speculated(submission) = &event.fact
             && programs.iter().all(|(info, _)| Some(info.name) != submission.framework())
         {
-            reserved += &submission.operation.converted();
+            *reserved.entry(submission.agent.name).or_default() +=
+                &crate::monitor::holdings::made_by(submission);
         }
     }
     reserved

@@ -114,6 +114,8 @@ holds_tokens!(ProviderCopy { total: _, version, operations });
 pub struct Quirks {
     pub checkpoint: Option<CheckpointFault>,
     pub volumes_broken: bool,
+    pub reports_starting: bool,
+    pub fails_tasks_on_failed_publish: bool,
 }
 
 impl Memory {
@@ -199,6 +201,16 @@ impl Agent {
             Input::Command(Action::Fault(Fault::Agent(_, AgentFault::BreakVolumes(on)))) => {
                 self.quirks.volumes_broken = *on;
             }
+            Input::Timer(Timer::ExecutorRecovery) => self.stored.workload.abandon(),
+            Input::Command(Action::Fault(Fault::Agent(_, AgentFault::ReportStarting))) => {
+                self.quirks.reports_starting = true;
+            }
+            Input::Command(Action::Fault(Fault::Agent(
+                _,
+                AgentFault::FailTasksOnFailedPublish,
+            ))) => {
+                self.quirks.fails_tasks_on_failed_publish = true;
+            }
             _ => {}
         }
         let Self { config, local_providers, stored, memory: Some(memory), quirks } = self else {
@@ -244,6 +256,9 @@ impl Running<'_, '_> {
             Input::Signal(Signal::ProviderFailed(provider)) => {
                 return Err(Crash::ProviderCheckpoint(provider));
             }
+            Input::Signal(Signal::CreateOnPool(operation)) => {
+                return Err(Crash::CreateOnPool(operation));
+            }
             Input::Signal(Signal::MasterDetected) | Input::Timer(Timer::MasterPingTimeout) => {
                 self.detect_master()
             }
@@ -274,6 +289,7 @@ impl Running<'_, '_> {
             Message::AcknowledgeTask { task, uuid } => self.acknowledge_task(*task, *uuid),
             Message::Registered { missing, .. } => self.registered(missing),
             Message::Ping { connected } => self.ping(*connected),
+            Message::UpdateFramework(info) => self.update_framework(info),
             Message::ShutdownFramework(framework) => self.shut_down_framework(*framework),
             Message::Shutdown => {
                 self.stored.retired = true;

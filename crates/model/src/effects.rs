@@ -23,11 +23,15 @@ pub(crate) enum Signal {
         restarted: bool,
     },
     MasterDetected,
+    /// This offer is to count as never made.
+    Unsent(crate::OfferId),
     /// The agent starts its providers, or has let one go for good.
     StartProvider,
     RemoveProvider,
     /// A provider takes down the agent that it runs in.
     ProviderFailed(Name),
+    /// It does the same over the CREATE with this name.
+    CreateOnPool(Name),
 }
 
 pub(crate) enum Output {

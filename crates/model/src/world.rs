@@ -1,8 +1,10 @@
 //! The actors, the queues between them and the armed timers.
 
+mod breaks;
 mod choices;
 mod parts;
 mod step;
+mod visits;
 
 use std::sync::Arc;
 
@@ -15,9 +17,11 @@ use crate::scheduler::Scheduler;
 use crate::token::holds_tokens;
 use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
 use crate::{SharedMap, Timer};
-pub use choices::deliverable;
+pub use breaks::Break;
+pub use choices::{deliverable, is_retried};
 pub use parts::{Part, Read, Trace, Wire};
 use step::Step;
+pub use visits::Visit;
 
 /// A whole cluster at one moment. It holds no history, and a copy shares every actor.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

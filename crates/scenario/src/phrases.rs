@@ -19,6 +19,7 @@ const SCHEDULER: &[(&str, SchedulerFault)] = &[
     ("abort", SchedulerFault::Abort),
     ("stop", SchedulerFault::Stop { failover: false }),
     ("stop with failover", SchedulerFault::Stop { failover: true }),
+    ("uninstall", SchedulerFault::Uninstall),
 ];
 
 const MASTER: &[(&str, MasterFault)] = &[
@@ -34,6 +35,8 @@ const AGENT: &[(&str, AgentFault)] = &[
     ("restart", AgentFault::Restart { new_id: false }),
     ("restart with new id", AgentFault::Restart { new_id: true }),
     ("break link", AgentFault::BreakLink),
+    ("break link to master", AgentFault::BreakLinkToMaster),
+    ("break link from master", AgentFault::BreakLinkFromMaster),
     ("redetect", AgentFault::Redetect),
     ("partition", AgentFault::Partition),
     ("heal", AgentFault::Heal),
@@ -54,6 +57,8 @@ const AGENT: &[(&str, AgentFault)] = &[
     ("crash in next checkpoint after-commit", AgentFault::Checkpoint(CheckpointFault::AfterCommit)),
     ("break volumes", AgentFault::BreakVolumes(true)),
     ("repair volumes", AgentFault::BreakVolumes(false)),
+    ("report starting", AgentFault::ReportStarting),
+    ("fail tasks on failed publish", AgentFault::FailTasksOnFailedPublish),
 ];
 
 const PROVIDER: &[(&str, ProviderFault)] = &[

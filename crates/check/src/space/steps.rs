@@ -10,6 +10,7 @@ use super::pieces::EMPTY;
 use super::{Choice, Space, Table};
 use crate::Problem;
 use crate::monitor::{Input, rest};
+use crate::moves::Handling;
 
 /// A node of a decision tree: what a step reads next, or what it does.
 #[derive(Clone, Copy)]
@@ -37,6 +38,7 @@ struct Effect {
     changes: Range<u32>,
     /// An index into the table of hits.
     hits: u32,
+    sighting: u32,
 }
 
 pub(super) struct Memo {
@@ -101,19 +103,24 @@ impl Space {
         next.extend_from_slice(row);
         next[self.budget_at] = choice.budget;
         let mut message = 0;
-        if let What::Message { link, position, .. } = choice.what {
+        if let What::Message { handling, link, position } = choice.what {
             let (slot, position) = (self.links_at + usize::from(link), usize::from(position));
             message = self.pieces.queues[row[slot]][position];
-            next[slot] = self.pieces.without(row[slot], position);
+            next[slot] = match handling {
+                Handling::Duplicate => self.pieces.doubled(row[slot], position),
+                _ => self.pieces.without(row[slot], position),
+            };
         }
         let root = (choice.what, message, self.outages(row));
         let known = self.recall(row, root);
         let Some((effect, is_kept)) =
             known.map(|e| (e, true)).or_else(|| self.learn(row, choice, root))
         else {
+            self.sightings.latest = None;
             return next.copy_from_slice(row);
         };
-        let Effect { changes, hits } = &self.steps.effects[effect as usize];
+        let Effect { changes, hits, sighting } = &self.steps.effects[effect as usize];
+        self.sightings.latest = Some(*sighting);
         let (changes, hits) =
             (changes.start as usize..changes.end as usize, self.pieces.hits[*hits]);
         for &change in &self.steps.changes[changes.clone()] {
@@ -213,7 +220,8 @@ impl Space {
             }
         }));
         let (effect, changes) = (memo.effects.len() as u32, start..memo.changes.len() as u32);
-        memo.effects.push(Effect { changes, hits: pieces.hits.id(record.hits) });
+        let sighting = self.sightings.id(record.sighting);
+        memo.effects.push(Effect { changes, hits: pieces.hits.id(record.hits), sighting });
         let is_kept = !record.inputs.contains(&Input::Everything);
         if is_kept {
             memo.remember(root, &path, effect);

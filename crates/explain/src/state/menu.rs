@@ -89,6 +89,10 @@ fn item(now: &Moment, action: &Action) -> Option<MenuItem> {
         _ => String::new(),
     };
     let (group, label, hint) = match *action {
+        Action::Fault(Fault::Scheduler(_, fault @ SchedulerFault::Uninstall)) => {
+            let (label, hint) = variants::driver_words(fault);
+            (OPERATOR, label, hint)
+        }
         Action::Fault(Fault::Scheduler(name, fault))
             if now.world.scheduler(name)?.info.api.is_driver() =>
         {
@@ -160,6 +164,10 @@ fn agent_words(fault: AgentFault) -> Words {
         Restart { .. } => (PROCESS, "Restart with a new id", "Its own reservations stay. Tasks do not."),
         Crash => (PROCESS, "Crash", "It stays down, with its providers, until you start it."),
         BreakLink => (CONNECTION, "Break the connection", "What is in flight is lost. It re-registers."),
+        BreakLinkToMaster => (CONNECTION, "Break only its own socket", "What it has sent is lost. Nobody notices."),
+        BreakLinkFromMaster => (CONNECTION, "Break only the master's socket", "What it has sent still arrives."),
+        ReportStarting => (TASKS, "Report TASK_STARTING", "It comes before each TASK_RUNNING."),
+        FailTasksOnFailedPublish => (TASKS, "Fail tasks on a failed publish", "A running task gets TASK_FAILED."),
         Partition => (CONNECTION, "Cut off from the master", "Neither notices until pings time out."),
         Redetect => (CONNECTION, "Re-register", "The master adopts what the agent has stored."),
         FailGarbageWait(_) => (TASKS, "Fail the launch of {}", "Garbage collection cannot be cancelled."),

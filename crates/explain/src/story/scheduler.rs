@@ -78,6 +78,19 @@ pub(super) fn receives(s: &mut Scene, name: Name, message: &Message) -> Line {
             "{Who} hears that the master has removed its framework. It cannot subscribe under this \
              id again.",
         ),
+        Message::Error(SchedulerError::InvalidRoles)
+            if s.now
+                .world
+                .scheduler(name)
+                .is_some_and(|it| it.connection != Connection::Offline) =>
+        {
+            wrong(
+                SUBSCRIBE,
+                "keeps its old connection",
+                "{Who} hears that the master refused its roles. Only the new connection closes, so \
+                 it stays subscribed on the old one.",
+            )
+        }
         Message::Error(SchedulerError::InvalidRoles) => wrong(
             SUBSCRIBE,
             "gives up",
@@ -146,6 +159,9 @@ fn offered(s: &mut Scene, offer: &Offer) -> Line {
 fn task_status(s: &mut Scene, update: &TaskUpdate) -> Line {
     let by_master = update.source == Source::Master;
     let (site, meaning) = match (update.reason, update.state) {
+        (None, TaskState::Starting) => {
+            (TASK_STATUS, "The executor has the task, and TASK_RUNNING follows the acknowledgement")
+        }
         (None, TaskState::Running) => {
             (TASK_STATUS, "The task has started, and holds its resources until it ends")
         }
@@ -227,7 +243,11 @@ fn task_status(s: &mut Scene, update: &TaskUpdate) -> Line {
     s.either("with", update.reason.is_some(), " {reason}", "");
     let is_well = matches!(
         update.state,
-        TaskState::Staging | TaskState::Running | TaskState::Finished | TaskState::Killed
+        TaskState::Staging
+            | TaskState::Starting
+            | TaskState::Running
+            | TaskState::Finished
+            | TaskState::Killed
     );
     (if is_well { plain } else { wrong })(
         site,

@@ -8,7 +8,7 @@ use super::{Container, Publish, Running};
 use crate::design::Publishing;
 use crate::{
     Actor, Fact, Ignored, Launch, Map, Message, Purpose, Reason, ReportedTask, TaskKey, TaskState,
-    Uuid,
+    Timer, Uuid,
 };
 
 impl Running<'_, '_> {
@@ -115,6 +115,9 @@ impl Running<'_, '_> {
             return self.publish(key, queued);
         }
         for &id in tasks.iter().filter(|id| queued.contains(id)) {
+            if self.quirks.reports_starting {
+                self.update_task(TaskKey { id, ..key }, TaskState::Starting, None);
+            }
             self.update_task(TaskKey { id, ..key }, TaskState::Running, None);
         }
         self.exit_if_idle(key);
@@ -128,6 +131,12 @@ impl Running<'_, '_> {
                 .frameworks
                 .get(&key.framework)
                 .map_or(TaskState::Lost, |f| f.or_lost(TaskState::Gone));
+            if self.quirks.fails_tasks_on_failed_publish {
+                let running = workload.containers.get(&key).map(|c| c.ids_in(TaskState::Running));
+                for id in running.unwrap_or_default() {
+                    self.update_task(TaskKey { id, ..key }, TaskState::Failed, None);
+                }
+            }
             self.destroy_container(key, gone, Reason::ContainerUpdateFailed);
         } else {
             self.destroy_container(key, TaskState::Failed, Reason::ContainerLaunchFailed);
@@ -231,6 +240,10 @@ impl Running<'_, '_> {
 
     /// After a restart: an executor that never started is gone, and a queued task is not resent.
     pub(super) fn recover_executors(&mut self) {
+        self.out.disarm(Timer::ExecutorRecovery);
+        for task in std::mem::take(&mut self.memory.workload.abandoned) {
+            self.update_task(task, TaskState::Failed, Some(Reason::ExecutorTerminated));
+        }
         for (&key, container) in self.memory.workload.containers.clone().iter() {
             let framework = self.memory.workload.frameworks.get(&key.framework);
             let dropped =

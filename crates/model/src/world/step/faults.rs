@@ -8,7 +8,7 @@ use super::{Step, edit};
 use crate::effects::{Input, Signal};
 use crate::provider::Provider;
 use crate::{Actor, AgentFault, Crash, Fact, Fault, Link, MasterFault, ProviderFault, Read};
-use crate::{SchedulerFault, World};
+use crate::{SchedulerFault, Timer, World};
 
 impl Step<'_> {
     pub(super) fn strike(&mut self, fault: Fault, command: Input) {
@@ -27,6 +27,13 @@ impl Step<'_> {
                 self.start_agent(name, new_id);
             }
             Fault::Agent(_, AgentFault::BreakLink) => self.break_link(Actor::Master, actor),
+            Fault::Agent(_, AgentFault::BreakLinkToMaster) => {
+                self.lose(|link| link == Link::new(actor, Actor::Master))
+            }
+            Fault::Agent(_, AgentFault::BreakLinkFromMaster) => {
+                self.lose(|link| link == Link::new(Actor::Master, actor));
+                self.signal(Actor::Master, Signal::Closed(actor));
+            }
             Fault::Agent(_, AgentFault::Redetect) => self.signal(actor, Signal::MasterDetected),
             Fault::Agent(name, AgentFault::Partition) => {
                 self.world.partitioned.insert(name, ());
@@ -60,7 +67,7 @@ impl Step<'_> {
         let actor = Actor::Scheduler(name);
         let is_driver = self.world.scheduler(name).is_some_and(|s| s.info.api.is_driver());
         match fault {
-            LoseMaster | Redetect | Abort | Stop { .. } => self.give(actor, command),
+            LoseMaster | Redetect | Abort | Stop { .. } | Uninstall => self.give(actor, command),
             BreakLink if is_driver => self.break_link(Actor::Master, actor),
             BreakLink | Restart | Disconnect => {
                 if fault == Restart {
@@ -126,7 +133,8 @@ impl Step<'_> {
     pub(super) fn bury(&mut self, actor: Actor, cause: Crash) {
         self.read(Read::Actor(actor));
         self.note(actor, Fact::Crashed(cause));
-        let timers: Vec<_> = self.world.timers().filter(|(owner, _)| *owner == actor).collect();
+        let dies = |&(owner, timer): &_| owner == actor && timer != Timer::ExecutorRecovery;
+        let timers: Vec<_> = self.world.timers().filter(dies).collect();
         timers.into_iter().for_each(|(_, timer)| self.disarm(actor, timer));
         self.lose(|link| link.to == actor || (link.from == actor && !link.late));
         match actor {
@@ -137,6 +145,12 @@ impl Step<'_> {
             }
             Actor::Agent(name) => {
                 edit(&mut self.world.agents, name).into_iter().for_each(|agent| agent.crash());
+                // A start that aborts never reaches the executors, so their wait goes on.
+                if self.world.agent(name).is_some_and(|a| a.stored.workload.has_running_executor())
+                    && self.world.timers.get(&(actor, Timer::ExecutorRecovery)).is_none()
+                {
+                    self.arm(actor, Timer::ExecutorRecovery);
+                }
                 let providers: Vec<_> =
                     self.world.providers_of(name).map(|p| p.config.name).collect();
                 for provider in providers.into_iter().map(Actor::Provider) {
