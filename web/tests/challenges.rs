@@ -110,3 +110,32 @@ fn a_repair_cannot_give_up_or_change_the_check() {
         assert!(study.with_repair(&format!("{given}end\ncheck faults 0\n")).is_none());
     }
 }
+
+fn is_accepted(study: &Study, rules: &str) -> bool {
+    verdict(study, rules) == Verdict::Holds && study.relapse(&study.with_repair(rules).unwrap(), None).is_none()
+}
+
+#[test]
+fn the_break_beats_the_given_rules_and_not_the_repaired_ones() {
+    for study in challenges() {
+        let repair = rules(study.lesson.repair.as_ref().unwrap());
+        assert!(is_accepted(&study, &repair), "{}", study.lesson.name);
+    }
+    let hang = &challenges()[0];
+    assert!(hang.relapse(&hang.start, None).is_some());
+}
+
+#[test]
+fn a_repair_that_only_hides_the_fault_is_refused() {
+    let refusals = [
+        ("challenge-twice", "mem:512 no-id", "mem:512 labels id=$run no-id"),
+        ("challenge-starved", "refuse 14d", "refuse 59m"),
+        ("challenge-starved", "refuse 14d", "refuse 1m"),
+    ];
+    for (name, old, new) in refusals {
+        let study = challenges().into_iter().find(|study| study.lesson.name == name).unwrap();
+        let given = rules(&study.lesson.start);
+        assert!(given.contains(old));
+        assert!(!is_accepted(&study, &given.replace(old, new)), "{name}: {new}");
+    }
+}

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use offerlab_content::{Lesson, Library};
-use offerlab_explain::story::Topic;
+use offerlab_explain::story::{Topic, why};
 use offerlab_scenario::{Run, parse_condition};
 use offerlab_web::Study;
 
@@ -184,6 +184,11 @@ const WRONG_RUNS: &[(&str, &str, &str)] = &[
     ("whose-queue", "a1 continue operation r1", "nothing was overtaken"),
     ("driver-forgets", "shop suppress\nsettle\nshop revive", "without one"),
     ("driver-remembers", "shop revive", "too early"),
+    (
+        "build-on-a-lost-reserve",
+        "a1 fail next checkpoint\nshop accept o2\ncreate c1 disk:40960 from r1 volume data",
+        "for another reason",
+    ),
 ];
 
 /// A lesson, and its start followed by `steps` and by every delivery that is left.
@@ -231,4 +236,28 @@ fn delivering_everything_leaves_a_held_wait_for_the_reader_to_end() {
         let (study, run) = played(name, "");
         assert_eq!(study.assess(run.history()).current(), Some(1), "{name}");
     }
+}
+
+/// A lesson, and a state or reason that its closing text names although its run does not show it.
+const NAMED_AS_ADVICE: &[(&str, &str)] = &[];
+
+#[test]
+fn each_state_and_reason_in_a_closing_text_or_hint_occurs_in_its_run() {
+    let mut unseen = Vec::new();
+    for lesson in &LIBRARY.lessons {
+        let mut runs = vec![solution(lesson)];
+        if let Some(repair) = &lesson.repair {
+            let steps = runs[0].history().iter().filter_map(|it| it.step.as_ref());
+            let steps: String = steps.map(|step| format!("{step}\n")).collect();
+            runs.push(Run::open(&format!("{repair}{steps}settle\nwait 1m\nsettle\n")).unwrap());
+        }
+        let steps = runs.iter().flat_map(|run| (1..=run.position()).map(|step| &run.history()[..=step]));
+        let story: String = steps.map(|it| format!("{} {}", it.last().unwrap().step.as_ref().unwrap(), why(it).text)).collect();
+        let hints = lesson.goals.iter().flat_map(|goal| &goal.hints);
+        let words = hints.chain([&lesson.afterwards]).flat_map(|it| it.split(|c: char| !c.is_ascii_uppercase() && c != '_'));
+        let named = words.filter(|word| ["TASK_", "OPERATION_", "REASON_"].iter().any(|it| word.starts_with(it)));
+        unseen.extend(named.filter(|word| !story.contains(word)).map(|word| (lesson.name.as_str(), word)));
+    }
+    unseen.dedup();
+    assert_eq!(unseen, NAMED_AS_ADVICE);
 }

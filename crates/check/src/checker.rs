@@ -55,8 +55,9 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Checks from the run's cursor, as its `check` lines say.
-    pub fn new(run: Run, options: Options) -> Result<Self, Unsearchable> {
+    /// Checks from [`Run::search_start`], as the run's `check` lines say.
+    pub fn new(mut run: Run, options: Options) -> Result<Self, Unsearchable> {
+        run.go_to_search_start();
         let (counted, apart) = Question::of(&run);
         if counted.is_empty() && apart.is_empty() {
             return Err(Unsearchable::NoRules);

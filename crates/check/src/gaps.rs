@@ -97,7 +97,7 @@ impl Survey<'_> {
     /// A search from the end of a run misses all that could have gone wrong on the way there. It
     /// counts only if the text asks for that start, and a fault or a call then happens.
     fn late_start(&self) -> Option<Gap> {
-        const REMEDY: &str = "Start it earlier: put a line `cursor` above the steps to search.";
+        const REMEDY: &str = "Start it earlier: put a line `search from here` above the steps.";
         let (run, coverage) = (self.run, self.coverage);
         let has_work = match run.has_chosen_start() {
             true => !coverage.faults.is_empty() || coverage.most_done >= Some(Deed::Request),

@@ -3,7 +3,7 @@
 mod repeats;
 
 use offerlab_model::{Action, Actor, Call};
-use offerlab_scenario::{Automatic, CallSpec, Moment, Run, Step};
+use offerlab_scenario::{Automatic, CallSpec, Discovery, Moment, Run, Step};
 
 use crate::{Found, Question, Search, Shape, Witness, words};
 
@@ -30,11 +30,10 @@ pub(crate) fn tell(search: &mut Search, start: &Run, found: &Found) -> Option<Wi
     if shape == Shape::Recovery {
         actions.extend(search.sequel(found.question, &actions));
     }
-    let name = match (found.question, shape) {
-        (Question::Endings, _) | (_, Shape::Possibility) => "Example",
-        _ => "Counterexample",
-    };
+    let is_violation = found.question != Question::Endings && shape != Shape::Possibility;
+    let name = if is_violation { "Counterexample" } else { "Example" };
     let mut fresh = start.clone();
+    fresh.pin_search_start();
     fresh.fork(name.into(), true).ok()?;
     let script = script(&fresh, &actions)?;
     HOLDS.iter().find_map(|holds| {
@@ -71,6 +70,8 @@ pub(crate) fn tell(search: &mut Search, start: &Run, found: &Found) -> Option<Wi
             why += &words::repeats(after + round.start, after + round.end - 1);
         }
         run.set_note(step, &why);
+        let (_, title) = words::heading(search.problem(), found.question);
+        run.mark_discovery(step, Discovery { title, is_violation, is_shortest: found.is_shortest });
         Some(Witness {
             text: run.text(),
             step,

@@ -40,7 +40,8 @@ pub(crate) struct Flags {
     base: Option<String>,
 }
 
-pub(crate) fn check(input: &Input, run: Run, flags: &Flags) -> Result<ExitCode, String> {
+pub(crate) fn check(input: &Input, mut run: Run, flags: &Flags) -> Result<ExitCode, String> {
+    run.go_to_search_start();
     let options = Options {
         reductions: !flags.no_reductions,
         most_bytes: flags.max_memory.saturating_mul(1_000_000),

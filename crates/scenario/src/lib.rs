@@ -37,5 +37,5 @@ pub use parse::read_back::{check_actor_name, check_labels, check_name, check_rol
 pub use parse::{parse_condition, parse_design, parse_duration, parse_plan};
 pub use print::{Duration, Settings, Written, new_scenario};
 pub use resolve::Obstacle;
-pub use run::{Branch, Check, Redesigned, Run};
+pub use run::{Branch, Check, Discovery, Redesigned, Run};
 pub use step::{AgentChoice, Automatic, CallSpec, MessageRef, Step, Subject, TaskVerb, Verb};

@@ -8,6 +8,7 @@ mod operation;
 mod plan;
 pub(crate) mod read_back;
 mod rules;
+mod searching;
 mod step;
 mod words;
 
@@ -119,7 +120,7 @@ pub fn parse_duration(text: &str) -> Result<Millis, Diagnostic> {
 fn starts_statement(words: &Words) -> bool {
     words.peek().is_some_and(|word| {
         KEYWORDS.contains(&word)
-            || ["check", "design", "rival", "rules"].contains(&word)
+            || ["check", "design", "found", "rival", "rules", "search"].contains(&word)
             || find_actor(words.cluster, word).is_some()
     })
 }
@@ -136,6 +137,7 @@ struct Parser {
     forks: Vec<(Name, usize)>,
     cursor: Option<(Option<Name>, usize)>,
     has_steps: bool,
+    has_search_start: bool,
     /// The last statement was an ACCEPT that could not be read, so its operations are passed over.
     in_bad_accept: bool,
     /// A line that later ones rely on could not be read, so their errors would mean nothing.
@@ -273,6 +275,8 @@ impl Parser {
         self.has_steps = true;
         match words.peek() {
             Some("note" | "fork" | "cursor") => self.marker(words),
+            _ if words.eat_unless_actor("search") => self.search_start(words),
+            _ if words.eat_unless_actor("found") => words.discovery(),
             _ if words.eat("branch") => self.branch(words),
             _ if words.eat("expect") => words.condition().map(Statement::Expect),
             _ if words.eat("settle") => words.held_links().map(Statement::Settle),

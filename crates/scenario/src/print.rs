@@ -78,6 +78,11 @@ pub(crate) fn statement(statement: &Statement) -> String {
             match marker {
                 Marker::Note(text) => format!("note{} {text}", offset(text.starts_with('+'))),
                 Marker::Fork(branch) => format!("fork{} {}", offset(false), Escaped(*branch)),
+                Marker::Search => format!("search{} from here", offset(false)),
+                Marker::Found(it) => {
+                    let kind = if it.is_violation { "violation" } else { "example" };
+                    format!("found{}{} {kind} {}", offset(false), flag("shortest", it.is_shortest), it.title)
+                }
                 Marker::Cursor(branch) => {
                     format!("cursor{}{}", offset(false), option("on", branch.map(Escaped)))
                 }

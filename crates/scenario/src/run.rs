@@ -4,6 +4,7 @@ mod branch;
 mod lines;
 mod redesign;
 mod review;
+mod searching;
 mod text;
 
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use offerlab_resources::Name;
 
 pub use branch::{Branch, Check};
 pub use redesign::Redesigned;
+pub use searching::Discovery;
 
 use branch::Problem;
 

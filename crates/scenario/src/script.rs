@@ -4,7 +4,7 @@ use offerlab_model::{Cluster, Switch};
 use offerlab_resources::Name;
 
 use crate::plan::Plan;
-use crate::{Condition, MessageRef, Step};
+use crate::{Condition, Discovery, MessageRef, Step};
 
 /// The version in the first line of a scenario.
 pub(crate) const FORMAT: u32 = 1;
@@ -62,6 +62,9 @@ pub(crate) enum Marker {
     Fork(Name),
     /// With a branch, if that is not the one that the marker stands in.
     Cursor(Option<Name>),
+    /// Where a search starts.
+    Search,
+    Found(Discovery),
 }
 
 impl Statement {

@@ -3,6 +3,7 @@
 mod bounds;
 mod callout;
 mod claims;
+mod origin;
 mod plan;
 mod results;
 mod rules;
@@ -16,11 +17,12 @@ use yew::prelude::*;
 
 pub(crate) use callout::Callout;
 pub(crate) use plan::list_endings;
-pub(crate) use results::Results;
+pub(crate) use origin::Origin;
+use results::Results;
 pub(crate) use rules::RulesPanel;
 pub(crate) use search::{Search, SearchButtons, use_search};
 
-use crate::run::{Action, Desk, Dispatch, Shelf, Suggestion, Tab, use_dispatch};
+use crate::run::{Desk, Shelf, Suggestion, Tab};
 use crate::ui::{Button, Dialog, Pane, Shared};
 use bounds::Budget;
 use claims::{Claims, Properties};
@@ -75,8 +77,7 @@ pub(crate) struct SearchPanelProps {
 pub(crate) fn SearchPanel(
     SearchPanelProps { desk, shelf, search, suggestion }: &SearchPanelProps,
 ) -> Html {
-    let (dispatch, is_expanded, shows_limits) =
-        (use_dispatch(), use_state(|| false), use_state(|| false));
+    let (is_expanded, shows_limits) = (use_state(|| false), use_state(|| false));
     let (plan, open, close) = (desk.subject().plan(), shows_limits.setter(), shows_limits.setter());
     let foot = html! {
         <>
@@ -90,7 +91,7 @@ pub(crate) fn SearchPanel(
     html! {
         <Pane {foot}>
             <div class="checker">
-                <section><h2>{ "Try every ordering" }</h2>{ origin(&dispatch, desk) }</section>
+                <section><h2>{ "Try every ordering" }</h2><Origin {desk} /></section>
                 <Strategy {desk} shelf={*shelf} is_suggested={*suggestion == Suggestion::PickStrategy} />
                 <Budget plan={plan.clone()} {is_expanded} on_expand={move |is_expanded| expand.set(is_expanded)} />
                 if is_expanded {
@@ -109,27 +110,5 @@ pub(crate) fn SearchPanel(
                 </Dialog>
             }
         </Pane>
-    }
-}
-
-fn origin(dispatch: &Dispatch, desk: &Desk) -> Html {
-    let step = desk.subject().position();
-    let after_checkpoint = |action: Action| {
-        dispatch.calling(move |dispatch, _| {
-            dispatch.checkpoint();
-            dispatch.send(action.clone());
-        })
-    };
-    html! {
-        <p class="muted small origin">
-            if desk.found.is_some() {
-                { format!("The search still starts from step {step}. ") }
-                <Button class="link" onclick={after_checkpoint(Action::Revise(desk.subject().clone()))}>{ "Go back there" }</Button>
-                { " or " }
-                <Button class="link" onclick={after_checkpoint(Action::AdoptFound)}>{ "start from this moment" }</Button>
-            } else {
-                { format!("The search starts from the moment on show, step {step}.") }
-            }
-        </p>
     }
 }

@@ -45,8 +45,7 @@ pub(crate) fn list_endings(dispatch: &Dispatch) {
     };
     let sent = run.history().iter().rposition(|moment| is_accept(&moment.step));
     dispatch.checkpoint();
-    dispatch.send(Action::AdoptFound);
-    dispatch.send(Action::GoTo(sent.unwrap_or(0)));
+    dispatch.send(Action::StartSearchAt(sent.unwrap_or(0)));
     dispatch.send(Action::Enter(Mode::Check));
     change(dispatch, |plan| plan.endings = true);
 }

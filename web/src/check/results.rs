@@ -2,7 +2,7 @@
 
 use offerlab_explain::count;
 use offerlab_scenario::Run;
-use offerlab_wire::{Finding, Verdict, Witness};
+use offerlab_wire::{FailedExpectation, Finding, Report, Verdict, Witness};
 use yew::prelude::*;
 
 use super::search::{Job, Search, Status};
@@ -11,6 +11,7 @@ use crate::ui::{Button, Icon, Section, Shared, browser, notice};
 
 const APART: &str = "These are about Mesos, so they do not count against your scheduler. They get \
                      only a short search. One that holds here may break with other calls or faults.";
+const UNFIRED: &str = "Each has a mistake, or answers a fault that these bounds do not allow.";
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct ResultsProps {
@@ -47,25 +48,44 @@ pub(crate) fn Results(ResultsProps { desk, search }: &ResultsProps) -> Html {
             let back = html! { <Button class="link" {onclick}>{ "Go back to that" }</Button> };
             notice(
                 "Out of date.",
-                "These results are of the scenario as it was, or of another step. ",
+                "These results are of the scenario as it was, or from another start. ",
                 Some(back),
             )
         }
         _ => notice("Out of date.", "The rules have changed. Search again.", None),
     });
-    let is_idle = report.is_done
-        && !report.findings.iter().any(|it| it.counts)
-        && report.has_all_endings.is_none();
     html! {
         <div class={classes!("outcome", search.is_stale.then_some("stale"))}>
             <div class="boxed obstacle">{ obstacle }{ stale }</div>
             { progress(job) }
-            if is_idle {
-                <p class="small">{ "Nothing of yours was checked. Pick a strategy, or add a property." }</p>
-            }
+            { gaps(report) }
             { endings(&Rows { dispatch: &dispatch, job, shown: &shown }) }
             <Tallied {job} counts=true {shown} />
+            { unfired_rules(report) }
         </div>
+    }
+}
+
+/// What keeps the check as a whole from passing, whatever its properties say.
+fn gaps(report: &Report) -> Html {
+    let failures = report.failed_expectations.iter().map(|FailedExpectation { line, text, found }| {
+        notice("An expectation fails.", &format!("Line {line} says `{text}`, but {found}."), None)
+    });
+    let causes = report.not_checked.iter().map(|cause| notice("Not checked.", cause, None));
+    html! { <div class="boxed gaps">{ for failures.chain(causes) }</div> }
+}
+
+fn unfired_rules(report: &Report) -> Html {
+    let rules = report.unfired_rules.iter().map(|rule| {
+        html! { <li>{ format!("{}: ", rule.framework) }<code>{ &rule.text }</code></li> }
+    });
+    html! {
+        if !report.unfired_rules.is_empty() {
+            <Section title="Rules that never fired">
+                <p class="muted small about">{ UNFIRED }</p>
+                <ul class="small unfired">{ for rules }</ul>
+            </Section>
+        }
     }
 }
 
@@ -233,17 +253,18 @@ fn open(dispatch: &Dispatch, lead: Lead, from: (usize, usize)) {
 }
 
 fn tally<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
-    let mut counts = [0; 4];
+    let mut counts = [0; 5];
     for finding in findings {
         counts[match finding.verdict {
-            Verdict::Unfinished | Verdict::NotChecked => 3,
+            Verdict::Unfinished => 3,
+            Verdict::NotChecked => 4,
             _ if finding.is_question => 2,
             Verdict::Holds => 1,
             Verdict::Violated => 0,
         }] += 1;
     }
     let words =
-        ["violated", if counts[1] == 1 { "holds" } else { "hold" }, "answered", "not finished"];
+        ["violated", if counts[1] == 1 { "holds" } else { "hold" }, "answered", "not finished", "not checked"];
     let parts = counts.iter().zip(words).filter(|(count, _)| **count > 0);
     parts.map(|(count, word)| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
 }

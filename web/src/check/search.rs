@@ -71,9 +71,12 @@ impl Search {
 
 /// Of all that a verdict depends on, which leaves out titles, notes and other branches.
 fn fingerprint(run: &Run) -> u64 {
-    let steps: Vec<_> =
-        run.history().iter().filter_map(|moment| Some(moment.step.as_ref()?.to_string())).collect();
-    digest(&(new_scenario("", run.cluster()), run.plan().to_string(), steps))
+    let (branch, start) = run.search_start();
+    let moments = run.branches()[branch].moments()[..=start].iter();
+    let steps: Vec<_> = moments.filter_map(|moment| Some(moment.step.as_ref()?.to_string())).collect();
+    let checks = run.branches().iter().flat_map(|branch| &branch.checks);
+    let failures: Vec<_> = checks.filter(|it| it.failure.is_some()).map(|it| &it.text).collect();
+    digest(&(new_scenario("", run.cluster()), run.plan().to_string(), steps, failures))
 }
 
 /// With several frameworks, the Rules tab may be showing another's.
@@ -202,7 +205,7 @@ fn start(dispatch: &Dispatch, runner: &Runner, target: &Target, settings: &Setti
     let desk = dispatch.desk();
     let run = target.emit(desk.subject().clone()).ok().filter(|_| desk.unreadable_tab().is_none());
     if let Some((request, run)) = run.and_then(|run| Some((settings.request(run.text())?, run))) {
-        let (from, fingerprint) = ((run.branch_index(), run.position()), fingerprint(&run));
+        let (from, fingerprint) = (run.search_start(), fingerprint(&run));
         runner.start(
             storage_key(mode),
             Job { request, from, fingerprint, report: Report::default(), status: Status::Running },

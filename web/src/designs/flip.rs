@@ -29,6 +29,9 @@ pub(super) fn original(Desk { run, drafts, .. }: &Desk) -> Run {
     let flipped = drafts.get::<Flipped>(KEY).filter(|it| it.result == digest_of_whole(run));
     let mut original =
         flipped.and_then(|it| Run::open(&it.original).ok()).unwrap_or_else(|| Run::clone(run));
+    if original.is_for_checking() {
+        original.pin_search_start();
+    }
     let is_at_end = run.position() == run.branch().len();
     original.go_to(run.branch_index(), if is_at_end { usize::MAX } else { run.position() });
     original

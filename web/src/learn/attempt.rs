@@ -11,6 +11,8 @@ use crate::run::{Action, Desk, Dispatch, Mode, Play, Tab, rules, use_dispatch, u
 use crate::ui::Shared;
 
 const KEY: &str = "lesson";
+/// The scenario in which the reader has broken a challenge.
+const BREAK_KEY: &str = "lesson/break";
 const OTHER_GOAL: &str = "The challenge sets the `goal` and the `instances`. Put those lines back.";
 
 /// What the run itself does not show.
@@ -39,6 +41,8 @@ pub(crate) struct Attempt {
     pub(super) is_before_start: bool,
     /// Whether the branch goes on from here with a step after which the goals are out of reach.
     is_before_mistake: bool,
+    /// The search finds nothing in a challenge's repair, and yet this run beats it.
+    pub(super) relapse: Option<Shared<Run>>,
 }
 
 #[hook]
@@ -67,8 +71,13 @@ pub(crate) fn use_attempt(
             is_at_start: false,
             is_before_start: false,
             is_before_mistake: false,
+            relapse: None,
         };
-        attempt.judge(run, *is_found, *is_repaired);
+        if let Some(repaired) = is_repaired.then(|| attempt.study.repair_in(desk.subject()).ok()).flatten() {
+            let own_break = desk.drafts.get::<String>(BREAK_KEY);
+            attempt.relapse = attempt.study.relapse(&repaired, own_break.as_deref()).map(Shared::new);
+        }
+        attempt.judge(run, *is_found, *is_repaired && attempt.relapse.is_none());
         Some(Shared::new(attempt))
     });
     use_effect_with(Option::clone(&attempt), move |attempt| {
@@ -76,6 +85,9 @@ pub(crate) fn use_attempt(
             // A milestone is worth stopping for.
             dispatch.send(Action::Play(None));
             dispatch.keep(KEY, &attempt.memory);
+            if attempt.memory.steps != stored.steps {
+                dispatch.keep(BREAK_KEY, &dispatch.desk().run.text());
+            }
             if attempt.memory.is_finished {
                 attempt.record.emit(Achievement::Finished(attempt.lesson()));
             }

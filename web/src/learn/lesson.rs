@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::list::Whereabouts;
 use super::{Attempt, help, prediction};
 use crate::run::{Action, Dispatch, Suggestion, Tab, lesson_address, use_dispatch};
-use crate::ui::{Button, Icon, Pane, Section, Shared, browser, prose, quoted};
+use crate::ui::{Button, Icon, Pane, Section, Shared, browser, notice, prose, quoted};
 
 #[derive(PartialEq, Properties)]
 pub(crate) struct LessonPanelProps {
@@ -35,6 +35,11 @@ pub(crate) fn LessonPanel(props: &LessonPanelProps) -> Html {
         () if is_repairing => browser::reveal(".lesson .repair"),
         () => {}
     });
+    use_effect_with(attempt.relapse.is_some(), |&has_relapse| {
+        if has_relapse {
+            browser::reveal(".relapse");
+        }
+    });
     let foot = html! {
         <>
             { primary(&dispatch, props) }
@@ -59,11 +64,25 @@ pub(crate) fn LessonPanel(props: &LessonPanelProps) -> Html {
                     <div class="row repair">
                         <Button onclick={dispatch.on(Action::ShowTab(Tab::Rules))}>{ "Edit the rules" }</Button>
                     </div>
+                    <div class="boxed relapse" role="status">{ relapse(&dispatch, attempt) }</div>
                     { props.search_results.clone() }
                 }
             </div>
         </Pane>
     }
+}
+
+fn relapse(dispatch: &Dispatch, attempt: &Attempt) -> Option<Html> {
+    let run = attempt.relapse.clone()?;
+    let onclick = dispatch.calling(move |dispatch, _| {
+        dispatch.checkpoint();
+        dispatch.send(Action::Revise(run.clone()));
+    });
+    let words = format!(
+        "The search finds nothing, but it has no clock. With the break played again, no task runs within {}. ",
+        Duration(attempt.study.patience)
+    );
+    Some(notice("The break still works.", &words, Some(html! { <Button class="link" {onclick}>{ "Open that run" }</Button> })))
 }
 
 fn goals(attempt: &Attempt) -> Html {

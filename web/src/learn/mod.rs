@@ -9,6 +9,7 @@ mod lesson;
 mod list;
 mod prediction;
 mod progress;
+mod replay;
 mod study;
 mod way;
 

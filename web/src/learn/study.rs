@@ -1,15 +1,20 @@
 //! Judging a reader's run against a lesson's goals.
 
-use offerlab_content::{Claim, Lesson};
-use offerlab_scenario::{Condition, Diagnostic, History, Run, Step, Verb, parse_condition};
+use std::mem::{Discriminant, discriminant};
 
+use offerlab_content::{Claim, Lesson};
+use offerlab_model::{Crash, Fact, Millis};
+use offerlab_scenario::{Condition, Diagnostic, History, Run, Step, Verb, parse_condition, parse_duration};
+
+use super::replay::relapse;
 use super::way::Move;
 use crate::run::{lesson_start, rules};
 
 /// How many steps back to look for one from which the goals can still be reached.
 const FURTHEST_BACK: usize = 40;
-/// In place of a condition, for a challenge's last goal. Only a search can judge it.
-const REPAIRED: &str = "repaired";
+/// In place of a condition, for a challenge's last goal. A span of time follows.
+const REPAIRED: &str = "repaired within ";
+const OTHER_ABORT: &str = "Something has aborted, for another reason than this lesson is about.";
 
 /// A lesson with its conditions and its solution read.
 pub struct Study {
@@ -22,6 +27,12 @@ pub struct Study {
     pub fewest: Option<usize>,
     /// Each goal, and the ways to miss it.
     goals: Vec<(Condition, Vec<Condition>)>,
+    /// In a challenge, how soon after a break the repaired scheduler's task must run.
+    pub(super) patience: Millis,
+    /// Each answer to the question, and whether it is the right one.
+    answers: Vec<(Condition, bool)>,
+    /// Why processes abort in the solution.
+    aborts: Vec<Discriminant<Crash>>,
     pub(super) solution: Vec<Move>,
 }
 
@@ -60,16 +71,21 @@ impl Study {
             parse_condition(scored(claim).1, start.cluster()).map_err(|error| vec![error])
         };
         let mut goals = Vec::new();
-        for goal in lesson.goals.iter().filter(|goal| goal.claim.condition != REPAIRED) {
+        for goal in lesson.goals.iter().filter(|goal| !goal.claim.condition.starts_with(REPAIRED)) {
             goals.push((
                 read(&goal.claim)?,
                 goal.misses.iter().map(read).collect::<Result<_, _>>()?,
             ));
         }
+        let answers = lesson.choices.iter().map(|it| read(&it.claim).map(|claim| (claim, it.is_right)));
+        let answers = answers.collect::<Result<_, _>>()?;
+        let patience = lesson.goals.iter().find_map(|goal| goal.claim.condition.strip_prefix(REPAIRED));
+        let patience = parse_duration(patience.unwrap_or("0")).map_err(|error| vec![error])?;
+        let aborts = aborts_in(solution.history()).collect();
         let solution =
             Move::all(solution.branch().moments().get(start.position()..).unwrap_or_default());
         let fewest = lesson.goals.iter().find_map(|goal| scored(&goal.claim).0);
-        Ok(Self { lesson, start, draft, fewest, goals, solution })
+        Ok(Self { lesson, start, draft, fewest, goals, patience, answers, aborts, solution })
     }
 
     /// After how many steps the goals were first met together.
@@ -84,6 +100,12 @@ impl Study {
         let run = rules::replace(&self.start, framework, Some(source), self.start.plan()).ok()?;
         let (old, new) = (rules::of(&self.start, framework)?, rules::of(&run, framework)?);
         (old.goal == new.goal && old.instances == new.instances).then_some(run)
+    }
+
+    /// A run in which a break still beats the `repaired` rules: the reader's own, or the lesson's.
+    pub fn relapse(&self, repaired: &Run, own_break: Option<&str>) -> Option<Run> {
+        let mut breaks = own_break.into_iter().chain([&*self.lesson.solution]).filter_map(|text| Run::open(text).ok());
+        breaks.find_map(|broken| relapse(repaired, broken.history(), self.patience))
     }
 
     /// Whether the run still begins as the lesson's does.
@@ -128,16 +150,34 @@ impl Study {
     }
 
     pub(super) fn met(&self, history: &History) -> Vec<bool> {
-        self.goals.iter().map(|(goal, _)| goal.holds(history)).collect()
+        let mut met: Vec<_> = self.goals.iter().map(|(goal, _)| goal.holds(history)).collect();
+        // A lesson ends only on a run that its verdict describes. A challenge may be broken in any way.
+        if let (false, None, Some(last)) = (met.contains(&false), self.fewest, met.len().checked_sub(1)) {
+            let is_answered = self.answers.iter().all(|(answer, is_right)| answer.holds(history) == *is_right);
+            met[last] = is_answered && !self.has_other_abort(history);
+        }
+        met
+    }
+
+    fn has_other_abort(&self, history: &History) -> bool {
+        self.fewest.is_none() && aborts_in(history).any(|cause| !self.aborts.contains(&cause))
     }
 
     /// Why a goal that is not met can no longer be.
     pub(super) fn miss(&self, history: &History, met: &[bool]) -> Option<&'static str> {
-        (0..self.goals.len()).filter(|&goal| !met[goal]).find_map(|goal| {
+        let missed = (0..self.goals.len()).filter(|&goal| !met[goal]).find_map(|goal| {
             let at = self.goals[goal].1.iter().position(|miss| miss.holds(history))?;
             Some(self.lesson.goals[goal].misses[at].text.as_str())
-        })
+        });
+        missed.or_else(|| self.has_other_abort(history).then_some(OTHER_ABORT))
     }
+}
+
+fn aborts_in(history: &History) -> impl Iterator<Item = Discriminant<Crash>> {
+    history.iter().flat_map(|moment| moment.events()).filter_map(|(event, _)| match &event.fact {
+        Fact::Crashed(cause) if cause.is_abort() => Some(discriminant(cause)),
+        _ => None,
+    })
 }
 
 /// Splits `fewest 3: CONDITION`.

@@ -131,7 +131,7 @@ fn next_moment(history: &History, moves: &mut Vec<Move>) -> Option<Moment> {
 }
 
 /// A message step with only the upper-case words of its label: its kind, and not its names.
-fn nameless(step: &Step) -> Step {
+pub(super) fn nameless(step: &Step) -> Step {
     let mut step = step.clone();
     if let Step::Message { message, .. } = &mut step {
         message.words.retain(|word| word.starts_with(|c: char| c.is_ascii_uppercase()));

@@ -34,6 +34,8 @@ pub(crate) enum Action {
     Reword(Shared<Run>),
     /// Sets the run aside for one that a search has found.
     ShowFound(Shared<Run>, Shared<Found>),
+    /// Searches start at this step of the branch on show.
+    StartSearchAt(usize),
     /// The run that was found becomes the user's own.
     AdoptFound,
     Enter(Mode),
@@ -101,6 +103,11 @@ impl Desk {
                 self.shows_description = false;
                 self.spotlight.turn_to_step(self.run.now());
             }
+            Action::StartSearchAt(step) => {
+                self.go_to(self.run.branch_index(), step);
+                self.run.edit().start_search_here();
+                self.found = None;
+            }
             Action::AdoptFound => (self.found, self.origin) = (None, None),
             Action::Enter(mode) => self.enter(mode),
 
@@ -126,6 +133,10 @@ impl Desk {
         self.notice.take_if(|notice| notice.is_error);
         let size = |run: &Run| run.branches().iter().map(|branch| branch.len()).sum::<usize>();
         let before = size(&self.run);
+        // Looking around must not change what is checked. A challenge has its own start.
+        if self.mode == Mode::Check || (self.mode == Mode::Playground && self.run.is_for_checking()) {
+            self.run.edit().pin_search_start();
+        }
         if let Err(obstacle) = how(self.run.edit()) {
             let words = format!("That is not possible now: {}.", obstacle.message);
             self.notice = Some(Notice::error(words));

@@ -172,7 +172,7 @@ impl Desk {
         self.notice.as_ref().is_some_and(|notice| notice.is_error)
     }
 
-    /// The run that a search starts from.
+    /// The user's own run, which is what a search is of.
     pub(crate) fn subject(&self) -> &Shared<Run> {
         self.found.as_ref().map_or(&self.run, |found| &found.subject)
     }

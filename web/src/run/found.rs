@@ -11,7 +11,6 @@ pub(crate) struct Found {
     pub(crate) subject: Shared<Run>,
     /// The branch and step at which its search began.
     pub(crate) from: (usize, usize),
-    /// A link does not hold this.
     pub(crate) lead: Option<Lead>,
 }
 
@@ -23,4 +22,24 @@ pub(crate) struct Lead {
     /// The branch of the run that holds what was found.
     pub(crate) branch: usize,
     pub(crate) witness: Witness,
+}
+
+impl Found {
+    /// As the run's own text tells it, which is all that a link holds.
+    pub(super) fn in_text(run: &Run) -> Self {
+        let from = run.search_start();
+        let lead = run.discovery().map(|(step, discovery)| {
+            let why = run.notes().into_iter().rfind(|(at, _)| *at == step).map(|(_, note)| note.to_owned());
+            let (steps, is_shortest) = (step.saturating_sub(from.1), discovery.is_shortest);
+            Lead {
+                title: discovery.title.clone(),
+                is_violation: discovery.is_violation,
+                branch: run.branch_index(),
+                witness: Witness { text: run.text(), step, steps, is_shortest, why: why.unwrap_or_default() },
+            }
+        });
+        let mut subject = run.clone();
+        subject.go_to_search_start();
+        Self { subject: Shared::new(subject), from, lead }
+    }
 }

@@ -66,11 +66,17 @@ impl Desk {
     fn open_route(&mut self, route: Route, library: &'static Library) -> Result<(), Refusal> {
         match route {
             Route::Welcome => self.open_in(Mode::Playground, read(Ok(WELCOME.to_owned()))?),
-            Route::Link(link) => self.open_to_read(read(link)?),
+            Route::Link(link) => match read(link)? {
+                run if run.discovery().is_some() => self.open_in_check(run, None),
+                run => self.open_to_read(run),
+            },
             Route::Scenario(name) => {
                 let entry = library.gallery.iter().find(|entry| entry.name == name);
                 let entry = entry.ok_or_else(|| lacks("a scenario that is not in the gallery"))?;
                 let mut run = read(Ok(entry.text.clone()))?;
+                if run.is_for_checking() {
+                    run.pin_search_start();
+                }
                 run.go_to(0, 0);
                 self.open_to_read(run);
             }
@@ -86,16 +92,7 @@ impl Desk {
                 }
             }
             Route::Check(None, _) => self.enter(Mode::Check),
-            Route::Check(Some(link), from) => {
-                self.open_in(Mode::Check, read(link)?);
-                self.found = from.map(|from| {
-                    let mut subject = self.run.clone();
-                    subject.edit().go_to(from.0, from.1);
-                    Shared::new(Found { subject, from, lead: None })
-                });
-                // On a phone, what was found matters more than the panel.
-                self.is_panel_open.take_if(|_| from.is_some());
-            }
+            Route::Check(Some(link), from) => self.open_in_check(read(link)?, from),
             // The store has chosen a lesson for the first, and `follow` has dealt with the second.
             Route::Tutorial | Route::Guide(_) => {}
         }
@@ -110,6 +107,22 @@ impl Desk {
         if mode != self.mode {
             self.enter(mode);
         }
+    }
+
+    /// `from` is where the search began that found this run, if the address says so.
+    fn open_in_check(&mut self, mut run: Run, from: Option<(usize, usize)>) {
+        if let Some((branch, step)) = from.filter(|&from| from != run.search_start()) {
+            let cursor = (run.branch_index(), run.position());
+            run.go_to(branch, step);
+            run.start_search_here();
+            run.go_to(cursor.0, cursor.1);
+        }
+        let found = (from.is_some() || run.discovery().is_some()).then(|| Shared::new(Found::in_text(&run)));
+        let has_description = !run.description().is_empty();
+        self.open_in(Mode::Check, run);
+        // On a phone, what was found matters more than the panel.
+        self.is_panel_open.take_if(|_| found.is_some());
+        (self.found, self.shows_description) = (found, has_description);
     }
 
     fn open_to_read(&mut self, run: Run) {

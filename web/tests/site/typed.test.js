@@ -10,7 +10,7 @@ const SENT = `${WELCOME}shop accept o1\n  reserve r1 disk@p1:61440\n  launch web
 
 async function undo(tab) {
   await tab.clickAmong(".banner button", "Undo");
-  await tab.lacks(".banner [aria-label=Dismiss]");
+  await tab.says(".banner", "Redo");
 }
 
 withTab("Discard returns to the text before the first key, and can itself be undone", async (tab) => {

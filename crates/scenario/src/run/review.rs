@@ -37,11 +37,6 @@ impl Run {
         let rules = starts.take_while(|(word, _)| *word != Some("end"));
         rules.filter(|(word, _)| matches!(word, Some("in" | "on"))).map(|(_, line)| line).collect()
     }
-
-    /// Whether a line of the text puts the start of a search where the cursor is.
-    pub fn has_chosen_start(&self) -> bool {
-        self.marked_cursor() == Some((self.branch, self.position))
-    }
 }
 
 fn states(line: &str, claim: &Claim) -> bool {

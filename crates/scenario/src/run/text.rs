@@ -114,7 +114,7 @@ impl Run {
 }
 
 /// Free text as lines that are sure to read back.
-fn lines_of(text: &str) -> impl Iterator<Item = String> {
+pub(super) fn lines_of(text: &str) -> impl Iterator<Item = String> {
     let lines = text
         .split(['\n', '\r'])
         .map(|line| line.chars().take(limits::LINE_BYTES / 5).collect::<String>());
