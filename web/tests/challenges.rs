@@ -112,7 +112,8 @@ fn a_repair_cannot_give_up_or_change_the_check() {
 }
 
 fn is_accepted(study: &Study, rules: &str) -> bool {
-    verdict(study, rules) == Verdict::Holds && study.relapse(&study.with_repair(rules).unwrap(), None).is_none()
+    verdict(study, rules) == Verdict::Holds
+        && study.relapse(&study.with_repair(rules).unwrap(), None).is_none()
 }
 
 #[test]

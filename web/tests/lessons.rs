@@ -251,12 +251,21 @@ fn each_state_and_reason_in_a_closing_text_or_hint_occurs_in_its_run() {
             let steps: String = steps.map(|step| format!("{step}\n")).collect();
             runs.push(Run::open(&format!("{repair}{steps}settle\nwait 1m\nsettle\n")).unwrap());
         }
-        let steps = runs.iter().flat_map(|run| (1..=run.position()).map(|step| &run.history()[..=step]));
-        let story: String = steps.map(|it| format!("{} {}", it.last().unwrap().step.as_ref().unwrap(), why(it).text)).collect();
+        let steps =
+            runs.iter().flat_map(|run| (1..=run.position()).map(|step| &run.history()[..=step]));
+        let story: String = steps
+            .map(|it| format!("{} {}", it.last().unwrap().step.as_ref().unwrap(), why(it).text))
+            .collect();
         let hints = lesson.goals.iter().flat_map(|goal| &goal.hints);
-        let words = hints.chain([&lesson.afterwards]).flat_map(|it| it.split(|c: char| !c.is_ascii_uppercase() && c != '_'));
-        let named = words.filter(|word| ["TASK_", "OPERATION_", "REASON_"].iter().any(|it| word.starts_with(it)));
-        unseen.extend(named.filter(|word| !story.contains(word)).map(|word| (lesson.name.as_str(), word)));
+        let words = hints
+            .chain([&lesson.afterwards])
+            .flat_map(|it| it.split(|c: char| !c.is_ascii_uppercase() && c != '_'));
+        let named = words.filter(|word| {
+            ["TASK_", "OPERATION_", "REASON_"].iter().any(|it| word.starts_with(it))
+        });
+        unseen.extend(
+            named.filter(|word| !story.contains(word)).map(|word| (lesson.name.as_str(), word)),
+        );
     }
     unseen.dedup();
     assert_eq!(unseen, NAMED_AS_ADVICE);

@@ -81,7 +81,12 @@ pub(crate) fn statement(statement: &Statement) -> String {
                 Marker::Search => format!("search{} from here", offset(false)),
                 Marker::Found(it) => {
                     let kind = if it.is_violation { "violation" } else { "example" };
-                    format!("found{}{} {kind} {}", offset(false), flag("shortest", it.is_shortest), it.title)
+                    format!(
+                        "found{}{} {kind} {}",
+                        offset(false),
+                        flag("shortest", it.is_shortest),
+                        it.title
+                    )
                 }
                 Marker::Cursor(branch) => {
                     format!("cursor{}{}", offset(false), option("on", branch.map(Escaped)))

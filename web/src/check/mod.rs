@@ -16,9 +16,9 @@ use offerlab_scenario::plan::Property;
 use yew::prelude::*;
 
 pub(crate) use callout::Callout;
+use origin::Origin;
 pub(crate) use plan::list_endings;
-pub(crate) use origin::Origin;
-use results::Results;
+pub(crate) use results::Results;
 pub(crate) use rules::RulesPanel;
 pub(crate) use search::{Search, SearchButtons, use_search};
 

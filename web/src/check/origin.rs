@@ -15,8 +15,13 @@ pub(super) fn Origin(OriginProps { desk }: &OriginProps) -> Html {
     let (dispatch, subject) = (use_dispatch(), desk.subject());
     let (branch, step) = subject.search_start();
     let own = &subject.branches()[branch];
-    let of_branch = if own.start() < step && branch > 0 { format!(" of branch {}", own.name) } else { String::new() };
-    let is_on_show = desk.found.is_none() && Shared(own.moments()[step].clone()) == Shared(desk.run.now().clone());
+    let of_branch = if own.start() < step && branch > 0 {
+        format!(" of branch {}", own.name)
+    } else {
+        String::new()
+    };
+    let is_on_show = desk.found.is_none()
+        && Shared(own.moments()[step].clone()) == Shared(desk.run.now().clone());
     let start = subject.clone();
     let go_there = dispatch.calling(move |dispatch, _| {
         if dispatch.desk().found.is_some() {

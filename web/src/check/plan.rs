@@ -1,7 +1,7 @@
 //! Changes to the scenario's `check` lines.
 
 use offerlab_scenario::plan::{Allowance, FaultKind, Plan, Property};
-use offerlab_scenario::{CallSpec, Step, parse_plan};
+use offerlab_scenario::{CallSpec, Run, Step, parse_plan};
 use yew::Callback;
 
 use crate::run::{Action, Dispatch, Mode, Notice};
@@ -12,12 +12,25 @@ pub(super) fn write(dispatch: &Dispatch, lines: &str) -> Result<(), String> {
     let mut run = desk.subject().clone();
     let plan = parse_plan(lines, run.cluster())
         .map_err(|error| format!("{}. {}", error.message, error.help))?;
+    let mistakes_before = mistakes(&run).len();
     run.edit().set_plan(plan);
+    // One that the text already had must not stand in the way of other changes.
+    if let Some(mistake) = mistakes(&run).into_iter().nth(mistakes_before) {
+        return Err(mistake);
+    }
     if desk.found.is_some() {
         dispatch.checkpoint();
     }
     dispatch.send(Action::Revise(run));
     Ok(())
+}
+
+/// What the text shows to be wrong with the user's own conditions, in sentences.
+fn mistakes(run: &Run) -> Vec<String> {
+    let mut start = run.clone();
+    start.go_to_search_start();
+    let errors = start.condition_errors();
+    errors.iter().map(|error| format!("{}. {}", error.message, error.help)).collect()
 }
 
 fn change(dispatch: &Dispatch, how: impl FnOnce(&mut Plan)) {

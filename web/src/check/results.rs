@@ -68,9 +68,14 @@ pub(crate) fn Results(ResultsProps { desk, search }: &ResultsProps) -> Html {
 
 /// What keeps the check as a whole from passing, whatever its properties say.
 fn gaps(report: &Report) -> Html {
-    let failures = report.failed_expectations.iter().map(|FailedExpectation { line, text, found }| {
-        notice("An expectation fails.", &format!("Line {line} says `{text}`, but {found}."), None)
-    });
+    let failures =
+        report.failed_expectations.iter().map(|FailedExpectation { line, text, found }| {
+            notice(
+                "An expectation fails.",
+                &format!("Line {line} says `{text}`, but {found}."),
+                None,
+            )
+        });
     let causes = report.not_checked.iter().map(|cause| notice("Not checked.", cause, None));
     html! { <div class="boxed gaps">{ for failures.chain(causes) }</div> }
 }
@@ -263,8 +268,13 @@ fn tally<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
             Verdict::Violated => 0,
         }] += 1;
     }
-    let words =
-        ["violated", if counts[1] == 1 { "holds" } else { "hold" }, "answered", "not finished", "not checked"];
+    let words = [
+        "violated",
+        if counts[1] == 1 { "holds" } else { "hold" },
+        "answered",
+        "not finished",
+        "not checked",
+    ];
     let parts = counts.iter().zip(words).filter(|(count, _)| **count > 0);
     parts.map(|(count, word)| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
 }

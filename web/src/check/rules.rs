@@ -25,7 +25,7 @@ const FIRST_RULES: &str = "  goal running
     decline refuse 1h
 ";
 
-const SYNTAX: [(&str, &str); 6] = [
+const SYNTAX: [(&str, &str); 7] = [
     (
         "Declare",
         "`goal running on volume`, `state Waiting deadline 30s`, `ids id`, `stored state, id`",
@@ -33,15 +33,16 @@ const SYNTAX: [(&str, &str); 6] = [
     ("A rule", "`in Waiting on TRIGGER`, then its actions. The first rule that fits is taken."),
     (
         "Triggers",
-        "`offer has cpus:1 and lacks reservation`, `task web ended`, `operation r$id failed`, \
-         `deadline`, `subscribed`, `rescind`, `agent lost`",
+        "`offer has cpus:1 and lacks reservation`, `task web ended`, \
+         `task web TASK_DROPPED REASON_RESOURCES_UNKNOWN`, `operation r$id failed`, `deadline`, `subscribed`, `rescind`, `agent lost`",
     ),
     (
         "Calls",
-        "`accept`, `decline refuse 5s`, `suppress`, `revive`, `reconcile task web`, \
+        "`accept`, `decline refuse 5s`, `suppress`, `revive`, `subscribe`, `reconcile task web`, \
          `reconcile operation r$id`, `kill web`",
     ),
     ("In accept", "`reserve r$id cpus:1 labels id=$id`, `launch web cpus:1 from offer`, `release`"),
+    ("Uninstall", "`goal running then uninstalled`, the trigger `uninstall`, the call `teardown`"),
     ("Memory", "`goto Waiting`, `new id`, `forget id`. Only what is `stored` survives a restart."),
 ];
 

@@ -73,7 +73,8 @@ impl Search {
 fn fingerprint(run: &Run) -> u64 {
     let (branch, start) = run.search_start();
     let moments = run.branches()[branch].moments()[..=start].iter();
-    let steps: Vec<_> = moments.filter_map(|moment| Some(moment.step.as_ref()?.to_string())).collect();
+    let steps: Vec<_> =
+        moments.filter_map(|moment| Some(moment.step.as_ref()?.to_string())).collect();
     let checks = run.branches().iter().flat_map(|branch| &branch.checks);
     let failures: Vec<_> = checks.filter(|it| it.failure.is_some()).map(|it| &it.text).collect();
     digest(&(new_scenario("", run.cluster()), run.plan().to_string(), steps, failures))

@@ -73,9 +73,12 @@ pub(crate) fn use_attempt(
             is_before_mistake: false,
             relapse: None,
         };
-        if let Some(repaired) = is_repaired.then(|| attempt.study.repair_in(desk.subject()).ok()).flatten() {
+        if let Some(repaired) =
+            is_repaired.then(|| attempt.study.repair_in(desk.subject()).ok()).flatten()
+        {
             let own_break = desk.drafts.get::<String>(BREAK_KEY);
-            attempt.relapse = attempt.study.relapse(&repaired, own_break.as_deref()).map(Shared::new);
+            attempt.relapse =
+                attempt.study.relapse(&repaired, own_break.as_deref()).map(Shared::new);
         }
         attempt.judge(run, *is_found, *is_repaired && attempt.relapse.is_none());
         Some(Shared::new(attempt))

@@ -1,6 +1,7 @@
 //! A lesson's panel: its text, the prediction, the goals and the hints.
 
 use offerlab_explain::count;
+use offerlab_scenario::Duration;
 use yew::prelude::*;
 
 use super::list::Whereabouts;
@@ -82,7 +83,11 @@ fn relapse(dispatch: &Dispatch, attempt: &Attempt) -> Option<Html> {
         "The search finds nothing, but it has no clock. With the break played again, no task runs within {}. ",
         Duration(attempt.study.patience)
     );
-    Some(notice("The break still works.", &words, Some(html! { <Button class="link" {onclick}>{ "Open that run" }</Button> })))
+    Some(notice(
+        "The break still works.",
+        &words,
+        Some(html! { <Button class="link" {onclick}>{ "Open that run" }</Button> }),
+    ))
 }
 
 fn goals(attempt: &Attempt) -> Html {

@@ -35,7 +35,8 @@ pub(super) fn relapse(repaired: &Run, broken: &History, patience: Millis) -> Opt
 }
 
 fn deliver(run: &mut Run) -> bool {
-    run.position() < MOST_STEPS && run.now().next_delivery().is_some_and(|step| run.act(&step).is_ok())
+    run.position() < MOST_STEPS
+        && run.now().next_delivery().is_some_and(|step| run.act(&step).is_ok())
 }
 
 /// The repair may send other messages, under other names. A fault waits until it fits.
@@ -58,5 +59,8 @@ fn take_like(run: &mut Run, step: &Step) -> bool {
         }
         _ => None,
     };
-    [step.clone(), nameless(step)].into_iter().chain(with_any_task).any(|step| run.act(&step).is_ok())
+    [step.clone(), nameless(step)]
+        .into_iter()
+        .chain(with_any_task)
+        .any(|step| run.act(&step).is_ok())
 }

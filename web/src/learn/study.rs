@@ -4,7 +4,9 @@ use std::mem::{Discriminant, discriminant};
 
 use offerlab_content::{Claim, Lesson};
 use offerlab_model::{Crash, Fact, Millis};
-use offerlab_scenario::{Condition, Diagnostic, History, Run, Step, Verb, parse_condition, parse_duration};
+use offerlab_scenario::{
+    Condition, Diagnostic, History, Run, Step, Verb, parse_condition, parse_duration,
+};
 
 use super::replay::relapse;
 use super::way::Move;
@@ -77,9 +79,11 @@ impl Study {
                 goal.misses.iter().map(read).collect::<Result<_, _>>()?,
             ));
         }
-        let answers = lesson.choices.iter().map(|it| read(&it.claim).map(|claim| (claim, it.is_right)));
+        let answers =
+            lesson.choices.iter().map(|it| read(&it.claim).map(|claim| (claim, it.is_right)));
         let answers = answers.collect::<Result<_, _>>()?;
-        let patience = lesson.goals.iter().find_map(|goal| goal.claim.condition.strip_prefix(REPAIRED));
+        let patience =
+            lesson.goals.iter().find_map(|goal| goal.claim.condition.strip_prefix(REPAIRED));
         let patience = parse_duration(patience.unwrap_or("0")).map_err(|error| vec![error])?;
         let aborts = aborts_in(solution.history()).collect();
         let solution =
@@ -104,7 +108,10 @@ impl Study {
 
     /// A run in which a break still beats the `repaired` rules: the reader's own, or the lesson's.
     pub fn relapse(&self, repaired: &Run, own_break: Option<&str>) -> Option<Run> {
-        let mut breaks = own_break.into_iter().chain([&*self.lesson.solution]).filter_map(|text| Run::open(text).ok());
+        let mut breaks = own_break
+            .into_iter()
+            .chain([&*self.lesson.solution])
+            .filter_map(|text| Run::open(text).ok());
         breaks.find_map(|broken| relapse(repaired, broken.history(), self.patience))
     }
 
@@ -152,8 +159,11 @@ impl Study {
     pub(super) fn met(&self, history: &History) -> Vec<bool> {
         let mut met: Vec<_> = self.goals.iter().map(|(goal, _)| goal.holds(history)).collect();
         // A lesson ends only on a run that its verdict describes. A challenge may be broken in any way.
-        if let (false, None, Some(last)) = (met.contains(&false), self.fewest, met.len().checked_sub(1)) {
-            let is_answered = self.answers.iter().all(|(answer, is_right)| answer.holds(history) == *is_right);
+        if let (false, None, Some(last)) =
+            (met.contains(&false), self.fewest, met.len().checked_sub(1))
+        {
+            let is_answered =
+                self.answers.iter().all(|(answer, is_right)| answer.holds(history) == *is_right);
             met[last] = is_answered && !self.has_other_abort(history);
         }
         met

@@ -134,7 +134,8 @@ impl Desk {
         let size = |run: &Run| run.branches().iter().map(|branch| branch.len()).sum::<usize>();
         let before = size(&self.run);
         // Looking around must not change what is checked. A challenge has its own start.
-        if self.mode == Mode::Check || (self.mode == Mode::Playground && self.run.is_for_checking()) {
+        if self.mode == Mode::Check || (self.mode == Mode::Playground && self.run.is_for_checking())
+        {
             self.run.edit().pin_search_start();
         }
         if let Err(obstacle) = how(self.run.edit()) {

@@ -29,13 +29,23 @@ impl Found {
     pub(super) fn in_text(run: &Run) -> Self {
         let from = run.search_start();
         let lead = run.discovery().map(|(step, discovery)| {
-            let why = run.notes().into_iter().rfind(|(at, _)| *at == step).map(|(_, note)| note.to_owned());
+            let why = run
+                .notes()
+                .into_iter()
+                .rfind(|(at, _)| *at == step)
+                .map(|(_, note)| note.to_owned());
             let (steps, is_shortest) = (step.saturating_sub(from.1), discovery.is_shortest);
             Lead {
                 title: discovery.title.clone(),
                 is_violation: discovery.is_violation,
                 branch: run.branch_index(),
-                witness: Witness { text: run.text(), step, steps, is_shortest, why: why.unwrap_or_default() },
+                witness: Witness {
+                    text: run.text(),
+                    step,
+                    steps,
+                    is_shortest,
+                    why: why.unwrap_or_default(),
+                },
             }
         });
         let mut subject = run.clone();

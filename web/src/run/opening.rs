@@ -117,7 +117,8 @@ impl Desk {
             run.start_search_here();
             run.go_to(cursor.0, cursor.1);
         }
-        let found = (from.is_some() || run.discovery().is_some()).then(|| Shared::new(Found::in_text(&run)));
+        let found = (from.is_some() || run.discovery().is_some())
+            .then(|| Shared::new(Found::in_text(&run)));
         let has_description = !run.description().is_empty();
         self.open_in(Mode::Check, run);
         // On a phone, what was found matters more than the panel.

@@ -49,6 +49,11 @@ pub(super) fn Banners(BannersProps { desk, is_brief }: &BannersProps) -> Html {
                     }
                 </div>
             }
+            if run.branch().is_restless && desk.tab != Tab::Text {
+                <div class="banner" role="status">
+                    <p tabindex="0">{ marked("The rules never come to rest, so a `settle` stopped with messages in flight.") }</p>
+                </div>
+            }
         </>
     }
 }

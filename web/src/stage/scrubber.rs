@@ -25,7 +25,10 @@ pub(super) fn Scrubber(ScrubberProps { run }: &ScrubberProps) -> Html {
     let is_fault = |step: &usize| {
         matches!(
             moments[*step].step,
-            Some(Step::Fault { .. } | Step::Message { verb: Verb::Drop | Verb::Delay | Verb::Duplicate, .. })
+            Some(
+                Step::Fault { .. }
+                    | Step::Message { verb: Verb::Drop | Verb::Delay | Verb::Duplicate, .. }
+            )
         )
     };
     let faults = (0..=end).rev().filter(is_fault).take(MOST_MARKS);

@@ -80,7 +80,8 @@ impl Branch {
         let step = match &placed.entry.statement {
             Statement::Step(step) => step,
             // What a search has found under one design says nothing of another.
-            Statement::Design | Statement::Marker { marker: Marker::Cursor(_) | Marker::Found(_), .. } => {
+            Statement::Design
+            | Statement::Marker { marker: Marker::Cursor(_) | Marker::Found(_), .. } => {
                 let comment = entry.text.find(" #").map_or("", |at| &entry.text[at + 1..]);
                 (entry.text, entry.statement) = (comment.to_owned(), Statement::Declaration);
                 self.replay(entry, budget);

@@ -26,7 +26,8 @@ impl Run {
     }
 
     fn marked_search_start(&self) -> Option<(usize, usize)> {
-        self.marked(|marker| matches!(marker, Marker::Search)).map(|(branch, step, ..)| (branch, step))
+        self.marked(|marker| matches!(marker, Marker::Search))
+            .map(|(branch, step, ..)| (branch, step))
     }
 
     /// The branch and step of the `search from here` line, or else of the cursor.
@@ -51,7 +52,9 @@ impl Run {
 
     fn start_search_at(&mut self, step: usize) {
         let lines = self.branches.iter_mut().flat_map(|branch| &mut branch.lines);
-        lines.filter(|line| matches!(line.marker(), Some(Marker::Search))).for_each(|line| line.erase());
+        lines
+            .filter(|line| matches!(line.marker(), Some(Marker::Search)))
+            .for_each(|line| line.erase());
         let owner = self.owner(step);
         self.branches[owner].mark(step, Marker::Search);
         self.renumber();
@@ -62,7 +65,11 @@ impl Run {
     pub fn pin_search_start(&mut self) {
         if self.marked_search_start().is_none() {
             let is_over = self.has_rules() && self.now().world.busy_links().is_empty();
-            self.start_search_at(if is_over && !self.has_chosen_start() { 0 } else { self.position });
+            self.start_search_at(if is_over && !self.has_chosen_start() {
+                0
+            } else {
+                self.position
+            });
         }
     }
 
@@ -77,7 +84,10 @@ impl Run {
     pub fn mark_discovery(&mut self, step: usize, discovery: Discovery) {
         let title = super::text::lines_of(&discovery.title).next().unwrap_or_default();
         let branch = &mut self.branches[self.branch];
-        branch.mark(step.clamp(branch.start(), branch.len()), Marker::Found(Discovery { title, ..discovery }));
+        branch.mark(
+            step.clamp(branch.start(), branch.len()),
+            Marker::Found(Discovery { title, ..discovery }),
+        );
         self.renumber();
     }
 }
