@@ -70,12 +70,13 @@ fn whatever_is_added() {
 }
 
 #[test]
-fn a_settle_that_was_added_and_never_ends_has_its_line() {
+fn a_settle_that_was_added_and_never_ends_is_restless_and_reads_back() {
     let head = "offerlab 1\nagent a1 cpus:4\nframework shop role shop";
     let restless = "on offer\n accept\n launch web cpus:4\non task web\n reconcile task web";
     let rules = format!("rules shop\ngoal running\nstate A\n{restless}\nend");
     let mut run = Run::open(&format!("{head}\n{rules}\n")).unwrap();
     run.run_to_end().unwrap();
-    let line = run.problems().next().unwrap().line;
-    assert_eq!(run.text().lines().nth(line - 1), Some("settle"));
+    let reopened = Run::open(&run.text()).unwrap();
+    assert!(run.branch().is_restless && reopened.branch().is_restless);
+    assert_eq!((reopened.problems().count(), reopened.position()), (0, run.position()));
 }

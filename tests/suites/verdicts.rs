@@ -42,9 +42,9 @@ fn a_stuck_scheduler_leaks_what_it_holds() {
 
 #[test]
 fn a_spare_volume_is_a_leak() {
-    let first = "accept\nreserve r disk:200\ncreate c disk:100 from r volume v1\nlaunch web disk:100 from c";
+    let first = "accept\nreserve r disk:100\ncreate c disk:100 from r volume v1\nlaunch web disk:100 from c";
     assert_eq!(check("", first, "", "check no-leak").verdict, Verdict::Holds);
-    let first = format!("{first}\ncreate d disk:100 from r volume v2");
+    let first = format!("{first}\nreserve s disk:100\ncreate d disk:100 from s volume v2");
     assert_eq!(check("", &first, "", "check no-leak").verdict, Verdict::Violated);
 }
 
@@ -106,7 +106,11 @@ fn a_hang_is_shown_at_rest() {
     let report = Checker::new(Run::open(&text).unwrap(), Options::default()).unwrap().finish();
     let witness = report.findings[0].witness.as_ref().unwrap();
     assert_eq!(Run::open(&witness.text).unwrap().now().next_delivery(), None);
-    assert!(!witness.why.contains("never stop"), "{}", witness.why);
+    assert!(
+        !witness.why.contains("never stop") && !witness.why.contains("repeat"),
+        "{}",
+        witness.why
+    );
 }
 
 #[test]

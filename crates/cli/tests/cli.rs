@@ -288,7 +288,7 @@ fn a_violation_exits_with_1_and_its_link_replays() {
     assert_has(&replay.out, &["Counterexample", "SUPPRESS", "web1 TASK_"]);
     let again = offerlab(&["check", link.unwrap()], "");
     assert_eq!(again.code, 1);
-    assert_has(&again.out, &["Violated from the start"]);
+    assert_has(&again.out, &["From step 0", "Violated in 6 steps"]);
 }
 
 #[test]

@@ -56,5 +56,5 @@ withTab("each step is announced, also after a counterexample's decisive step", a
 withTab("the end of a search is announced with its verdicts", async (tab) => {
   await tab.open("#check");
   await tab.click("Use strategy A", "Start search");
-  await tab.says(".progress [role=status]", "Search ended. 3 violated");
+  await tab.says(".progress [role=status]", "Search ended. 3 violated, 5 hold");
 });

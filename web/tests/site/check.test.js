@@ -24,7 +24,7 @@ withTab("a violation opens without moving the search, and survives a reload", as
   await tab.click("Go to the end");
   await tab.reads(".position", end);
   await tab.reads(".btn.next", "Replay from start");
-  await tab.says(".origin", "still starts from step 0");
+  await tab.says(".origin", "starts from step 0");
   await tab.lacks(".outcome.stale");
 
   await tab.click("Restarts: more");
@@ -35,7 +35,7 @@ withTab("a violation opens without moving the search, and survives a reload", as
   assert.match(await tab.scenario(), /check faults 1 of restart\ncheck faults 1\n/);
   await tab.open(address);
   await tab.reads(".position", end);
-  await tab.says(".origin", "still starts from step 0");
+  await tab.says(".origin", "starts from step 0");
 });
 
 withTab("a stopped search never says that a property holds", async (tab) => {

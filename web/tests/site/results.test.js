@@ -41,7 +41,7 @@ withTab("the settings show what the search will use", async (tab) => {
   await tab.says(".bounds", "4 retries with a new id, and 2 more to recover");
   await tab.click("Stop search");
 
-  for (let left = 4; left > 0; left--) {
+  for (let left = 7; left > 0; left--) {
     await tab.clickAmong(".checks input:checked");
     await tab.counts(".checks input:checked", left);
   }
