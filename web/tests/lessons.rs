@@ -239,7 +239,12 @@ fn delivering_everything_leaves_a_held_wait_for_the_reader_to_end() {
 }
 
 /// A lesson, and a state or reason that its closing text names although its run does not show it.
-const NAMED_AS_ADVICE: &[(&str, &str)] = &[];
+const NAMED_AS_ADVICE: &[(&str, &str)] = &[
+    ("launch-outruns-failure", "TASK_DROPPED"),
+    ("status-is-lost", "OPERATION_ERROR"),
+    ("reconciliation", "OPERATION_UNKNOWN"),
+    ("build-on-a-lost-reserve", "OPERATION_FINISHED"),
+];
 
 #[test]
 fn each_state_and_reason_in_a_closing_text_or_hint_occurs_in_its_run() {
