@@ -179,5 +179,8 @@ impl Desk {
         // A lesson or a search is in the panel, so it opens even on a phone.
         self.is_panel_open = (mode != Mode::Playground).then_some(true);
         self.shows_description &= mode == Mode::Playground;
+        if mode == Mode::Check && self.run.is_for_checking() {
+            self.run.edit().pin_search_start();
+        }
     }
 }

@@ -119,6 +119,9 @@ impl Desk {
         }
         let found = (from.is_some() || run.discovery().is_some())
             .then(|| Shared::new(Found::in_text(&run)));
+        if run.is_for_checking() {
+            run.pin_search_start();
+        }
         let has_description = !run.description().is_empty();
         self.open_in(Mode::Check, run);
         // On a phone, what was found matters more than the panel.

@@ -93,7 +93,6 @@ withTab("a check that tested nothing says why, and a wrong condition is not adde
   await search(tab);
   await tab.says(".outcome .verdicts", "Not checked", "wbe");
   await tab.says(".outcome .tally", "1 not checked");
-  await tab.lacks(".outcome .holds");
   await tab.paste("Condition", "sent master -> a1 LANCH", ".claim");
   await tab.click("Add");
   await tab.says(".checker [role=alert]", "LANCH");

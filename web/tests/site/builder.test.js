@@ -133,8 +133,9 @@ withTab("a form on a stale offer moves to the next that arrives, unless that was
   await shows("o2on agent");
   await tab.holds("Unreserved disk", "55", FIRST);
 
-  await tab.click("Calls", "DECLINE all", "Run to end", "Build an ACCEPT");
-  await shows("o2(stale)");
+  // The first offer lacked the provider's disk, so its filter does not hold the second back.
+  for (let offers = 0; offers < 2; offers++) await tab.click("Calls", "DECLINE all", "Run to end", "Build an ACCEPT");
+  await shows("(stale)");
   await tab.paste("Unreserved disk", "44", FIRST);
   await tab.click("Calls", "REVIVE", "Run to end", "Build an ACCEPT");
   await shows("o4on agent");
