@@ -130,6 +130,12 @@ fn the_break_beats_the_given_rules_and_not_the_repaired_ones() {
 fn a_repair_that_only_hides_the_fault_is_refused() {
     let refusals = [
         ("challenge-twice", "mem:512 no-id", "mem:512 labels id=$run no-id"),
+        (
+            "challenge-twice",
+            "mem:512 no-id\n      launch web$run cpus:1;mem:512 from r1\n    goto Launched",
+            "mem:512 labels id=$run no-id\nlaunch web$run cpus:1;mem:512 from r1\ngoto Launched\n\
+             in Wanting on offer has cpus:2;mem:1024\naccept\nlaunch big cpus:2;mem:1024",
+        ),
         ("challenge-starved", "refuse 14d", "refuse 59m"),
         ("challenge-starved", "refuse 14d", "refuse 1m"),
     ];

@@ -39,6 +39,8 @@ pub(crate) struct Sighting {
     /// Each framework with the heading of a rule that it follows.
     rules: BTreeSet<(Name, Name)>,
     deeds: BTreeSet<(Name, Deed)>,
+    /// The frameworks for which Mesos carries out an operation or takes a task.
+    served: BTreeSet<Name>,
     /// Its kind, where the step costs a fault.
     fault: Option<FaultKind>,
 }
@@ -61,6 +63,11 @@ impl Sighting {
     }
 
     fn see_scheduler(&mut self, Event { actor, fact }: &Event) {
+        self.served.extend(match (actor, fact) {
+            (_, Fact::Speculated(submission) | Fact::Applied(submission)) => submission.framework(),
+            (Actor::Agent(_), Fact::TaskChanged { task, .. }) => Some(task.framework),
+            _ => None,
+        });
         let Actor::Scheduler(name) = *actor else { return };
         match fact {
             Fact::Ruled { heading, .. } => self.rules.insert((name, *heading)),
@@ -106,10 +113,11 @@ impl Sightings {
 /// The sum of the steps that a search has taken within its bounds. A probe's steps do not count.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Coverage {
-    /// These three include the steps before the start.
+    /// These four include the steps before the start.
     pub(crate) census: Census,
     pub(crate) rules: BTreeSet<(Name, Name)>,
     pub(crate) deeds: BTreeSet<(Name, Deed)>,
+    pub(crate) served: BTreeSet<Name>,
     /// The most that any scheduler does in the search itself, and in its runs that have no fault.
     pub(crate) most_done: Option<Deed>,
     pub(crate) most_done_without_fault: Option<Deed>,
@@ -125,7 +133,8 @@ impl Coverage {
         let events = run.history().iter().flat_map(|moment| moment.events());
         events.for_each(|(event, _)| past.see_scheduler(event));
         let census = Census::of(run.history());
-        Self { census, rules: past.rules, deeds: past.deeds, ..Self::default() }
+        let Sighting { rules, deeds, served, .. } = past;
+        Self { census, rules, deeds, served, ..Self::default() }
     }
 
     /// Takes in the latest step.
@@ -139,11 +148,12 @@ impl Coverage {
             return;
         }
         self.taken[id] |= way;
-        let Sighting { census, rules, deeds, fault } = &sightings.all[id];
+        let Sighting { census, rules, deeds, served, fault } = &sightings.all[id];
         self.has_moved = true;
         self.census.merge(census);
         self.rules.extend(rules);
         self.deeds.extend(deeds);
+        self.served.extend(served);
         let most = deeds.iter().map(|(_, deed)| *deed).max();
         self.most_done = self.most_done.max(most);
         if !is_fault && !follows_fault {

@@ -46,7 +46,8 @@ impl Survey<'_> {
             gaps.extend(missing.into_iter().map(|cause| self.gap(cause, None)));
         }
         if !has_example {
-            gaps.extend(self.idleness(question).or_else(|| self.late_start()));
+            let gap = self.idleness(question).or_else(|| self.refusal(question));
+            gaps.extend(gap.or_else(|| self.late_start()));
         }
         gaps.extend(self.unfired_faults());
         gaps
@@ -79,8 +80,9 @@ impl Survey<'_> {
                 (names.find(|&name| !self.has_done(name, Deed::Operation))?, Deed::Operation)
             }
             Question::Endings => (None, Deed::Operation),
-            // Without rules, a condition may well be about the agents alone.
-            Question::Claim(_) if !has_rules => return None,
+            Question::Claim(_) if !has_rules && self.coverage.census.has_operator_call => {
+                return None;
+            }
             _ => (None, least),
         };
         let who = framework.map_or("the scheduler".to_owned(), |it| format!("the scheduler {it}"));
@@ -94,6 +96,15 @@ impl Survey<'_> {
         (!self.has_done(framework, least)).then(|| self.gap(cause, remedy))
     }
 
+    /// A scheduler that is given nothing has nothing to leak, to lose or to run twice.
+    fn refusal(&self, question: Question) -> Option<Gap> {
+        const REMEDY: &str = "Play the run to see why.";
+        let Question::Property(property) = question else { return None };
+        let (name, _) = self.programs().find(|(name, _)| !self.coverage.served.contains(name))?;
+        let cause = format!("every operation and task of the scheduler {name} is refused");
+        Property::OF_SCHEDULER.contains(&property).then(|| self.gap(cause, Some(REMEDY)))
+    }
+
     /// A search from the end of a run misses all that could have gone wrong on the way there. It
     /// counts only if the text asks for that start, and a fault or a call then happens.
     fn late_start(&self) -> Option<Gap> {
@@ -104,8 +115,9 @@ impl Survey<'_> {
             false => coverage.most_done_without_fault == Some(Deed::Operation),
         };
         let is_at_rest = run.position() > 0 && run.now().world.busy_links().is_empty();
+        let is_late = is_at_rest || (run.has_followed_a_rule() && !run.has_chosen_start());
         let what = match self.programs().next() {
-            Some(_) if is_at_rest && !has_work => "the scheduler has done its work",
+            Some(_) if is_late && !has_work => "the scheduler has done its work",
             _ if !coverage.has_moved => "nothing more can happen",
             _ => return None,
         };

@@ -78,7 +78,8 @@ fn what_the_text_shows_to_be_wrong_opens_but_is_refused_at_its_word() {
         ("agent a1 has cpus:0", "has", "above 0"),
         ("agent a1 has disk@p1:1", "p1", "Declare"),
         ("master a1 has cpus(bd,ops):1", "bd", "`db`"),
-        ("offers db has cpus(db,ops,id=$run):1", "$run", "`1`"),
+        ("master a1 has cpus(db,ops,id=$run):1", "$run", "`1`"),
+        ("offers db reserved", "offers", "`master a1 reserved`"),
         ("agent a1 has disk(db,ops)[volume=data$run]:1024", "data$run", "`data1`"),
     ] {
         let text = asking(&format!("never {condition}"), "0");
@@ -140,7 +141,7 @@ fn a_condition_on_something_that_never_exists_is_not_checked() {
         ("never agent a1 has cpus(db,ops):1", "`cpus(db,ops,owner=db):1`"),
         ("never agent a1 has cpus(db):1", "`cpus(db):1`"),
         ("never master a1 has cpus(db,opz,owner=db):1", "opz"),
-        ("never offers db has disk(db,ops,owner=db)[volume=dat]:1024", "volume=dat]"),
+        ("never master a1 has disk(db,ops,owner=db)[volume=dat]:1024", "volume=dat]"),
         ("never agent a1 has disk(db,ops,owner=db)[volume=data]:512", ":512`"),
         ("never sent master -> a1 KILL nod1", "`nod1`"),
         ("never sent master -> a1 LAUNCH r", "about `r`"),
@@ -199,6 +200,17 @@ fn a_scheduler_that_only_declines_is_not_checked_and_its_idle_rules_are_listed()
 }
 
 #[test]
+fn a_scheduler_whose_every_accept_is_refused_is_not_checked() {
+    assert_not_checked(&asking("no-leak", "0").replace("r cpus:1;", "r cpus:10;"), "is refused");
+}
+
+#[test]
+fn a_condition_on_a_cluster_in_which_nobody_acts_is_not_checked() {
+    let cluster = "offerlab 1\nagent a1 cpus:1;mem:64\nframework db role db\n";
+    assert_not_checked(&format!("{cluster}check never agent a1 reserved\n"), "never acts");
+}
+
+#[test]
 fn a_rule_below_its_twin_never_fires() {
     let text = asking("no-leak", "1 of task").replace("\nend\n", "\n  on offer\n    revive\nend\n");
     let lines: Vec<_> = check(&text).unfired_rules.iter().map(|rule| rule.line).collect();
@@ -210,6 +222,8 @@ fn a_search_from_the_end_counts_only_if_it_is_asked_for_and_something_then_happe
     let at_end = |faults, mark| format!("{}settle\n{mark}", asking("no-volume-lost", faults));
     assert_not_checked(&at_end("1 of task", ""), "has done its work");
     assert_not_checked(&at_end("0", "cursor\n"), "has done its work");
+    assert_not_checked(&at_end("1 of task", "db revive\n"), "has done its work");
+    assert_not_checked(&at_end("1 of task", "wait 1h\n"), "has done its work");
     assert_eq!(check(&at_end("1 of task", "cursor\n")).verdict, Verdict::Holds);
 }
 

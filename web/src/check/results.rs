@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::search::{Job, Search, Status};
 use crate::run::{Action, Desk, Dispatch, Found, Lead, Mode, use_dispatch};
-use crate::ui::{Button, Icon, Section, Shared, browser, notice};
+use crate::ui::{Button, Icon, Section, Shared, browser, notice, quoted};
 
 const APART: &str = "These are about Mesos, so they do not count against your scheduler. They get \
                      only a short search. One that holds here may break with other calls or faults.";
@@ -82,7 +82,7 @@ fn gaps(report: &Report) -> Html {
 
 fn unfired_rules(report: &Report) -> Html {
     let rules = report.unfired_rules.iter().map(|rule| {
-        html! { <li>{ format!("{}: ", rule.framework) }<code>{ &rule.text }</code></li> }
+        html! { <li>{ format!("Line {}: ", rule.line) }<code>{ &rule.text }</code></li> }
     });
     html! {
         if !report.unfired_rules.is_empty() {
@@ -119,7 +119,7 @@ fn progress(Job { report, status, request, from, .. }: &Job) -> Html {
         <section class="progress">
             <div class="head">
                 <h3><span role="status">{ headline }<span class="unseen">{ tally }</span></span></h3>
-                <span class="muted small push">{ format!("{} states, {reach}", thousands(report.states)) }</span>
+                <span class="muted small push">{ format!("{} {}, {reach}", thousands(report.states), if report.states == 1 { "state" } else { "states" }) }</span>
             </div>
             // How many states there are is known only at the end.
             if *status == Status::Running {
@@ -237,7 +237,7 @@ impl Rows<'_> {
             <li {class} aria-current={is_shown.then_some("true")}>
                 { icon.html() }
                 <p>{ title }</p>
-                <div class="row small"><span class="summary">{ summary }</span>{ open }</div>
+                <div class="row small"><span class="summary">{ quoted(summary) }</span>{ open }</div>
             </li>
         }
     }

@@ -42,7 +42,9 @@ fn own_advice(run: &Run, situation: &Situation, suggestion: &Suggestion) -> Advi
         (Suggestion::PickStrategy, _) => {
             ("Pick a strategy.", "The search needs a scheduler to check.")
         }
-        (Suggestion::Search, _) => ("Start the search.", "It tries every ordering from here."),
+        (Suggestion::Search, _) => {
+            ("Start the search.", "It tries every ordering within the bounds.")
+        }
         (Suggestion::Replay, _) => ("The search found this run.", "Replay it, or step through it."),
         (Suggestion::Step, _) => return ("Press Step.", next_in_run(run).unwrap_or_default()),
         (Suggestion::Send, _) if is_first_or_recorded() => {

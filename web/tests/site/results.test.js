@@ -59,6 +59,7 @@ withTab("a condition that is typed survives a reload, and Start adds it", async 
   await tab.says(".checker [role=alert]", "Did you mean aborted?");
   await tab.lacks(".progress");
   await tab.type("Condition", "a1 aborted");
+  await tab.choose("Scheduler strategy", "Our strategy");
   await tab.click("Any kind: fewer");
   await search(tab);
   await tab.says(".verdicts .holds", "Never: a1 aborted");

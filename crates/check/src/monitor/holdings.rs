@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use offerlab_model::master::Standing;
-use offerlab_model::rules::{Act, Program, Rules};
-use offerlab_model::spec::{OperationBody, OperationSpec};
-use offerlab_model::{Actor, Event, Fact, FrameworkInfo, OperationKind, Submission, World};
+use offerlab_model::rules::Rules;
+use offerlab_model::spec::OperationBody;
+use offerlab_model::{Actor, Call, Event, Fact, FrameworkInfo, Message};
+use offerlab_model::{Operation, OperationKind, Submission, World};
 use offerlab_resources::{Name, Reservation, Resource, Resources};
 use offerlab_scenario::plan::Property::{NoDoubleReservation, NoLeak, NoVolumeLost, SameVolume};
 
@@ -19,6 +20,8 @@ pub(super) struct Past {
     /// The agents that an operator has marked gone. Nobody can use or release what they hold.
     gone: BTreeSet<Name>,
     has_merged: bool,
+    /// For each framework and resource, in thousandths. A rule that has not fired adds nothing.
+    needs: BTreeMap<(Name, Name), u64>,
 }
 
 /// The dynamic reservations, and each volume once more on top of the disk that it is made of.
@@ -49,6 +52,12 @@ impl Scene<'_> {
     pub(super) fn watch_holdings(&mut self, Event { actor, fact }: &Event) {
         match (*actor, fact) {
             (Actor::Master, _) if self.minds_holdings() => self.watch_books(fact),
+            (Actor::Scheduler(name), Fact::Sent { message, .. })
+                if self.asks(NoDoubleReservation)
+                    && let Message::Call(Call::Accept(accept)) = &**message =>
+            {
+                self.past().holdings.note_needs(name, &accept.operations)
+            }
             (_, Fact::Applied(submission))
                 if self.asks(NoDoubleReservation) && self.merges(*actor, submission) =>
             {
@@ -122,34 +131,34 @@ fn thousandths<'a>(resources: impl IntoIterator<Item = &'a Resource>, name: Name
 }
 
 /// What a launch asks for, with its executors.
-fn launched(spec: &OperationSpec) -> impl Iterator<Item = &Resource> {
-    let of_group = match &spec.body {
-        OperationBody::LaunchGroup { resources, .. } => &resources.resources[..],
-        _ => &[],
+fn launched(operation: &Operation) -> impl Iterator<Item = &Resource> {
+    let of_group = match &operation.kind {
+        OperationKind::LaunchGroup { executor, .. } => Some(executor),
+        _ => None,
     };
-    let of_tasks = spec.tasks().iter().flat_map(|task| {
-        task.resources.resources.iter().chain(task.executor.iter().flat_map(|(_, own)| own))
-    });
-    of_group.iter().chain(of_tasks)
-}
-
-/// How much of a resource all instances may reserve: each the most that one RESERVE takes, or that
-/// one ACCEPT launches.
-fn allowance(rules: &Program, name: Name) -> u64 {
-    let reserves = rules.operations().map(|spec| match &spec.body {
-        OperationBody::Reserve { input, .. } | OperationBody::ReserveVerbatim(input) => {
-            thousandths(&input.resources, name)
-        }
-        _ => 0,
-    });
-    let launches = rules.rules.iter().flat_map(|rule| &rule.actions).map(|act| match act {
-        Act::Accept { operations, .. } => thousandths(operations.iter().flat_map(launched), name),
-        _ => 0,
-    });
-    reserves.chain(launches).max().unwrap_or(0).saturating_mul(rules.instances as u64)
+    let tasks = operation.tasks().iter();
+    let executors = tasks.clone().filter_map(|task| task.executor.as_ref()).chain(of_group);
+    tasks.flat_map(|task| &task.resources).chain(executors.flat_map(|it| &it.resources))
 }
 
 impl Past {
+    /// An instance needs the most that one RESERVE has taken, or that one ACCEPT has launched.
+    fn note_needs(&mut self, framework: Name, operations: &[Operation]) {
+        let reserves = operations.iter().filter(|it| matches!(it.kind, OperationKind::Reserve(_)));
+        let launches: Vec<_> = operations.iter().flat_map(launched).cloned().collect();
+        let reserves = reserves.map(|it| it.converted().iter().cloned().collect());
+        for asked in reserves.chain([launches]) {
+            for &Resource { name, .. } in &asked {
+                let need = self.needs.entry((framework, name)).or_default();
+                *need = thousandths(&asked, name).max(*need);
+            }
+        }
+    }
+
+    fn allowance(&self, framework: Name, rules: &Rules, name: Name) -> u64 {
+        self.needs.get(&(framework, name)).map_or(0, |it| it.saturating_mul(rules.instances as u64))
+    }
+
     pub(super) fn look(&self, problem: &Problem, world: &World) -> u64 {
         let mut frameworks = problem.programs.iter().map(|(info, _)| info);
         bit_if(problem, NoLeak, || {
@@ -195,7 +204,7 @@ impl Past {
         let reserved = || held.iter().flatten().filter(|resource| resource.volume.is_none());
         let sharers = || problem.programs.iter().filter(|(f, _)| !f.roles.is_disjoint(&info.roles));
         reserved().any(|&Resource { name, .. }| {
-            let allowances = sharers().map(|(_, rules)| allowance(rules, name));
+            let allowances = sharers().map(|(it, rules)| self.allowance(it.name, rules, name));
             thousandths(reserved(), name) > allowances.fold(0, u64::saturating_add)
         })
     }

@@ -28,7 +28,7 @@ pub struct Census {
     queried: Owned,
     /// One of each kind, with no amount if it is a number that can be divided.
     pub(super) resources: BTreeSet<Resource>,
-    has_operator_call: bool,
+    pub has_operator_call: bool,
 }
 
 impl Census {

@@ -59,6 +59,12 @@ impl<'a> Setting<'a> {
                 "every holder has this, since it is empty or malformed".to_owned(),
                 "Name an amount above 0, or write `is nothing`.",
             ),
+            Test::Books(Holder::Offers(name), _) if self.has_rules(*name) => mistake(
+                "offers",
+                format!("{name}'s rules answer an offer as it arrives, so no state shows it"),
+                "Ask about the master's copy, as in `master a1 reserved`, or about a state that \
+                 the rule for such an offer goes to.",
+            ),
             Test::Books(holder, Relation::Is(wanted) | Relation::Has(wanted)) => {
                 wanted.iter().try_for_each(|resource| self.resource(*holder, resource))
             }
@@ -69,6 +75,10 @@ impl<'a> Setting<'a> {
             ),
             _ => Ok(()),
         }
+    }
+
+    fn has_rules(&self, name: Name) -> bool {
+        self.cluster.frameworks.iter().any(|it| it.info.name == name && it.rules.is_some())
     }
 
     fn has_driver(&self, name: Name) -> bool {

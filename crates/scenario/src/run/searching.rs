@@ -1,5 +1,7 @@
 //! What a run's text says about a search: where one starts, and what one has found.
 
+use offerlab_model::Fact;
+
 use super::Run;
 use crate::plan::Plan;
 use crate::script::Marker;
@@ -18,11 +20,7 @@ pub struct Discovery {
 impl Run {
     /// Whether it has rules or `check` lines.
     pub fn is_for_checking(&self) -> bool {
-        *self.plan != Plan::default() || self.has_rules()
-    }
-
-    fn has_rules(&self) -> bool {
-        self.cluster.frameworks.iter().any(|it| it.rules.is_some())
+        *self.plan != Plan::default() || self.cluster.frameworks.iter().any(|it| it.rules.is_some())
     }
 
     fn marked_search_start(&self) -> Option<(usize, usize)> {
@@ -60,16 +58,18 @@ impl Run {
         self.renumber();
     }
 
-    /// Keeps the start of a search from following the cursor. Where a scheduler's run has merely
-    /// come to rest, a search would miss all that can go wrong on the way, so it starts at step 0.
+    /// Whether a scheduler's rules have begun their work before the cursor.
+    pub fn has_followed_a_rule(&self) -> bool {
+        let mut events = self.history().iter().flat_map(|moment| moment.events());
+        events.any(|(event, _)| matches!(event.fact, Fact::Ruled { .. }))
+    }
+
+    /// Keeps the start of a search from following the cursor. Where a run has merely been played
+    /// on, a search would miss all that can go wrong on the way, so it starts at step 0.
     pub fn pin_search_start(&mut self) {
         if self.marked_search_start().is_none() {
-            let is_over = self.has_rules() && self.now().world.busy_links().is_empty();
-            self.start_search_at(if is_over && !self.has_chosen_start() {
-                0
-            } else {
-                self.position
-            });
+            let is_late = self.has_followed_a_rule() && !self.has_chosen_start();
+            self.start_search_at(if is_late { 0 } else { self.position });
         }
     }
 
