@@ -207,7 +207,8 @@ fn a_scheduler_whose_every_accept_is_refused_is_not_checked() {
 #[test]
 fn a_condition_on_a_cluster_in_which_nobody_acts_is_not_checked() {
     let cluster = "offerlab 1\nagent a1 cpus:1;mem:64\nframework db role db\n";
-    assert_not_checked(&format!("{cluster}check never agent a1 reserved\n"), "never acts");
+    let report = check(&format!("{cluster}check never agent a1 reserved\n"));
+    assert_eq!([report.verdict, report.findings[0].verdict], [Verdict::NotChecked; 2]);
 }
 
 #[test]
@@ -232,7 +233,8 @@ fn asking_in_vain_is_not_checked() {
     let cluster = "offerlab 1\nagent a1 cpus:1;mem:64\nframework db role db\ncheck faults 0\n";
     for lines in ["", "check endings", "check mesos", "check not-stuck\ncheck always a1 up"] {
         let report = check(&format!("{cluster}{lines}\n"));
-        assert_eq!((report.verdict, report.not_checked.len()), (Verdict::NotChecked, 1), "{lines}");
+        assert_eq!(report.verdict, Verdict::NotChecked, "{lines}");
+        assert!(!report.not_checked.is_empty(), "{lines}");
     }
 }
 

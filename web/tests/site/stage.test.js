@@ -34,8 +34,10 @@ withTab("a filter is explained, and the clock ends it", async (tab) => {
 withTab("a larger cluster shuts the cards of other agents and frameworks", async (tab) => {
   await tab.open();
   await tab.click("Cluster", "Add agent", "Add agent", "Add framework", "Start a run");
+  // The form is on shop's offer, and the cards of that offer's agent are open.
+  await tab.says(".panel .select:has([aria-label=Offer]) > span", "agent a2");
+  await tab.reads(".rail", "f1", "a1", "p1", "a3");
+  await tab.click("Open Agent a1");
   await tab.reads(".rail", "f1", "a2", "a3");
   await tab.counts(".card", 4);
-  await tab.click("Open Agent a2");
-  await tab.reads(".rail", "f1", "a1", "p1", "a3");
 });
