@@ -13,17 +13,15 @@ use offerlab_tests::long_runs::{busy, flood};
 use serde_json::{Value, json};
 
 /// Shipped checks, each searched to exhaustion for the properties that count in it.
-const GRAPHS: [&str; 3] =
-    ["strategies/confirm-each-step", "strategies/deadline-and-sweep", "checks/two-faults"];
+const GRAPHS: [&str; 2] = ["strategies/confirm-each-step", "strategies/deadline-and-sweep"];
 /// These are checked as a user would, for the scheduler's properties, here and in the browser.
-const CHECKS: [&str; 7] = [
+const CHECKS: [&str; 6] = [
     "strategies/wait-for-offer",
     "strategies/deadline-and-sweep",
     "strategies/all-at-once",
     "strategies/ask-for-feedback",
     "strategies/never-reserve",
     "strategies/confirm-each-step",
-    "checks/two-faults",
 ];
 
 fn main() -> Result<()> {

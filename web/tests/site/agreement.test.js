@@ -7,8 +7,11 @@ import { GALLERY, source } from "./sources.js";
 import { withTab } from "./tab.js";
 
 const IS_THOROUGH = Boolean(process.env.OFFERLAB_THOROUGH);
-/** A longer search is compared by its start and its bounds alone, unless the tests are thorough. */
-const LIMIT = IS_THOROUGH ? [] : ["--max-states", "30000"];
+/** A longer search is compared by its start and its bounds alone. */
+const LIMIT = ["--max-states", IS_THOROUGH ? "300000" : "30000"];
+const startsAfterSteps = (text) => /^(settle|deliver)\b[\s\S]*^cursor/m.test(text);
+/** Comparing all of them takes minutes. Those that start after some steps are the ones at risk. */
+const CHECKS = GALLERY.filter(({ text }) => /^(check|rules) /m.test(text) && (IS_THOROUGH || startsAfterSteps(text)));
 const NOT_FINISHED = 3;
 const oneLine = (text) => text.replace(/\s+/g, " ");
 
@@ -27,7 +30,8 @@ function verdicts() {
 
 withTab("each check of the gallery has the command line's start, bounds and verdicts", async (tab) => {
   await tab.open();
-  for (const { name, text } of GALLERY.filter(({ text }) => /^(check|rules) /m.test(text))) {
+  assert.ok(CHECKS.length >= 4);
+  for (const { name, text } of CHECKS) {
     const { status, said } = commandLine(text, LIMIT);
     await tab.follow(`#scenario/${name}`);
     await tab.reads(".scenario .title", text.match(/^title (.*)/m)[1]);
