@@ -145,6 +145,7 @@ fn a_condition_on_something_that_never_exists_is_not_checked() {
         ("never agent a1 has disk(db,ops,owner=db)[volume=data]:512", ":512`"),
         ("never sent master -> a1 KILL nod1", "`nod1`"),
         ("never sent master -> a1 LAUNCH r", "about `r`"),
+        ("never sent master -> db OPERATION_FINISHED r", "about `r`"),
         ("never operator answered 409", "no operator"),
     ] {
         assert_not_checked(&asking(question, "0"), cause);

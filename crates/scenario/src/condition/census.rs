@@ -189,6 +189,10 @@ impl Census {
         let names = |owned: &Owned| owned.iter().map(|(_, name)| *name).collect::<Vec<_>>();
         let known = topics.into_iter().flat_map(|topic| match topic {
             Topic::Task => [names(&self.tasks), names(&self.queried)].concat(),
+            // Only an operation with an id gets a status.
+            Topic::Operation if matches!(wanted.link.to, Actor::Scheduler(_)) => {
+                [&self.operation_ids, &self.queried].map(names).concat()
+            }
             Topic::Operation => {
                 [&self.operations, &self.operation_ids, &self.queried].map(names).concat()
             }
