@@ -1,7 +1,7 @@
 // The page's worker. web/worker-loader.js runs wasm-bindgen's script and sets `WASM_FILE` first.
 // crates/wire says what it is sent and what it replies.
 
-/** @typedef {{ search?: object, import?: object, export?: object }} Request */
+/** @typedef {{ search?: object, import?: object, export?: object }} Asked */
 /** @typedef {(reply: object) => void} Send */
 
 const REPORT_INTERVAL_MS = 150;
@@ -26,7 +26,7 @@ async function search(request, send) {
 }
 
 /**
- * @param {Request} request
+ * @param {Asked} request
  * @param {Blob | undefined} file
  */
 async function answer(request, file) {
@@ -39,7 +39,7 @@ const loading = wasm_bindgen({ module_or_path: WASM_FILE }).then(() => true, () 
 
 let latest = 0;
 
-/** @param {MessageEvent<[number, Request, Blob?]>} event */
+/** @param {MessageEvent<[number, Asked, Blob?]>} event */
 onmessage = async ({ data: [id, request, file] }) => {
   latest = id;
   /** @type {Send} */
