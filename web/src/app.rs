@@ -4,8 +4,9 @@ use gloo::utils::document;
 use yew::prelude::*;
 
 use crate::learn::next_lesson;
-use crate::run::{Dispatch, use_prompt_drawing, use_store};
+use crate::run::{Dispatch, use_store};
 use crate::shell::{Embedded, Workbench};
+use crate::ui::use_prompt_drawing;
 use crate::ui::{Tooltip, browser, use_kept_focus, use_steady_clicks};
 
 /// The whole page.

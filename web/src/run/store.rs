@@ -10,12 +10,11 @@ use serde::Serialize;
 use yew::prelude::*;
 
 use super::desk::Undo;
-use super::drawing::draw_promptly;
 use super::journal::{Bookmark, Journal, fragment, recall};
 use super::route::Route;
 use super::saved::Saved;
 use super::{Action, Desk, GuidePlace, Mode, Notice, Shelf, lesson_address, rescue};
-use crate::ui::{PHONE_WIDTH, Shared, browser, use_event};
+use crate::ui::{PHONE_WIDTH, Shared, browser, draw_promptly, use_event};
 
 /// Saving waits for a pause, so that it holds up no step. Safari also limits how often the address
 /// may change.

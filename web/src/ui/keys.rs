@@ -3,7 +3,7 @@
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::{browser, use_event};
+use super::{browser, draw_promptly, use_event};
 
 /// The key, unless it belongs to a dialog, a field or the focused control.
 fn shortcut(event: &KeyboardEvent) -> Option<String> {
@@ -33,6 +33,7 @@ pub(crate) fn use_keys(on_key: Callback<String, bool>) {
         Callback::from(move |event: Event| {
             if event.dyn_ref().and_then(shortcut).is_some_and(|key| on_key.emit(key)) {
                 event.prevent_default();
+                draw_promptly();
             }
         }),
     );

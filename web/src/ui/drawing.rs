@@ -8,9 +8,9 @@ use std::task::{Context, Waker};
 
 use yew::prelude::*;
 
-use crate::ui::use_event;
+use super::use_event;
 
-pub(super) fn draw_promptly() {
+pub(crate) fn draw_promptly() {
     wasm_bindgen_futures::spawn_local(async {
         // The first poll draws. Two flushes that were awaited would wake each other for ever.
         _ = pin!(yew::scheduler::flush()).poll(&mut Context::from_waker(Waker::noop()));
