@@ -18,7 +18,7 @@ use crate::v1::{self, each, name};
 /// Runs a case, and returns `{"name", "see"}`. It never looks at the recorded `see`.
 pub fn replay(case: &Json) -> Result<Json> {
     let case_name = name(case, "name")?;
-    let cluster = v1::cluster(&case["cluster"]).with_context(|| format!("{case_name}: cluster"))?;
+    let cluster = v1::cluster(case).with_context(|| format!("{case_name}: cluster"))?;
     let (world, _) = World::boot(&cluster);
     let mut proxy = Proxy {
         cluster: &cluster,
@@ -183,7 +183,10 @@ impl Proxy<'_> {
             match (event.actor, event.fact) {
                 (_, Fact::Drew { token, .. }) => _ = self.seen.remove(&token),
                 (actor, Fact::Crashed(_)) => self.held.retain(|link| !link.touches(actor)),
-                (Actor::Scheduler(_), Fact::Received { message, .. }) => {
+                // No proxy stood before the framework, so it heard the last words of a master too.
+                (_, Fact::Received { link, message } | Fact::Lost { link, message })
+                    if matches!(link.to, Actor::Scheduler(_)) =>
+                {
                     let is_new = message.status_uuid().is_none_or(|uuid| self.seen.insert(uuid));
                     self.news.extend(is_new.then_some(message));
                 }
@@ -244,9 +247,11 @@ impl Proxy<'_> {
                 );
             }
         }
-        let records = self.world.master().books.iter().flat_map(|books| books.agents.iter());
-        let master: Map<_, _> =
-            records.map(|(name, agent)| (name.to_string(), ledger(&agent.total))).collect();
+        let booked = |name: Name| {
+            let record = self.world.master().books.as_ref().and_then(|it| it.agents.get(&name));
+            (name.to_string(), json!(record.map(|agent| ledger(&agent.total))))
+        };
+        let master: Map<_, _> = self.cluster.agents.iter().map(|it| booked(it.name)).collect();
         let totals = self
             .world
             .agents()

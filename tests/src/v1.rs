@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use offerlab_interop::v1::read::{self, optional};
+use offerlab_model::scheduler::Api;
 use offerlab_model::{AgentConfig, AgentId, Cluster, FrameworkConfig, FrameworkInfo};
-use offerlab_model::{OperationQuery, ProviderConfig};
+use offerlab_model::{Design, OperationQuery, ProviderConfig};
 use offerlab_resources::{Name, Scalar};
+use offerlab_scenario::parse_release;
 use serde_json::Value as Json;
 
 /// A string field, or an id wrapped as `{"value": ...}`.
@@ -22,10 +24,15 @@ pub(crate) fn scalar(amount: Option<f64>) -> Result<Scalar> {
     Scalar::from_f64(amount.context("an amount is missing")?).map_err(|error| anyhow!("{error}"))
 }
 
-pub(crate) fn cluster(json: &Json) -> Result<Cluster> {
+/// A case without a `release` was recorded on the commit, with Mesos's own executors.
+pub(crate) fn cluster(case: &Json) -> Result<Cluster> {
+    let release = case["release"].as_str().map(parse_release).transpose()?;
+    let json = &case["cluster"];
     let agents = each(&json["agents"], |agent| {
         let resources = name(agent, "resources")?.parse().map_err(|error| anyhow!("{error:?}"))?;
-        Ok(AgentConfig { name: name(agent, "id")?, resources, lacks: Vec::new() })
+        // On a release, the executors were stand-ins that speak HTTP.
+        let http_executors = release.is_some();
+        Ok(AgentConfig { http_executors, ..AgentConfig::new(name(agent, "id")?, resources) })
     })?;
     let providers = each(&json["providers"], |provider| {
         let resources = read::each(provider, "resources", read::resource)?;
@@ -37,6 +44,7 @@ pub(crate) fn cluster(json: &Json) -> Result<Cluster> {
         })
     })?;
     Ok(Cluster {
+        design: release.map_or(Design::SHIPPED, Design::of),
         agents,
         providers,
         frameworks: each(&json["frameworks"], framework)?,
@@ -51,6 +59,7 @@ fn framework(json: &Json) -> Result<FrameworkConfig> {
         json["capabilities"].as_array().is_some_and(|all| all.iter().any(|c| c == capability))
     };
     let info = FrameworkInfo {
+        api: Api::new(false, has("MULTI_ROLE")),
         principal: optional(&json["principal"]),
         checkpoint: json["checkpoint"] == true,
         partition_aware: has("PARTITION_AWARE"),

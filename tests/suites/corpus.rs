@@ -57,3 +57,11 @@ fn random_faults_match() {
 fn planned_races_match() {
     assert_matches("named.jsonl", 28);
 }
+
+#[test]
+fn cases_from_releases_match() {
+    let files = [("1.7.3", 16), ("1.8.1", 2)];
+    files
+        .iter()
+        .for_each(|(name, count)| assert_matches(&format!("releases/{name}.jsonl"), *count));
+}

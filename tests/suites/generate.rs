@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use offerlab_model::design::{AgentProtocol, Switch, TwoProviders};
 use offerlab_model::scheduler::Connection;
-use offerlab_model::{Action, AgentId, Fault, Millis, ProviderFault};
+use offerlab_model::{Action, AgentId, Fault, Millis, ProviderFault, Release};
 use offerlab_resources::{Name, Resources, Scalar};
 use offerlab_scenario::{AgentChoice, Automatic, CallSpec, Moment, OperationBody, Run, Step};
 
@@ -81,6 +81,9 @@ impl Dice {
     /// A cluster in which about a third of the switches are flipped, and some schedulers use drivers.
     pub(crate) fn cluster(&mut self) -> String {
         let mut text = VARIED.to_owned();
+        if self.one_in(2) {
+            text += &format!("mesos {}\n", Release::ALL[self.below(Release::ALL.len())]);
+        }
         for switch in Switch::ALL {
             if self.one_in(3) || (*switch == Switch::Versions && self.one_in(2)) {
                 let others = &switch.settings()[1..];
@@ -158,9 +161,7 @@ impl Dice {
         };
         let refuse = (!self.one_in(5)).then(|| self.time());
         let call = match self.below(40) {
-            _ if scheduler.connection == Connection::Offline => {
-                CallSpec::Subscribe { suppressed: BTreeSet::new() }
-            }
+            _ if scheduler.connection == Connection::Offline => CallSpec::RESUBSCRIBE,
             0..12 if scheduler.offers.is_empty() => CallSpec::Revive(BTreeSet::new()),
             0..24 => {
                 let offer = self.pick(scheduler.offers.values())?;
@@ -212,7 +213,7 @@ impl Dice {
             }
             37 if self.one_in(4) => CallSpec::Teardown,
             37 => CallSpec::ReconcileTasks { tasks: Vec::new(), agent: AgentChoice::Remembered },
-            38 => CallSpec::Subscribe { suppressed: self.roles(own) },
+            38 => CallSpec::Subscribe { roles: None, suppressed: self.roles(own) },
             _ => return None,
         };
         Some(Step::Call { framework: scheduler.info.name, call })

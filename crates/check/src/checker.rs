@@ -148,7 +148,7 @@ impl Checker {
                     };
                     let answers = stage.answers.iter().filter(|(asked, ..)| *asked == question);
                     report.endings.extend(answers.map(ending));
-                    report.has_all_endings = Some(stage.progress.covers(Cut::AfterFaults));
+                    report.has_all_endings = Some(stage.progress.covers(tolerated_cut(&self.run)));
                 } else {
                     report.findings.push(stage.finding(&self.run, question));
                 }
@@ -157,6 +157,12 @@ impl Checker {
         report.verdict = worst(&report);
         report
     }
+}
+
+/// A verdict may pass over runs that retry without end, but only if each fault has had its retry.
+fn tolerated_cut(run: &Run) -> Cut {
+    let faults: u32 = run.plan().allowances().iter().map(|one| u32::from(one.count)).sum();
+    if u32::from(run.plan().retries()) < faults { Cut::None } else { Cut::AfterFaults }
 }
 
 fn worst(report: &Report) -> Verdict {
@@ -214,11 +220,10 @@ impl Stage {
     fn finding(&self, run: &Run, question: Question) -> Finding {
         let answer = self.answer(question);
         let is_wanted = self.problem.shape(question) == Shape::Possibility;
+        // That something cannot happen must not rest on the bound for retries.
+        let tolerated = if is_wanted { Cut::None } else { tolerated_cut(run) };
         let verdict = match answer {
-            // That something cannot happen must not rest on the bound for retries.
-            None if !self.progress.covers(if is_wanted { Cut::None } else { Cut::AfterFaults }) => {
-                Verdict::Unfinished
-            }
+            None if !self.progress.covers(tolerated) => Verdict::Unfinished,
             _ if answer.is_some() == is_wanted => Verdict::Holds,
             _ => Verdict::Violated,
         };

@@ -47,7 +47,7 @@ impl Space {
         Self {
             template: start.world.clone(),
             first_pile: start.world.timers().count() + queued.sum::<usize>(),
-            pieces: Pieces::new(),
+            pieces: Pieces::new(start.world.design()),
             choices: choices::Memo::new(&problem, &start.world),
             sightings: Sightings::default(),
             steps: steps::Memo::new(&problem),

@@ -103,10 +103,9 @@ fn script(start: &Run, actions: &[Action]) -> Option<Vec<(Step, Option<Automatic
 fn step(now: &Moment, action: &Action) -> Option<Step> {
     match *action {
         Action::Fire { actor, timer } => Some(now.fire(actor, timer)),
-        Action::Call { framework, call: Call::Subscribe { .. } } => Some(Step::Call {
-            framework,
-            call: CallSpec::Subscribe { suppressed: Default::default() },
-        }),
+        Action::Call { framework, call: Call::Subscribe { .. } } => {
+            Some(Step::Call { framework, call: CallSpec::RESUBSCRIBE })
+        }
         _ => now.describe(action),
     }
 }

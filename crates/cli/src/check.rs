@@ -9,6 +9,7 @@ use offerlab_explain::count;
 use offerlab_scenario::{Run, link};
 
 use crate::input::Input;
+use crate::releases::{self, Releases};
 use crate::report;
 use crate::terminal::{self, Out};
 
@@ -20,6 +21,9 @@ const INDENT: &str = "      ";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
+    /// Check on this release, whatever the `mesos` line says. `all` gives a table of verdicts
+    #[arg(long, value_name = "VERSION|all", value_parser = Releases::parse)]
+    mesos: Option<Releases>,
     /// Give up at about this much memory
     #[arg(long, value_name = "MB", default_value_t = 2000)]
     max_memory: usize,
@@ -40,14 +44,33 @@ pub(crate) struct Flags {
     base: Option<String>,
 }
 
-pub(crate) fn check(input: &Input, mut run: Run, flags: &Flags) -> Result<ExitCode, String> {
-    run.go_to_search_start();
-    let options = Options {
-        reductions: !flags.no_reductions,
-        most_bytes: flags.max_memory.saturating_mul(1_000_000),
-        most_states: flags.max_states.unwrap_or(usize::MAX),
-        random: flags.random.map(|runs| Random { runs, seed: flags.seed }),
+impl Flags {
+    pub(crate) fn options(&self) -> Options {
+        Options {
+            reductions: !self.no_reductions,
+            most_bytes: self.max_memory.saturating_mul(1_000_000),
+            most_states: self.max_states.unwrap_or(usize::MAX),
+            random: self.random.map(|runs| Random { runs, seed: self.seed }),
+        }
+    }
+}
+
+pub(crate) fn check(input: &Input, flags: &Flags) -> Result<ExitCode, String> {
+    let release = match flags.mesos {
+        Some(Releases::All) => return releases::check_all(input, flags.options()),
+        Some(Releases::One(release)) => Some(release),
+        None => None,
     };
+    let mut run = crate::open_on(input, release)?;
+    crate::check_complete(input, &run)?;
+    run.go_to_search_start();
+    let (report, page) =
+        (search(input, &run, flags.options())?, crate::page(flags.base.as_deref()));
+    terminal::print(|out| write(out, &run, &report, page))?;
+    Ok(status(report.verdict))
+}
+
+pub(crate) fn search(input: &Input, run: &Run, options: Options) -> Result<Report, String> {
     let mut checker = Checker::new(run.clone(), options).map_err(|why| match why {
         Unsearchable::Conditions(errors) => terminal::diagnostics(
             &Input { origin: input.origin.clone(), text: run.text() },
@@ -59,21 +82,24 @@ pub(crate) fn check(input: &Input, mut run: Run, flags: &Flags) -> Result<ExitCo
     let progress = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     while checker.advance(STATES_BETWEEN_UPDATES.min(options.most_states).max(1)) {
         let Report { states, depth, .. } = checker.report();
-        progress.set_message(format!("{states} states, depth {depth}"));
+        let release = run.cluster().design.release;
+        progress.set_message(format!("Mesos {release}: {states} states, depth {depth}"));
     }
-    drop(progress);
-    let (report, page) = (checker.report(), crate::page(flags.base.as_deref()));
-    terminal::print(|out| write(out, &run, &report, page))?;
-    Ok(match report.verdict {
+    Ok(checker.report())
+}
+
+pub(crate) fn status(verdict: Verdict) -> ExitCode {
+    match verdict {
         Verdict::Holds => ExitCode::SUCCESS,
         Verdict::Violated => ExitCode::from(VIOLATED),
         Verdict::Unfinished => ExitCode::from(NOT_FINISHED),
         Verdict::NotChecked => ExitCode::from(NOT_CHECKED),
-    })
+    }
 }
 
 fn write(out: &mut Out, run: &Run, report: &Report, page: &str) -> io::Result<()> {
     out.line(run.title().unwrap_or("Untitled scenario"))?;
+    report::setting(out, run.cluster().design)?;
     out.paragraph("", &format!("From step {}. Bounds: {}", run.position(), report.bounds))?;
     let (counted, apart): (Vec<_>, Vec<_>) =
         report.findings.iter().partition(|finding| finding.counts);
@@ -103,12 +129,12 @@ fn write(out: &mut Out, run: &Run, report: &Report, page: &str) -> io::Result<()
         verdict(out, finding)?;
         finding.witness.iter().try_for_each(|witness| address(out, witness, page))?;
     }
-    remarks(out, report)?;
+    remarks(out, run, report)?;
     tally(report, &counted).iter().try_for_each(|line| out.line("").and_then(|()| out.line(line)))
 }
 
 /// What concerns the check as a whole.
-fn remarks(out: &mut Out, report: &Report) -> io::Result<()> {
+fn remarks(out: &mut Out, run: &Run, report: &Report) -> io::Result<()> {
     if !report.unfired_rules.is_empty() {
         out.line("")?;
         out.line("Rules that never fired within these bounds")?;
@@ -118,7 +144,11 @@ fn remarks(out: &mut Out, report: &Report) -> io::Result<()> {
     }
     for failed in &report.failed_expectations {
         out.line("")?;
-        out.line(&format!("FAIL  line {}: {}", failed.line, failed.text))?;
+        // `--mesos` may have added a line to the text.
+        let mut checks = run.branches().iter().flat_map(|branch| &branch.checks);
+        let line =
+            checks.find(|it| it.line == failed.line).map_or(failed.line, |it| it.opened_line);
+        out.line(&format!("FAIL  line {line}: {}", failed.text))?;
         out.paragraph(INDENT, &format!("The expectation does not hold: {}.", failed.found))?;
     }
     for cause in &report.not_checked {
@@ -148,13 +178,17 @@ fn tally(report: &Report, counted: &[&Finding]) -> Option<String> {
     Some(format!("{}, in {}.", parts.join(", "), count(report.states, "state")))
 }
 
-fn verdict(out: &mut Out, finding: &Finding) -> io::Result<()> {
-    let mark = match finding.verdict {
+pub(crate) fn mark(verdict: Verdict) -> &'static str {
+    match verdict {
         Verdict::Holds => "ok",
         Verdict::Violated => "FAIL",
         Verdict::Unfinished => "?",
         Verdict::NotChecked => "--",
-    };
+    }
+}
+
+fn verdict(out: &mut Out, finding: &Finding) -> io::Result<()> {
+    let mark = mark(finding.verdict);
     let name =
         if finding.name.contains(' ') { String::new() } else { format!(" ({})", finding.name) };
     out.line(&format!("{mark:>4}  {}{name}", finding.title))?;

@@ -4,26 +4,17 @@ use std::io;
 
 use offerlab_explain::compare::compare;
 use offerlab_explain::{design, story};
-use offerlab_model::{Design, Switch};
-use offerlab_scenario::{Redesigned, Run, Settings};
+use offerlab_model::Switch;
+use offerlab_scenario::{Named, Redesigned, Run};
 
 use crate::report::{self, INDENT};
 use crate::terminal::Out;
 
 const SIDES: [&str; 2] = ["first", "second"];
 
-/// As a `design` line would give it.
-pub(crate) fn name(design: Design) -> String {
-    if design == Design::SHIPPED {
-        "shipped Mesos".to_owned()
-    } else {
-        Settings(design).to_string()
-    }
-}
-
 /// Every switch and setting, for `--help`.
 pub(crate) fn switches() -> String {
-    let mut text = "Design switches:\n".to_owned();
+    let mut text = "Design switches:\n  mesos: The release, as in mesos=1.7.3.\n".to_owned();
     for &switch in Switch::ALL {
         let words = design::words(switch);
         text += &format!("  {}: {}\n", switch.as_str(), words.line);
@@ -38,8 +29,8 @@ pub(crate) fn switches() -> String {
 
 pub(crate) fn write(out: &mut Out, own: &Run, changed: &Redesigned) -> io::Result<()> {
     out.line(own.title().unwrap_or("Untitled scenario"))?;
-    out.line(&format!("First design:  {}", name(own.cluster().design)))?;
-    out.line(&format!("Second design: {}", name(changed.run.cluster().design)))?;
+    out.line(&format!("First design:  {}", Named(own.cluster().design)))?;
+    out.line(&format!("Second design: {}", Named(changed.run.cluster().design)))?;
     (0..own.branches().len()).try_for_each(|index| branch(out, own, changed, index))?;
     let mut checks = changed.run.branches().iter().flat_map(|branch| &branch.checks).peekable();
     if checks.peek().is_some() {

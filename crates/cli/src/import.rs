@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use offerlab_interop::import::{
     self, Import, OperationOutcome, OperationVerdict, Options, PASTE_BYTES, Remark,
 };
+use offerlab_model::Release;
+use offerlab_scenario::parse_release;
 
 use crate::input;
 use crate::terminal::{self, Out};
@@ -18,6 +20,9 @@ pub(crate) struct Arguments {
     /// Print what was understood as Mesos v1 JSON, with the repairs, skips and verdicts
     #[arg(long)]
     json: bool,
+    /// The release of Mesos that the file comes from [default: the latest]
+    #[arg(long, value_name = "VERSION", value_parser = parse_release)]
+    mesos: Option<Release>,
     /// The scheduler's role, where the file does not give it
     #[arg(long)]
     role: Option<String>,
@@ -27,9 +32,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn import(arguments: Arguments) -> Result<ExitCode, String> {
-    let Arguments { file, json, role, principal } = arguments;
+    let Arguments { file, json, mesos: release, role, principal } = arguments;
     let (origin, bytes) = input::bytes(&file, "a paste", PASTE_BYTES)?;
-    let imported = import::import(&import::decode(&bytes), &Options { role, principal })
+    let imported = import::import(&import::decode(&bytes), &Options { release, role, principal })
         .map_err(|problem| terminal::error(&format!("{origin}, {problem}")))?;
     if json {
         let text =

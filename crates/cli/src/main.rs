@@ -5,6 +5,7 @@ mod comparison;
 mod export;
 mod import;
 mod input;
+mod releases;
 mod report;
 mod terminal;
 
@@ -12,7 +13,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use offerlab_scenario::{Run, link, parse_design};
+use offerlab_model::Release;
+use offerlab_scenario::{Run, link, parse_design, parse_release};
 
 use input::Input;
 
@@ -38,8 +40,11 @@ enum Command {
         /// A scenario file, a link (the whole URL, or its `#` part in quotes), or `-` for stdin
         #[arg(value_name = "FILE|LINK")]
         scenario: OsString,
+        /// Run it on this release, whatever its `mesos` line says
+        #[arg(long, value_name = "VERSION", value_parser = parse_release)]
+        mesos: Option<Release>,
         /// Compare it with a run under these settings, and check the `expect` lines there.
-        /// Repeat it, or use commas
+        /// Repeat it, or use commas. `mesos=1.11.0` compares with another release
         #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',')]
         design: Vec<String>,
         /// Tell each step of a flood of offers, which is otherwise one line
@@ -76,14 +81,19 @@ fn long_help() -> String {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
-        Command::Run { scenario, design, unfold } => input::read(&scenario).and_then(|input| {
-            if design.is_empty() { run(&input, unfold) } else { compare(&input, &design) }
-        }),
-        Command::Check { scenario, flags } => input::read(&scenario).and_then(|input| {
-            let run = open(&input)?;
-            check_complete(&input, &run)?;
-            check::check(&input, run, &flags)
-        }),
+        Command::Run { scenario, mesos, design, unfold } => {
+            input::read(&scenario).and_then(|input| {
+                let own = open_on(&input, mesos)?;
+                if design.is_empty() {
+                    run(&input, own, unfold)
+                } else {
+                    compare(&input, own, &design)
+                }
+            })
+        }
+        Command::Check { scenario, flags } => {
+            input::read(&scenario).and_then(|input| check::check(&input, &flags))
+        }
         Command::Link { scenario, base } => {
             input::read(&scenario).and_then(|input| print_link(&input, page(base.as_deref())))
         }
@@ -97,7 +107,12 @@ fn main() -> ExitCode {
 }
 
 fn open(input: &Input) -> Result<Run, String> {
-    Run::open(&input.text).map_err(|problems| terminal::diagnostics(input, problems.iter()))
+    open_on(input, None)
+}
+
+fn open_on(input: &Input, release: Option<Release>) -> Result<Run, String> {
+    Run::open_on(&input.text, release)
+        .map_err(|problems| terminal::diagnostics(input, problems.iter()))
 }
 
 /// A step that is not possible is bad input, although the run opens up to it.
@@ -108,19 +123,16 @@ fn check_complete(input: &Input, run: &Run) -> Result<(), String> {
     }
 }
 
-fn run(input: &Input, unfold: bool) -> Result<ExitCode, String> {
-    let mut run = open(input)?;
+fn run(input: &Input, mut run: Run, unfold: bool) -> Result<ExitCode, String> {
     // The report moves the cursor, and the lines of problems with it.
     let completeness = check_complete(input, &run);
     terminal::print(|out| report::write(out, &mut run, unfold))?;
     completeness.map(|()| status(&run))
 }
 
-fn compare(input: &Input, settings: &[String]) -> Result<ExitCode, String> {
-    let own = open(input)?;
-    let design = parse_design(&settings.join(","), own.cluster().design).map_err(|problem| {
-        terminal::error(&format!("in --design, {}. {}", problem.message, problem.help))
-    })?;
+fn compare(input: &Input, own: Run, settings: &[String]) -> Result<ExitCode, String> {
+    let design = parse_design(&settings.join(","), own.cluster().design)
+        .map_err(|problem| terminal::error(&format!("in --design, {}", problem.sentences())))?;
     check_complete(input, &own)?;
     let changed = own.under(design);
     terminal::print(|out| comparison::write(out, &own, &changed))?;

@@ -6,7 +6,7 @@ use offerlab_explain::design;
 use offerlab_explain::floods::{Stretch, stretches};
 use offerlab_explain::state::{self, Fate};
 use offerlab_explain::story::{self, Shape};
-use offerlab_model::{Design, Fact, Message};
+use offerlab_model::{Design, Fact, Message, Release};
 use offerlab_scenario::{Check, History, Run, Settings, Step, Verb, label};
 
 use crate::terminal::Out;
@@ -22,15 +22,23 @@ pub(crate) fn tally(run: &Run) -> (usize, usize) {
 pub(crate) fn write(out: &mut Out, run: &mut Run, unfold: bool) -> io::Result<()> {
     out.line(run.title().unwrap_or("Untitled scenario"))?;
     run.description().lines().try_for_each(|line| out.line(line))?;
-    let design = run.cluster().design;
-    if design != Design::SHIPPED {
-        out.line(&format!("{}: design {}", design::standing(design), Settings(design)))?;
-    }
+    setting(out, run.cluster().design)?;
     for index in 0..run.branches().len() {
         run.go_to(index, 0);
         branch(out, run, unfold)?;
     }
     conclusion(out, run)
+}
+
+/// The release, and the switches that are flipped.
+pub(crate) fn setting(out: &mut Out, design: Design) -> io::Result<()> {
+    if design.release != Release::Unreleased {
+        out.line(&format!("On Mesos {}", design.release))?;
+    }
+    if !design.is_shipped() {
+        out.line(&format!("{}: design {}", design::standing(design), Settings(design)))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn conclusion(out: &mut Out, run: &Run) -> io::Result<()> {

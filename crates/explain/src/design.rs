@@ -1,6 +1,6 @@
 //! The design switches and their settings, in words.
 
-use offerlab_model::{Design, Switch};
+use offerlab_model::{Design, Release, Switch};
 
 /// Where a setting comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,17 +101,18 @@ pub fn setting_title(design: Design, switch: Switch) -> String {
     [words.title, ": ", words.settings[design.setting(switch)].0].concat()
 }
 
-/// `Shipped Mesos`, or the title of each setting that departs from it.
+/// `Shipped Mesos`, or the release and the title of each setting that departs from it.
 pub fn title(design: Design) -> String {
-    let titles: Vec<_> =
-        design.differences(Design::SHIPPED).map(|switch| setting_title(design, switch)).collect();
+    let release = Some(design.release).filter(|release| *release != Release::Unreleased);
+    let settings = design.departures().map(|switch| setting_title(design, switch));
+    let titles: Vec<_> = release.map(crate::release::title).into_iter().chain(settings).collect();
     if titles.is_empty() { "Shipped Mesos".to_owned() } else { titles.join(" · ") }
 }
 
 /// How a design other than the shipped one stands to Mesos.
 pub fn standing(design: Design) -> &'static str {
     let origin = |switch| words(switch).settings[design.setting(switch)].1;
-    if design.differences(Design::SHIPPED).all(|switch| origin(switch) == Origin::Older) {
+    if design.departures().all(|switch| origin(switch) == Origin::Older) {
         "As in an older release"
     } else {
         "Not shipped Mesos"

@@ -25,6 +25,7 @@ mod orders;
 mod preview;
 mod provider;
 mod refusal;
+mod releases;
 mod rules;
 mod scheduler;
 mod source;
@@ -109,6 +110,9 @@ pub fn why(history: &History) -> Why {
         return Why { text: String::new(), actor, source: None, topic };
     };
     let step::Beat { scene, line } = twist.unwrap_or(lead);
+    if let Some(cause) = releases::cause(&scene) {
+        return releases::why(&scene, line, scene.before.design().release, cause);
+    }
     Why {
         text: scene.slots.fill(line.why),
         actor: scene.actor,

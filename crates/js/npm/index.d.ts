@@ -2,7 +2,12 @@
  * Replays a scenario, from its text or from a link with `#v1=` or `#s=`, and stands at its cursor.
  * Rejects if a line cannot be read or a step is not possible.
  */
-export function load(source: string): Promise<Run>;
+export function load(source: string, options?: LoadOptions): Promise<Run>;
+
+export interface LoadOptions {
+  /** A release such as `1.7.3`, in place of the scenario's `mesos` line. */
+  mesos?: string;
+}
 
 /** Reads calls, logs or resources in any form that `offerlab import` takes. Bytes are a file's content. */
 export function importPaste(paste: string | Uint8Array | ArrayBuffer, options?: ImportOptions): Promise<Import>;
@@ -128,6 +133,8 @@ export interface ExportOptions {
 
 /** What a paste does not say about the scheduler that made it. */
 export interface ImportOptions {
+  /** The release that it ran against. The default is the latest. */
+  mesos?: string;
   role?: string;
   principal?: string;
 }
@@ -214,7 +221,7 @@ export interface Offer {
   hostname: string;
   resources: Resource[];
   executor_ids?: Id[];
-  /** Absent for a `single-role` framework. */
+  /** Absent for a framework without MULTI_ROLE. */
   allocation_info?: { role: string };
 }
 

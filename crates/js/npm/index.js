@@ -44,9 +44,9 @@ class Run {
   /** The garbage collector frees it. */
   #inner;
 
-  /** @param {string} source */
-  constructor(source) {
-    this.#inner = new ApiRun(source);
+  /** @param {ApiRun} inner */
+  constructor(inner) {
+    this.#inner = inner;
   }
 
   /** @type {PublicRun["actions"]} */
@@ -126,9 +126,9 @@ class Run {
 }
 
 /** @type {typeof import("./index.d.ts").load} */
-export const load = async (source) => {
+export const load = async (source, options = {}) => {
   await ready();
-  return new Run(string(source, "a scenario or a link"));
+  return new Run(new ApiRun(string(source, "a scenario or a link"), json(options, "the options")));
 };
 
 /** @type {typeof import("./index.d.ts").importPaste} */

@@ -8,6 +8,8 @@ mod search;
 mod state;
 
 use offerlab_interop::import;
+use offerlab_model::Release;
+use offerlab_scenario::parse_release;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -21,19 +23,25 @@ type JsResult<T> = Result<T, JsError>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ImportOptions {
+    mesos: Option<String>,
     role: Option<String>,
     principal: Option<String>,
 }
 
 #[wasm_bindgen(js_name = apiImport)]
 pub fn api_import(text: &str, options: &str) -> JsResult<JsValue> {
-    let ImportOptions { role, principal } = read_options(options)?;
-    plain(serde_json::to_value(import::import(text, &import::Options { role, principal })?)?)
+    let ImportOptions { mesos, role, principal } = read_options(options)?;
+    let options = import::Options { release: release(mesos)?, role, principal };
+    plain(serde_json::to_value(import::import(text, &options)?)?)
 }
 
 #[wasm_bindgen(js_name = apiImportBytes)]
 pub fn api_import_bytes(bytes: &[u8], options: &str) -> JsResult<JsValue> {
     api_import(&import::decode(bytes), options)
+}
+
+fn release(version: Option<String>) -> JsResult<Option<Release>> {
+    Ok(version.as_deref().map(parse_release).transpose()?)
 }
 
 fn read_options<T: DeserializeOwned>(text: &str) -> JsResult<T> {

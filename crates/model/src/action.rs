@@ -285,6 +285,8 @@ pub enum Impossible {
     NotOnDriver,
     /// The scheduler has no rules whose goal allows for an uninstall.
     NoUninstall,
+    /// The release lacks what this needs.
+    NotInRelease(crate::Release),
     DriverRunning,
     DriverEnded,
 }

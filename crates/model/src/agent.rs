@@ -26,7 +26,7 @@ use crate::design::AgentProtocol;
 use crate::effects::{Effects, Input, MayCrash, Signal};
 use crate::token::holds_tokens;
 use crate::{Action, Actor, AgentConfig, AgentFault, AgentId, CheckpointFault, Crash, Fault, Map};
-use crate::{AgentCapability, Design};
+use crate::{AgentCapability, Design, Difference};
 use crate::{Message, OperationRecord, OperatorCall, TaskKey, TaskState, Timer, Uuid, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -98,16 +98,18 @@ holds_tokens!(Memory {
     workload,
 });
 
-/// The agent's picture of a provider that is subscribed.
+/// The agent's picture of a provider that has subscribed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ProviderCopy {
     pub total: Resources,
     /// `None` until its first UPDATE_STATE.
     pub version: Option<Version>,
     pub operations: Map<Uuid, ()>,
+    /// It has disconnected, on a release whose agent then keeps the record.
+    pub is_away: bool,
 }
 
-holds_tokens!(ProviderCopy { total: _, version, operations });
+holds_tokens!(ProviderCopy { total: _, version, operations, is_away: _ });
 
 /// The faults that are in force. They outlast restarts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -119,6 +121,10 @@ pub struct Quirks {
 }
 
 impl Memory {
+    pub fn is_subscribed(&self, provider: Name) -> bool {
+        self.providers.get(&provider).is_some_and(|copy| !copy.is_away)
+    }
+
     /// Its own resources, and its copy of each provider's.
     pub fn total(&self) -> Resources {
         self.own.iter().chain(self.providers.values().flat_map(|copy| &copy.total)).collect()
@@ -137,11 +143,13 @@ struct Running<'a, 'b> {
 
 impl Agent {
     pub(crate) fn new(mut config: AgentConfig, local_providers: Vec<Name>, design: Design) -> Self {
-        if design.agent_protocol == AgentProtocol::WholeSet {
-            // Both came with `ApplyOperationMessage`, and depend on it.
-            config
-                .lacks
-                .extend([AgentCapability::OperationFeedback, AgentCapability::ResizeVolume]);
+        use AgentCapability::{OperationFeedback, ResizeVolume, ResourceProvider};
+        let opts_in = design.has(Difference::ProvidersOptIn) && !local_providers.is_empty();
+        if design.agent_protocol == AgentProtocol::WholeSet && !opts_in {
+            // The other two came with `ApplyOperationMessage`, and depend on it.
+            config.lacks.extend([OperationFeedback, ResizeVolume, ResourceProvider]);
+        } else if design.has(Difference::NoAgentFeedback) {
+            config.lacks.push(OperationFeedback);
         }
         let stored = Stored {
             id: AgentId::first(config.name),
@@ -227,7 +235,7 @@ impl Running<'_, '_> {
         match input {
             Input::Start { .. } => {
                 self.recover_operations()?;
-                self.recover_executors();
+                self.recover_executors()?;
             }
             Input::Message { from: Actor::Provider(provider), message } => {
                 return self.hear_provider(provider, message);

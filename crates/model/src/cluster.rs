@@ -47,6 +47,8 @@ pub enum AgentCapability {
     ReservationRefinement,
     ResizeVolume,
     OperationFeedback,
+    /// Without it, an agent takes whole sets. The design decides this, so no scenario lists it.
+    ResourceProvider,
 }
 
 impl AgentCapability {
@@ -63,6 +65,7 @@ impl AgentCapability {
             Self::ReservationRefinement => "RESERVATION_REFINEMENT",
             Self::ResizeVolume => "RESIZE_VOLUME",
             Self::OperationFeedback => "AGENT_OPERATION_FEEDBACK",
+            Self::ResourceProvider => "RESOURCE_PROVIDER",
         }
     }
 }
@@ -73,6 +76,19 @@ pub struct AgentConfig {
     /// Its own resources: unreserved or statically reserved, and none from a provider.
     pub resources: Resources,
     pub lacks: Vec<AgentCapability>,
+    /// Whether all its executors use the HTTP API. Otherwise only those of task groups do.
+    pub http_executors: bool,
+}
+
+impl AgentConfig {
+    pub fn new(name: Name, resources: Resources) -> Self {
+        Self { name, resources, lacks: Vec::new(), http_executors: false }
+    }
+
+    /// Whether the master sends it every reservation and volume, in place of single operations.
+    pub fn takes_whole_sets(&self) -> bool {
+        self.lacks.contains(&AgentCapability::ResourceProvider)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

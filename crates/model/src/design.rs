@@ -1,6 +1,6 @@
 //! The designs that Mesos's developers debated, as switches. The default is what shipped.
 
-use crate::Version;
+use crate::{Difference, Release, Version};
 
 macro_rules! switches {
     ($(
@@ -9,9 +9,9 @@ macro_rules! switches {
             $($(#[$doc:meta])* $setting:ident = $value:literal,)*
         }
     )*) => {
-        /// One setting of each switch.
+        /// A release, and one setting of each switch.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct Design { $(pub $field: $switch,)* }
+        pub struct Design { pub release: Release, $(pub $field: $switch,)* }
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Switch { $($switch,)* }
@@ -41,7 +41,9 @@ macro_rules! switches {
         }
 
         impl Design {
-            pub const SHIPPED: Self = Self { $($field: $switch::ALL[0],)* };
+            /// The commit, which is what a scenario means unless it names a release.
+            pub const SHIPPED: Self =
+                Self { release: Release::Unreleased, $($field: $switch::ALL[0],)* };
 
             /// An index into [`Switch::settings`].
             pub fn setting(self, switch: Switch) -> usize {
@@ -142,6 +144,44 @@ impl Default for Design {
 }
 
 impl Design {
+    /// A release as it shipped.
+    pub fn of(release: Release) -> Self {
+        let mut design = Self { release, ..Self::SHIPPED };
+        if release.has(Difference::WholeSets) {
+            design.agent_protocol = AgentProtocol::WholeSet;
+        }
+        if release.has(Difference::DriverForgets) {
+            design.driver = DriverMemory::Forgets;
+        }
+        if release.has(Difference::UnsuppressKeepsFilters) {
+            design.unsuppress = Unsuppress::KeepsFilters;
+        }
+        design
+    }
+
+    /// Its release, with no switch flipped.
+    pub fn shipped(self) -> Self {
+        Self::of(self.release)
+    }
+
+    pub fn is_shipped(self) -> bool {
+        self == self.shipped()
+    }
+
+    /// The switches that are not as its release shipped them.
+    pub fn departures(self) -> impl Iterator<Item = Switch> {
+        self.differences(self.shipped())
+    }
+
+    /// Another release, with the same switches flipped.
+    pub fn on(self, release: Release) -> Self {
+        self.departures().fold(Self::of(release), |new, it| new.with(it, self.setting(it)))
+    }
+
+    pub fn has(self, difference: Difference) -> bool {
+        self.release.has(difference)
+    }
+
     /// The name of a switch's setting.
     pub fn value(self, switch: Switch) -> &'static str {
         switch.settings()[self.setting(switch)]

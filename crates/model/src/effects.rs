@@ -5,7 +5,9 @@ use std::sync::Arc;
 use offerlab_resources::Name;
 
 use crate::design::Versions;
-use crate::{Actor, Crash, Design, Fact, Ignored, Message, Purpose, Timer, Token, Version};
+use crate::{
+    Actor, Crash, Design, Difference, Fact, Ignored, Message, Purpose, Timer, Token, Version,
+};
 
 /// An `Err` kills the actor.
 pub(crate) type MayCrash = Result<(), Crash>;
@@ -110,6 +112,16 @@ impl<'a> Effects<'a> {
         self.outputs.push(Output::Fact(fact));
     }
 
+    /// Whether the release has this difference. Ask only where the answer changes what happens,
+    /// since a yes is reported as the cause of that.
+    pub(crate) fn differs(&mut self, difference: Difference) -> bool {
+        let has_it = self.design.has(difference);
+        if has_it {
+            self.fact(Fact::Because(difference));
+        }
+        has_it
+    }
+
     pub(crate) fn ignore(&mut self, why: Ignored) {
         self.fact(Fact::Ignored(why));
     }
@@ -127,6 +139,12 @@ pub(crate) enum Input<'a> {
     Message {
         from: Actor,
         message: &'a Message,
+    },
+    /// The master takes a call while the ACCEPT before it still awaits authorization.
+    Overtaking {
+        framework: Name,
+        accept: &'a crate::Accept,
+        call: &'a crate::Call,
     },
     Timer(Timer),
     Signal(Signal),

@@ -12,8 +12,9 @@ pub use causes::{Crash, DropCause, FailCause, Ignored, LaunchRejection, Removal,
 use crate::agent::Wait;
 use crate::scheduler::Ending;
 use crate::{
-    Actor, AgentId, Call, Launch, Link, Message, Millis, Offer, Operation, OperationState, Reason,
-    Refusal, Submission, Task, TaskKey, TaskState, TaskUpdate, Timer, Token, Version,
+    Actor, AgentId, Call, Difference, Launch, Link, Message, Millis, Offer, Operation,
+    OperationState, Reason, Refusal, Submission, Task, TaskKey, TaskState, TaskUpdate, Timer,
+    Token, Version,
 };
 
 /// A fact, and the actor that it is about.
@@ -48,6 +49,8 @@ pub enum Fact {
     Ignored(Ignored),
     Crashed(Crash),
     Started,
+    /// What happens here is the doing of the release.
+    Because(Difference),
 
     /// One instance of a scheduler follows a rule, which takes it from one state to another.
     Ruled {
@@ -76,16 +79,22 @@ pub enum Fact {
     DriverEnded(Ending),
 
     // The master judges an ACCEPT. `position` is the operation's place in the call.
-    /// The scheduler hears of it only if the operation has an id.
+    /// `is_told` means that the scheduler gets OPERATION_ERROR.
     Refused {
         position: usize,
         operation: Operation,
         refusal: Refusal,
+        is_told: bool,
     },
     TaskRefused {
         position: usize,
         update: TaskUpdate,
         refusal: Refusal,
+    },
+    /// The task is not launched, since a KILL has overtaken the call.
+    KilledEarly {
+        position: usize,
+        task: TaskKey,
     },
     /// What is left of the offers after an operation, whether it was refused or not.
     Judged {

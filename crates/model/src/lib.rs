@@ -20,6 +20,7 @@ mod named_enum;
 mod operation;
 pub mod provider;
 mod refusal;
+mod release;
 pub mod rules;
 pub mod scheduler;
 pub mod spec;
@@ -52,6 +53,7 @@ pub use operation::{
     TaskInfo,
 };
 pub use refusal::Refusal;
+pub use release::{Difference, Release};
 pub use status::{
     OperationState, OperationStatus, OperationUpdate, Reason, Source, TaskState, TaskUpdate,
 };

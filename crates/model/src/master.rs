@@ -11,6 +11,7 @@ mod launch;
 mod offers;
 mod operations;
 mod operator;
+mod overtaking;
 mod reconcile;
 mod registration;
 mod tasks;
@@ -29,7 +30,9 @@ pub(crate) use frameworks::bad_role;
 
 use crate::effects::{Effects, Input, MayCrash, Signal};
 use crate::token::holds_tokens;
-use crate::{Action, Actor, Call, Crash, Fact, Ignored, MasterConfig, Message, OperatorCall};
+use crate::{
+    Action, Actor, Call, Crash, Difference, Fact, Ignored, MasterConfig, Message, OperatorCall,
+};
 use crate::{Removal, RescindCause, SchedulerError, Timer};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -84,6 +87,9 @@ impl Running<'_, '_> {
             Input::Message { from: Actor::Agent(agent), message } => {
                 return self.hear_agent(agent, message);
             }
+            Input::Overtaking { framework, accept, call } => {
+                return self.overtake(framework, accept, call);
+            }
             Input::Command(Action::Allocate) => self.allocate(),
             Input::Command(Action::Visit(visit)) => self.visit(visit.agent, visit.framework),
             Input::Signal(Signal::Unsent(offer)) => self.unmake_offer(offer),
@@ -113,6 +119,14 @@ impl Running<'_, '_> {
     fn call(&mut self, framework: Name, call: &Call) -> MayCrash {
         match call {
             Call::Subscribe { info, suppressed } => self.subscribe(info, suppressed),
+            Call::UpdateFramework { .. } if self.out.differs(Difference::NoUpdateFramework) => {
+                self.out.ignore(Ignored::UnknownCall)
+            }
+            Call::ReconcileOperations(_)
+                if self.out.differs(Difference::NoOperationReconciliation) =>
+            {
+                self.out.ignore(Ignored::UnknownCall)
+            }
             _ if !self.books.is_connected(framework) => {
                 self.out.ignore(Ignored::FrameworkNotSubscribed);
                 self.abort_driver(framework, SchedulerError::Disconnected);

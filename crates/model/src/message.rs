@@ -126,7 +126,7 @@ impl Message {
     pub fn status_uuid(&self) -> Option<Uuid> {
         match self {
             Self::TaskUpdate(update) => update.uuid,
-            Self::OperationUpdate(update) => update.status.uuid,
+            Self::OperationUpdate(update) if !update.is_response => update.status.uuid,
             _ => None,
         }
     }

@@ -263,6 +263,7 @@ impl Submission {
             agent: Some(self.agent),
             provider: self.provider,
             status,
+            is_response: false,
         }
     }
 }

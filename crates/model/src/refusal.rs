@@ -29,6 +29,11 @@ pub enum Refusal {
     },
     AgentLacks(AgentCapability),
 
+    // What a release lacks.
+    UnknownOperationType,
+    IdUnsupported,
+    DestroyOfRawDisk,
+
     // Conversions.
     SeveralOwners,
     NotDynamicallyReserved,

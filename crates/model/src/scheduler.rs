@@ -9,21 +9,38 @@ pub use driver::{Driver, Ending};
 
 use crate::action::needs;
 use crate::effects::{Effects, Input, Signal};
+use crate::master::bad_role;
 use crate::token::holds_tokens;
-use crate::{Action, Actor, Call, Fault, FrameworkInfo, Map, Message, Offer, OfferId};
+use crate::{
+    Action, Actor, Call, Design, Difference, Fault, FrameworkInfo, Map, Message, Offer, OfferId,
+};
 use crate::{FrameworkConfig, Impossible, Millis, SchedulerError, SchedulerFault, Timer, rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Api {
     Http,
     Driver,
-    /// A driver whose `FrameworkInfo` has the old singular `role`, and no `roles`.
+    /// These two lack MULTI_ROLE, so their `FrameworkInfo` has the singular `role`, and no `roles`.
+    SingleRoleHttp,
     SingleRoleDriver,
 }
 
 impl Api {
+    pub fn new(is_driver: bool, is_multi_role: bool) -> Self {
+        match (is_driver, is_multi_role) {
+            (false, true) => Self::Http,
+            (true, true) => Self::Driver,
+            (false, false) => Self::SingleRoleHttp,
+            (true, false) => Self::SingleRoleDriver,
+        }
+    }
+
     pub fn is_driver(self) -> bool {
-        self != Self::Http
+        matches!(self, Self::Driver | Self::SingleRoleDriver)
+    }
+
+    pub fn is_multi_role(self) -> bool {
+        matches!(self, Self::Http | Self::Driver)
     }
 }
 
@@ -165,7 +182,7 @@ impl Scheduler {
     }
 
     fn call(&mut self, call: Call, out: &mut Effects) {
-        self.note_call(&call);
+        self.note_call(&call, out.design);
         // Nobody is there to subscribe again by hand.
         if self.rules.is_some() && matches!(call, Call::Subscribe { .. }) {
             out.send_reliably(Actor::Master, Message::Call(call), Timer::RetryRegistration);
@@ -174,9 +191,12 @@ impl Scheduler {
         }
     }
 
-    fn note_call(&mut self, call: &Call) {
+    fn note_call(&mut self, call: &Call, design: Design) {
         match call {
-            Call::Subscribe { .. } => {
+            Call::Subscribe { info, suppressed } => {
+                if bad_role(info.api, &info.roles, suppressed).is_none() {
+                    self.info = info.clone();
+                }
                 self.has_old_stream |=
                     self.connection == Connection::Subscribed && !self.info.api.is_driver();
                 self.connection = Connection::Subscribing;
@@ -184,7 +204,8 @@ impl Scheduler {
             Call::Teardown => self.leave(Connection::Offline),
             // The master answers a bad role with 400, and changes nothing.
             Call::UpdateFramework { roles, suppressed }
-                if crate::master::bad_role(roles, suppressed).is_none() =>
+                if bad_role(self.info.api, roles, suppressed).is_none()
+                    && !design.has(Difference::NoUpdateFramework) =>
             {
                 Arc::make_mut(&mut self.info).roles = roles.clone();
             }
@@ -236,12 +257,14 @@ fn acknowledgement(message: &Message) -> Option<Call> {
             task: update.task.id,
             uuid: update.uuid?,
         }),
-        Message::OperationUpdate(update) => Some(Call::AcknowledgeOperation {
-            agent: update.agent?,
-            provider: update.provider,
-            id: update.id?,
-            uuid: update.status.uuid?,
-        }),
+        Message::OperationUpdate(update) if !update.is_response => {
+            Some(Call::AcknowledgeOperation {
+                agent: update.agent?,
+                provider: update.provider,
+                id: update.id?,
+                uuid: update.status.uuid?,
+            })
+        }
         _ => None,
     }
 }

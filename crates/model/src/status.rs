@@ -146,14 +146,31 @@ pub struct OperationUpdate {
     pub agent: Option<AgentId>,
     pub provider: Option<Name>,
     pub status: OperationStatus,
+    /// It is in the HTTP response to RECONCILE_OPERATIONS, and is no event. Nobody resends it.
+    pub is_response: bool,
 }
 
-holds_tokens!(OperationUpdate { framework: _, id: _, operation, agent: _, provider: _, status });
+holds_tokens!(OperationUpdate {
+    framework: _,
+    id: _,
+    operation,
+    agent: _,
+    provider: _,
+    status,
+    is_response: _,
+});
 
 impl OperationUpdate {
     /// An update that says nothing but its state.
     pub(crate) fn bare(state: OperationState) -> Self {
-        let status = OperationStatus::once(state);
-        Self { framework: None, id: None, operation: None, agent: None, provider: None, status }
+        Self {
+            framework: None,
+            id: None,
+            operation: None,
+            agent: None,
+            provider: None,
+            status: OperationStatus::once(state),
+            is_response: false,
+        }
     }
 }

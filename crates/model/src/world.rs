@@ -2,6 +2,7 @@
 
 mod breaks;
 mod choices;
+mod order;
 mod parts;
 mod step;
 mod visits;
@@ -18,7 +19,8 @@ use crate::token::holds_tokens;
 use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
 use crate::{SharedMap, Timer};
 pub use breaks::Break;
-pub use choices::{deliverable, is_retried};
+pub use choices::is_retried;
+pub use order::deliverable;
 pub use parts::{Part, Read, Trace, Wire};
 use step::Step;
 pub use visits::Visit;

@@ -20,11 +20,16 @@ impl Diagnostic {
     ) -> Self {
         Self { line, column: 1, length: 0, message: message.into(), help: help.into() }
     }
+
+    /// The message and the help, for a reader who has no text to look the place up in.
+    pub fn sentences(&self) -> String {
+        format!("{}. {}", self.message, self.help)
+    }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}. {}", self.line, self.column, self.message, self.help)
+        write!(f, "line {}, column {}: {}", self.line, self.column, self.sentences())
     }
 }
 

@@ -19,6 +19,7 @@ mod parse;
 mod phrases;
 pub mod plan;
 mod print;
+mod release;
 mod resolve;
 mod run;
 mod script;
@@ -35,7 +36,8 @@ pub use offerlab_model::spec::{
 };
 pub use parse::read_back::{check_actor_name, check_labels, check_name, check_role};
 pub use parse::{parse_condition, parse_design, parse_duration, parse_plan};
-pub use print::{Duration, Settings, Written, new_scenario};
+pub use print::{Duration, Named, Settings, Written, new_scenario};
+pub use release::{UnknownRelease, parse_release};
 pub use resolve::Obstacle;
 pub use run::{Branch, Check, Discovery, Redesigned, Run};
 pub use step::{AgentChoice, Automatic, CallSpec, MessageRef, Step, Subject, TaskVerb, Verb};

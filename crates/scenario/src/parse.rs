@@ -12,7 +12,7 @@ mod searching;
 mod step;
 mod words;
 
-use offerlab_model::{Cluster, Design, Millis};
+use offerlab_model::{Cluster, Design, Millis, Switch};
 use offerlab_resources::Name;
 
 use crate::plan::Plan;
@@ -73,8 +73,9 @@ pub(crate) fn parse(text: &str) -> Result<Script, Vec<Diagnostic>> {
     if errors.is_empty() {
         errors.extend(parser.check_whole().err());
     }
-    let Parser { cluster, plan, sections, lead, .. } = parser;
-    if errors.is_empty() { Ok(Script { cluster, plan, sections, tail: lead }) } else { Err(errors) }
+    let Parser { cluster, plan, sections, settings, lead: tail, .. } = parser;
+    let script = Script { cluster, settings, plan, sections, tail };
+    if errors.is_empty() { Ok(script) } else { Err(errors) }
 }
 
 /// Reads further lines for a cluster that is already declared: their entries, and their `check` lines.
@@ -103,9 +104,9 @@ pub fn parse_condition(text: &str, cluster: &Cluster) -> Result<Condition, Diagn
     words.end().map(|()| condition)
 }
 
-/// Reads settings such as `versions=none`, as they would follow `design`, on top of `base`.
+/// Reads settings such as `versions=none` or `mesos=1.7.3`, as they would follow `rival`.
 pub fn parse_design(text: &str, base: Design) -> Result<Design, Diagnostic> {
-    Words::new(1, text, &Cluster::default()).settings(base)
+    Ok(Words::new(1, text, &Cluster::default()).changes()?.applied_to(base))
 }
 
 /// Reads a span of time such as `5s` or `2m`. A bare number is seconds.
@@ -120,7 +121,7 @@ pub fn parse_duration(text: &str) -> Result<Millis, Diagnostic> {
 fn starts_statement(words: &Words) -> bool {
     words.peek().is_some_and(|word| {
         KEYWORDS.contains(&word)
-            || ["check", "design", "found", "rival", "rules", "search"].contains(&word)
+            || ["check", "design", "found", "mesos", "rival", "rules", "search"].contains(&word)
             || find_actor(words.cluster, word).is_some()
     })
 }
@@ -128,6 +129,8 @@ fn starts_statement(words: &Words) -> bool {
 #[derive(Default)]
 struct Parser {
     cluster: Cluster,
+    /// Of the `design` lines, which win over the release wherever its line stands.
+    settings: Vec<(Switch, usize)>,
     plan: Plan,
     /// The `rules` block that has yet to end.
     block: Option<rules::Block>,
@@ -179,6 +182,7 @@ impl Parser {
         let statement = if self.sections.is_empty() {
             self.header(words)
         } else if cluster::DECLARATIONS.contains(&first)
+            || words.is_release_line()
             || words.is_settings_line("design")
             || words.is_settings_line("rival")
             || { *words }.eat_unless_actor("rules")
@@ -249,16 +253,29 @@ impl Parser {
             self.block = Some(rules::Block::open(words)?);
             return Ok(Statement::Declaration);
         }
+        let mut earlier = self.sections.iter().flat_map(|(_, entries)| entries);
         if words.eat("rival") {
-            let mut entries = self.sections.iter().flat_map(|(_, entries)| entries);
-            if entries.any(|entry| matches!(entry.statement, Statement::Rival(_))) {
+            if earlier.any(|entry| matches!(entry.statement, Statement::Rival(_))) {
                 return Err(words.error("a scenario has only one rival", "Remove one of them."));
             }
             return words.rival().map(Statement::Rival);
         }
         let cluster = declared.insert(words.cluster.clone());
+        if words.eat("mesos") {
+            if earlier.any(|entry| matches!(entry.statement, Statement::Release)) {
+                return Err(words.error("a scenario has only one release", "Remove one of them."));
+            }
+            cluster.design = Design::of(words.release()?).with_all(&self.settings);
+            return Ok(Statement::Release);
+        }
         if words.eat("design") {
-            cluster.design = words.settings(cluster.design)?;
+            let changes = words.changes()?;
+            if let Some(release) = changes.release {
+                let help = format!("Give it a line of its own: `mesos {release}`.");
+                return Err(words.error("a release is not a design switch", help));
+            }
+            cluster.design = changes.applied_to(cluster.design);
+            self.settings.extend(changes.settings);
             return Ok(Statement::Design);
         }
         words.declaration(cluster).map(|()| Statement::Declaration)

@@ -10,7 +10,7 @@ use offerlab_model::{Fault, Millis, ProviderFault};
 use offerlab_resources::notation::Escaped;
 use offerlab_resources::{Name, Scalar};
 
-pub use cluster::{Settings, new_scenario};
+pub use cluster::{Named, Settings, new_scenario};
 pub use operation::Written;
 
 use crate::script::{Marker, Statement};
@@ -64,6 +64,16 @@ fn roles(keyword: &str, roles: &BTreeSet<Name>) -> String {
     option(keyword, (!roles.is_empty()).then(|| joined(roles, ",")))
 }
 
+fn new_roles(roles: &Option<BTreeSet<Name>>) -> String {
+    let list = roles.as_ref().map(|roles| match &*joined(roles, ",") {
+        "" => "none".to_owned(),
+        // A role that is really called `none` must not read back as the keyword.
+        "none" => "%6Eone".to_owned(),
+        list => list.to_owned(),
+    });
+    option("role", list)
+}
+
 pub(crate) fn statement(statement: &Statement) -> String {
     match statement {
         Statement::Title(title) => format!("title {title}"),
@@ -97,6 +107,7 @@ pub(crate) fn statement(statement: &Statement) -> String {
         Statement::Declaration
         | Statement::Searched
         | Statement::Design
+        | Statement::Release
         | Statement::Rival(_)
         | Statement::Check
         | Statement::Expect(_) => String::new(),
@@ -181,22 +192,11 @@ impl Display for CallSpec {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let filter = |refuse: &Option<Millis>| option("refuse", refuse.map(Duration));
         match self {
-            Self::Subscribe { suppressed } => {
-                write!(f, "subscribe{}", roles("suppressed", suppressed))
+            Self::Subscribe { roles: own, suppressed } => {
+                write!(f, "subscribe{}{}", new_roles(own), roles("suppressed", suppressed))
             }
             Self::UpdateFramework { roles: own, suppressed } => {
-                let own = own.as_ref().map(|own| match &*joined(own, ",") {
-                    "" => "none".to_owned(),
-                    // A role that is really called `none` must not read back as the keyword.
-                    "none" => "%6Eone".to_owned(),
-                    list => list.to_owned(),
-                });
-                write!(
-                    f,
-                    "update-framework{}{}",
-                    option("role", own),
-                    roles("suppressed", suppressed)
-                )
+                write!(f, "update-framework{}{}", new_roles(own), roles("suppressed", suppressed))
             }
             Self::Teardown => f.write_str("teardown"),
             Self::Accept { offers, refuse, operations } => {

@@ -96,6 +96,10 @@ impl From<Impossible> for Obstacle {
                 "this scheduler has no rules for an uninstall",
                 "Give it rules whose goal ends in `then uninstalled`.",
             ),
+            Impossible::NotInRelease(release) => Self::new(
+                format!("an operator cannot do this on Mesos {release}"),
+                "An agent can be marked gone from 1.5, and a provider from 1.8.",
+            ),
             Impossible::DriverRunning => Self::new(
                 "a running driver subscribes by itself",
                 "Use `redetect` to make it re-register.",

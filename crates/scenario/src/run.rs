@@ -3,13 +3,14 @@
 mod branch;
 mod lines;
 mod redesign;
+mod release;
 mod review;
 mod searching;
 mod text;
 
 use std::rc::Rc;
 
-use offerlab_model::Cluster;
+use offerlab_model::{Cluster, Design, Release};
 use offerlab_resources::Name;
 
 pub use branch::{Branch, Check};
@@ -41,7 +42,16 @@ pub struct Run {
 impl Run {
     /// Replays a scenario. A step that is not possible ends its branch: see [`Run::problems`].
     pub fn open(text: &str) -> Result<Self, Vec<Diagnostic>> {
-        let script = parse::parse(text)?;
+        Self::open_on(text, None)
+    }
+
+    /// The same, as if its `mesos` line named this release.
+    pub fn open_on(text: &str, release: Option<Release>) -> Result<Self, Vec<Diagnostic>> {
+        let mut script = parse::parse(text)?;
+        if let Some(release) = release.filter(|it| *it != script.cluster.design.release) {
+            script.cluster.design = Design::of(release).with_all(&script.settings);
+            release::restate(&mut script.sections[0].1, release);
+        }
         let start = Rc::new(Moment::start(&script.cluster));
         let mut run = Self {
             cluster: Rc::new(script.cluster),

@@ -1,6 +1,6 @@
 //! A scenario's text, statement by statement, with the author's comments and spacing kept.
 
-use offerlab_model::{Cluster, Switch};
+use offerlab_model::{Cluster, Design, Release, Switch};
 use offerlab_resources::Name;
 
 use crate::plan::Plan;
@@ -13,6 +13,8 @@ pub(crate) const TRUNK: &str = "A";
 
 pub(crate) struct Script {
     pub(crate) cluster: Cluster,
+    /// What its `design` lines say.
+    pub(crate) settings: Vec<(Switch, usize)>,
     pub(crate) plan: Plan,
     /// The trunk, with the declarations, and then each `branch`.
     pub(crate) sections: Vec<(Name, Vec<Entry>)>,
@@ -37,8 +39,10 @@ pub(crate) enum Statement {
     Declaration,
     /// Its settings are in the cluster.
     Design,
-    /// The settings in which the rival differs from the design. `None` is shipped Mesos.
-    Rival(Option<Vec<(Switch, usize)>>),
+    /// A `mesos` line. Its release is in the cluster too.
+    Release,
+    /// How the rival differs from the design. `None` is the same release as it shipped.
+    Rival(Option<Changes>),
     /// What it asks is in the plan.
     Check,
     /// The start of a branch that came from a search.
@@ -54,6 +58,27 @@ pub(crate) enum Statement {
         ahead: usize,
         marker: Marker,
     },
+}
+
+/// What turns one design into another.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Changes {
+    pub(crate) release: Option<Release>,
+    pub(crate) settings: Vec<(Switch, usize)>,
+}
+
+impl Changes {
+    pub(crate) fn between(from: Design, to: Design) -> Self {
+        let differing = to.differences(from.on(to.release));
+        Self {
+            release: Some(to.release).filter(|release| *release != from.release),
+            settings: differing.map(|switch| (switch, to.setting(switch))).collect(),
+        }
+    }
+
+    pub(crate) fn applied_to(&self, design: Design) -> Design {
+        design.on(self.release.unwrap_or(design.release)).with_all(&self.settings)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +99,7 @@ impl Statement {
             self,
             Self::Declaration
                 | Self::Design
+                | Self::Release
                 | Self::Rival(_)
                 | Self::Check
                 | Self::Title(_)

@@ -118,10 +118,11 @@ impl Automatic {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CallSpec {
+    /// Without `roles`, this and the next keep the ones that the framework has.
     Subscribe {
+        roles: Option<BTreeSet<Name>>,
         suppressed: BTreeSet<Name>,
     },
-    /// Without `roles`, it keeps the ones that it has.
     UpdateFramework {
         roles: Option<BTreeSet<Name>>,
         suppressed: BTreeSet<Name>,
@@ -154,6 +155,11 @@ pub enum CallSpec {
     },
     /// The oldest status of this task or operation that is not yet acknowledged.
     Acknowledge(Name),
+}
+
+impl CallSpec {
+    /// A SUBSCRIBE with the same roles, none of them suppressed.
+    pub const RESUBSCRIBE: Self = Self::Subscribe { roles: None, suppressed: BTreeSet::new() };
 }
 
 /// The agent id that a call names.

@@ -9,6 +9,8 @@ pub struct ImportRequest {
     /// Of the scheduler that made the paste. An empty one is left to the paste.
     pub role: String,
     pub principal: String,
+    /// As a `mesos` line has it. An empty one is the latest.
+    pub release: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -217,7 +217,7 @@ impl Caller<'_> {
                 { self.field("Suppressed", Field::Suppressed, "none") }
                 <div class="calls">
                     { self.call("UPDATE_FRAMEWORK", "updateFramework", CallSpec::UpdateFramework { roles, suppressed: suppressed() }) }
-                    { self.call("SUBSCRIBE", "Start a new driver", CallSpec::Subscribe { suppressed: suppressed() }) }
+                    { self.call("SUBSCRIBE", "Start a new driver", CallSpec::Subscribe { roles: None, suppressed: suppressed() }) }
                     { (!self.has_driver).then(|| self.call("TEARDOWN", "", CallSpec::Teardown)) }
                 </div>
             </div>

@@ -5,7 +5,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use offerlab_model::{Actor, Mentions, Message, Part, World, deliverable};
+use offerlab_model::{Actor, Design, Mentions, Message, Part, World, deliverable};
 
 use super::{Hasher, Table};
 use crate::Problem;
@@ -51,11 +51,12 @@ pub(super) struct PartFacts {
 pub(super) struct QueueFacts {
     pub(super) mentions: Mentions,
     pub(super) deliverable: usize,
-    /// What is left after each message that can be taken, once that is known.
+    /// What is left after taking the first or the second message, once that is known.
     rest: [Option<u32>; 2],
 }
 
 pub(super) struct Pieces {
+    design: Design,
     pub(super) parts: Interner<Part>,
     pub(super) messages: Interner<Arc<Message>>,
     pub(super) queues: Interner<Box<[u32]>>,
@@ -72,8 +73,9 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(design: Design) -> Self {
         let mut pieces = Self {
+            design,
             parts: Interner::new(),
             messages: Interner::new(),
             queues: Interner::new(),
@@ -126,7 +128,8 @@ impl Pieces {
             let messages = self.messages_of(id);
             self.queued += messages.len();
             self.largest_pile = self.largest_pile.max(messages.len());
-            let (mentions, deliverable) = (Mentions::of(&messages), deliverable(&messages));
+            let (mentions, deliverable) =
+                (Mentions::of(&messages), deliverable(&messages, self.design));
             self.queue_facts.push(QueueFacts { mentions, deliverable, rest: [None; 2] });
         }
         id
@@ -142,11 +145,14 @@ impl Pieces {
     }
 
     pub(super) fn without(&mut self, queue: u32, position: usize) -> u32 {
-        self.queue_facts[queue as usize].rest[position].unwrap_or_else(|| {
+        let known = self.queue_facts[queue as usize].rest.get(position).copied().flatten();
+        known.unwrap_or_else(|| {
             let mut messages = self.queues[queue].to_vec();
             messages.remove(position);
             let rest = self.queue(messages);
-            self.queue_facts[queue as usize].rest[position] = Some(rest);
+            if let Some(known) = self.queue_facts[queue as usize].rest.get_mut(position) {
+                *known = Some(rest);
+            }
             rest
         })
     }

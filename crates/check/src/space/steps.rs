@@ -42,7 +42,7 @@ struct Effect {
 }
 
 pub(super) struct Memo {
-    /// By choice, the message that it takes, and who is down.
+    /// By choice, the message that it takes or else its whole queue, and who is down.
     roots: Table<(What, u32, u64), (u32, Fork)>,
     /// By the number of a fork, and the value that was read.
     branches: Table<(u32, u32), (u32, Fork)>,
@@ -105,7 +105,8 @@ impl Space {
         let mut message = 0;
         if let What::Message { handling, link, position } = choice.what {
             let (slot, position) = (self.links_at + usize::from(link), usize::from(position));
-            message = self.pieces.queues[row[slot]][position];
+            // What a message does ahead of its turn depends on what it overtakes.
+            message = if position == 0 { self.pieces.queues[row[slot]][0] } else { row[slot] };
             next[slot] = match handling {
                 Handling::Duplicate => self.pieces.doubled(row[slot], position),
                 _ => self.pieces.without(row[slot], position),

@@ -6,7 +6,6 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use offerlab_model::design::AgentProtocol;
 use offerlab_model::{Action, Actor, Call, Event, Fact, Launch, Link, Map, Message, Operation};
 use offerlab_model::{OperationState, OperatorCall, Refusal, Submission, TaskKey};
 use offerlab_model::{Portion, TaskState, Uuid};
@@ -30,7 +29,6 @@ pub(super) struct Ledger {
     /// When a holder last had its copy of an owner's total replaced.
     pub(super) overwritten: Map<(Actor, Actor), usize>,
     time: usize,
-    takes_whole_sets: bool,
     /// When each whole set was sent, and the one that has just arrived.
     sets: Vec<(Arc<Message>, usize)>,
     arrived_set: usize,
@@ -46,9 +44,6 @@ impl Ledger {
     }
 
     fn take_in(&mut self, history: &History) {
-        self.takes_whole_sets = history
-            .first()
-            .is_some_and(|moment| moment.world.design().agent_protocol == AgentProtocol::WholeSet);
         for turn in history.iter().flat_map(|moment| &moment.turns) {
             match &turn.action {
                 Action::Operator(OperatorCall::Apply { operation, .. }) => {
@@ -242,6 +237,11 @@ impl Ledger {
             Fact::TaskRefused { position, update, refusal } => {
                 self.refuse(self.unjudged(Some(*position), Some(update.task.id)), refusal, names);
             }
+            Fact::KilledEarly { position, task } => {
+                if let Some(at) = self.unjudged(Some(*position), Some(task.id)) {
+                    self.entries[at].progress = Progress::Reached(TaskState::Killed);
+                }
+            }
             Fact::OperatorAnswered { status, refusal } => {
                 refusal.iter().for_each(|why| self.refuse(self.judging.clone().next(), why, names));
                 self.entries[self.judging.clone()].iter_mut().for_each(|e| e.http_status = *status);
@@ -296,7 +296,7 @@ impl Ledger {
             Fact::ProviderAdded(name) | Fact::ProviderRemoved(name) => {
                 self.overwritten.insert((actor, Actor::Provider(*name)), time);
             }
-            Fact::AgentRegistered { agent, known } if !(*known && self.takes_whole_sets) => {
+            Fact::AgentRegistered { agent, known: false } => {
                 self.overwritten.insert((actor, Actor::Agent(agent.name)), time);
             }
             _ => {}

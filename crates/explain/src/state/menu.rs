@@ -109,7 +109,7 @@ fn item(now: &Moment, action: &Action) -> Option<MenuItem> {
         _ => words(action)?,
     };
     let hint = match (action, now.world.design()) {
-        (&Action::Fault(fault), design) if design != Design::SHIPPED => {
+        (&Action::Fault(fault), design) if design.differences(Design::SHIPPED).next().is_some() => {
             variants::design_hint(design, fault).unwrap_or(hint)
         }
         _ => hint,

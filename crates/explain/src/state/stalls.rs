@@ -3,8 +3,6 @@
 mod breaks;
 mod providers;
 
-use std::collections::BTreeSet;
-
 use offerlab_model::agent::Agent;
 use offerlab_model::design::Publishing;
 use offerlab_model::scheduler::Connection;
@@ -175,7 +173,7 @@ impl Stalls<'_> {
                     variants::absent_driver(self, scheduler);
                     continue;
                 }
-                let call = CallSpec::Subscribe { suppressed: BTreeSet::new() };
+                let call = CallSpec::RESUBSCRIBE;
                 // One that follows rules tries again by itself.
                 let retry = self.wait(Actor::Scheduler(framework), Timer::RetryRegistration);
                 self.add(

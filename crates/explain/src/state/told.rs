@@ -1,6 +1,6 @@
 //! What a scheduler has heard of an operation or a task, and whether it will hear more.
 
-use offerlab_model::{Actor, Message, OperationRecord, Submission, World};
+use offerlab_model::{Actor, Difference, Message, OperationRecord, Refusal, Submission, World};
 
 use super::fates::{is_on_agent, is_reporting, live_key, queued};
 use super::label::bare;
@@ -74,6 +74,16 @@ pub(super) fn told(world: &World, ledger: &Ledger, at: usize) -> (String, String
             }
             _ => "no id, so no status is forwarded",
         });
+    }
+    let design = world.design();
+    let is_unknown =
+        matches!(&entry.refusal, Some((it, _)) if **it == Refusal::UnknownOperationType);
+    if entry.task.is_none()
+        && (is_unknown
+            || design.has(Difference::IgnoresOperationIds)
+            || design.has(Difference::RefusesOperationIds))
+    {
+        return ever(&format!("Mesos {} has no status for it", design.release));
     }
     let is_removed = books.is_some_and(|books| books.removed_frameworks.contains(&framework));
     let coming = status_in_flight(world, ledger, at).filter(|&(_, hops)| hops == 1 || !is_removed);

@@ -100,7 +100,7 @@ pub(super) fn absent_driver(stalls: &mut Stalls, scheduler: &Scheduler) {
     let framework = scheduler.info.name;
     let (state, remedy, action) = match scheduler.connection {
         Connection::Offline => {
-            let call = CallSpec::Subscribe { suppressed: BTreeSet::new() };
+            let call = CallSpec::RESUBSCRIBE;
             let start = ("Start a driver".to_owned(), Step::Call { framework, call });
             ("is not running", "Only a new driver can subscribe.", Some(start))
         }

@@ -53,7 +53,7 @@ fn lost_offers(stalls: &mut Stalls, books: &Books) {
         if let Some(scheduler) =
             now.world.scheduler(framework).filter(|s| !s.offers.contains_key(&offer.id))
         {
-            let subscribe = CallSpec::Subscribe { suppressed: BTreeSet::new() };
+            let subscribe = CallSpec::RESUBSCRIBE;
             let action = match scheduler.info.api.is_driver() {
                 true => variants::redetect(stalls, scheduler),
                 false => call(stalls, "SUBSCRIBE".to_owned(), framework, subscribe),

@@ -98,9 +98,9 @@ fn partly_refused(
     others: &[Name],
     kept: &[Name],
 ) -> Line {
-    let operation =
-        find!(s.own, Fact::Refused { operation, .. } if operation.name == name => operation);
-    s.slots.set("type", &operation.map_or("task", |one| one.operation_type().as_str()));
+    let operation = find!(s.own,
+        Fact::Refused { operation, is_told, .. } if operation.name == name => (operation, *is_told));
+    s.slots.set("type", &operation.map_or("task", |(one, _)| one.operation_type().as_str()));
     s.slots.set("name", &name);
     s.slots.set("rule", &rule(refusal, s.names));
     s.slots.set("heard", &heard(operation));
@@ -112,10 +112,11 @@ fn partly_refused(
 }
 
 /// What a scheduler learns of a refused operation, or with `None` of a refused task.
-pub(super) fn heard(operation: Option<&Operation>) -> &'static str {
+pub(super) fn heard(operation: Option<(&Operation, bool)>) -> &'static str {
     match operation {
         None => "the scheduler gets TASK_ERROR",
-        Some(operation) if operation.has_id => "the scheduler gets OPERATION_ERROR",
+        Some((_, true)) => "the scheduler gets OPERATION_ERROR",
+        Some((operation, _)) if operation.has_id => "the scheduler is never told",
         Some(_) => "it has no id, so the scheduler is never told",
     }
 }
@@ -123,7 +124,7 @@ pub(super) fn heard(operation: Option<&Operation>) -> &'static str {
 /// What a scheduler learns of a call whose offers are invalid.
 pub(super) fn heard_of_call(facts: &[&Fact]) -> String {
     let task = find!(facts, Fact::TaskRefused { update, .. } => update.state.as_str());
-    let has_id = has!(facts, Fact::Refused { operation, .. } if operation.has_id);
+    let has_id = has!(facts, Fact::Refused { is_told: true, .. });
     let (gets, each_task) = ("the scheduler gets ", " for each task");
     let each_id = "OPERATION_ERROR for each operation with an id";
     match (task, has_id) {

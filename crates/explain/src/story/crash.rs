@@ -39,9 +39,15 @@ pub(super) fn tell(s: &mut Scene, crash: &Crash) -> Option<Line> {
         }
         Crash::DuplicateTask(_) => ADD_TASK,
         Crash::ReleasedTwice(_) => RELEASE,
+        Crash::SharedVolumeTwice(_) => ACCEPT,
         Crash::MissingTaskOfRecoveredFramework(_) => MISSING_TASK,
         Crash::OperationOnAnotherAgent(_) => MISPLACED_OPERATION,
         Crash::CreateOnPool(_) => CREATE_ON_POOL,
+        Crash::RoleChange(_) => SUBSCRIBE,
+        Crash::UnknownStatus | Crash::OrphanFinished(_) => OPERATION_STATUS,
+        Crash::DepartedFramework(_) => UNREACHABLE,
+        Crash::ReturningExecutor(_) => ASK_PUBLISH,
+        Crash::ReusedTaskId(_) => CHECK_LAUNCH,
         Crash::Volumes => VOLUMES,
         Crash::OperationIdOnDriver => DRIVER_ACCEPT,
         Crash::MissingLegacyTarget => RECOVER,
@@ -117,6 +123,34 @@ pub(super) fn cause(slots: &mut Slots, crash: &Crash) {
             slots.set("culprit", id);
             "it checks that an acknowledged operation is on the agent named, and the id {culprit} \
              has been used again on another"
+        }
+        Crash::SharedVolumeTwice(volume) => {
+            slots.set("culprit", volume);
+            "its allocator checks that a CREATE loses no disk, and the two copies of shared volume \
+             {culprit} count as one"
+        }
+        Crash::RoleChange(role) => {
+            slots.set("culprit", role);
+            "its allocator tried to resume offers for role {culprit}, which it had just dropped"
+        }
+        Crash::UnknownStatus => "it looked for the framework of a status that names none",
+        Crash::OrphanFinished(submission) => {
+            slots.set("culprit", &submission.operation.name);
+            "its allocator checks that it knows the framework of {culprit}, and it does not"
+        }
+        Crash::DepartedFramework(framework) => {
+            slots.set("culprit", framework);
+            "it checks that it knows each framework that the agent's record lists, and {culprit} \
+             is gone"
+        }
+        Crash::ReturningExecutor(executor) => {
+            slots.set("culprit", &executor.id);
+            "it had to publish the resources of executor {culprit} before it could talk to providers"
+        }
+        Crash::ReusedTaskId(task) => {
+            slots.set("culprit", &task.id);
+            "it checks that a command task has no executor yet, and the one of the earlier \
+             {culprit} is still there"
         }
         Crash::CreateOnPool(operation) => {
             slots.set("culprit", operation);

@@ -30,6 +30,11 @@ pub(super) fn tell(s: &mut Scene) -> Option<Line> {
             "cannot tell the scheduler",
             "The master could not pass {msg} on, because the scheduler is not connected. {again}.",
         ),
+        Ignored::UnknownCall => wrong(
+            CALL,
+            "refuses: no such call",
+            "The master answered {msg} with an HTTP error, and changed nothing. It has no such call.",
+        ),
         Ignored::BadRole(role) => {
             s.slots.set("role", &role);
             wrong(
@@ -185,6 +190,11 @@ pub(super) fn tell(s: &mut Scene) -> Option<Line> {
             "says nothing",
             "{Who} has a record of what it was asked about, and in that case it does not answer. \
              The operation's own status will follow.",
+        ),
+        Ignored::ProviderNotSubscribed if link.from == Actor::Master => wrong(
+            PROVIDER_LINK,
+            "cannot pass it on",
+            "{Who} could not pass {msg} on, because the provider is not subscribed. Nobody is told.",
         ),
         Ignored::ProviderNotSubscribed | Ignored::ProviderGone => {
             s.slots.set("provider", &link.from);

@@ -43,6 +43,8 @@ pub(super) struct Slots {
     pub(super) lacks_versions: bool,
     /// A stamp is the highest count on the agent, and no one owner's version.
     pub(super) stamps_maximum: bool,
+    /// No switch is flipped, so what a text calls a design is a release.
+    pub(super) is_release: bool,
 }
 
 impl Slots {
@@ -63,6 +65,7 @@ impl Slots {
     pub(super) fn fill(&self, text: &str) -> String {
         let kept: String =
             text.split(['<', '>']).step_by(1 + usize::from(self.lacks_versions)).collect();
+        let kept = if self.is_release { kept.replace("this design", "this release") } else { kept };
         let mut text = kept.as_str();
         let mut filled = String::new();
         while let Some((before, rest)) = text.split_once('{') {

@@ -214,8 +214,8 @@ fn read(
     let (mut watched, mut current) = (Vec::new(), 0);
     for event in events {
         let (position, name, operation, refusal) = match &event.fact {
-            Fact::Refused { position, operation, refusal } => {
-                (*position, operation.name, Some(operation), refusal)
+            Fact::Refused { position, operation, refusal, is_told } => {
+                (*position, operation.name, Some((operation, *is_told)), refusal)
             }
             Fact::TaskRefused { position, update, refusal } => {
                 (*position, update.task.id, None, refusal)

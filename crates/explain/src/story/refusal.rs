@@ -48,6 +48,9 @@ pub(super) fn rule(refusal: &Refusal, names: &Names) -> String {
         AgentLacks(capability) => {
             with(capability.as_str(), "", "it needs the capability {a}, which this agent lacks")
         }
+        UnknownOperationType => "this release has no such operation",
+        IdUnsupported => "this release allows no operation id",
+        DestroyOfRawDisk => "this release cannot destroy a RAW disk",
         SeveralOwners => {
             "one operation cannot mix resources of different owners, such as the \
                           agent's cpus and a provider's disk"

@@ -84,6 +84,7 @@ impl<'a> Scene<'a> {
         };
         scene.slots.lacks_versions = before.design().versions == Versions::None;
         scene.slots.stamps_maximum = before.design().versions == Versions::Maximum;
+        scene.slots.is_release = before.design().is_shipped();
         scene.center_on(action.map_or(Actor::Master, mover));
         if let Some((link, message)) = message {
             scene.slots.set("from", &who(link.from));

@@ -27,10 +27,11 @@ pub enum Topic {
     Tasks,
     Designs,
     Driver,
+    Releases,
 }
 
 impl Topic {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Offers,
         Self::Accept,
         Self::Speculation,
@@ -47,6 +48,7 @@ impl Topic {
         Self::Tasks,
         Self::Designs,
         Self::Driver,
+        Self::Releases,
     ];
 
     pub fn anchor(self) -> &'static str {
@@ -67,6 +69,7 @@ impl Topic {
             Self::Tasks => "tasks",
             Self::Designs => "designs",
             Self::Driver => "the-v0-driver",
+            Self::Releases => "releases",
         }
     }
 }

@@ -7,7 +7,7 @@ use super::line::{Line, plain, quiet, span};
 use super::scene::Scene;
 use super::source::*;
 use super::{accept, agent, belief, calls, crash, designs, driver, faults, launch};
-use super::{loss, master, orders, provider, rules, scheduler, timers};
+use super::{loss, master, orders, provider, releases, rules, scheduler, timers};
 
 pub(super) struct Beat<'a> {
     pub(super) scene: Scene<'a>,
@@ -89,9 +89,10 @@ fn amend(s: &mut Scene, line: Line) -> Line {
     let by_driver = s
         .involved(|one| one.info.api.is_driver())
         .and_then(|one| attempt(s, &|s| driver::retell(s, one)));
-    let is_shipped = s.before.design() == Design::SHIPPED;
-    let line = by_driver
-        .or_else(|| if is_shipped { None } else { attempt(s, &designs::retell) })
+    let is_usual = s.before.design().differences(Design::SHIPPED).next().is_none();
+    let line = attempt(s, &releases::retell)
+        .or(by_driver)
+        .or_else(|| if is_usual { None } else { attempt(s, &designs::retell) })
         .unwrap_or(line);
     s.involved(|one| one.rules.is_some())
         .and_then(|one| attempt(s, &|s| rules::retell(s, one, line)))

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use offerlab_model::Release;
 use offerlab_wire::{OperationVerdict, Remark};
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -9,6 +10,8 @@ use serde_json::Value as Json;
 /// What a paste does not say about the scheduler that made it.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// The default is the latest.
+    pub release: Option<Release>,
     pub role: Option<String>,
     pub principal: Option<String>,
 }

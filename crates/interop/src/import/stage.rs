@@ -2,7 +2,6 @@
 
 mod mishap;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use offerlab_model::{Millis, Operation, OperationKind};
@@ -105,7 +104,7 @@ impl Staged {
             }
         }
         for framework in setting.cluster.frameworks.iter().filter(|framework| framework.offline) {
-            self.call(framework.info.name, CallSpec::Subscribe { suppressed: BTreeSet::new() });
+            self.call(framework.info.name, CallSpec::RESUBSCRIBE);
         }
         self.run.run_to_end().ok();
     }

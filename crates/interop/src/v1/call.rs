@@ -116,11 +116,9 @@ impl Reader<'_> {
     }
 
     fn subscribe(&self, body: &Json) -> Read<CallSpec> {
-        one(body, "framework_info", |stated| match self.stated_roles(stated)? {
-            Some(roles) if roles != self.info.roles => Err(differs("roles")),
-            _ => Ok(()),
-        })?;
-        Ok(CallSpec::Subscribe { suppressed: set(body, "suppressed_roles")? })
+        let roles = one(body, "framework_info", |stated| self.stated_roles(stated))?;
+        let roles = roles.filter(|roles| *roles != self.info.roles);
+        Ok(CallSpec::Subscribe { roles, suppressed: set(body, "suppressed_roles")? })
     }
 
     /// The roles of a `FrameworkInfo`. The rest is fixed by the scenario, and may only be repeated.

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use offerlab_model::scheduler::Api;
 use offerlab_model::{AgentId, ExecutorInfo, FrameworkInfo, Millis, Operation, OperationKind};
 use offerlab_model::{Offer, TaskInfo, World};
 use offerlab_resources::{
@@ -57,7 +56,7 @@ impl Spelling {
     pub fn of(framework: &FrameworkInfo, role: Option<Name>) -> Self {
         Self {
             is_pre_refinement: !framework.reservation_refinement,
-            allocation: role.filter(|_| framework.api != Api::SingleRoleDriver),
+            allocation: role.filter(|_| framework.api.is_multi_role()),
         }
     }
 

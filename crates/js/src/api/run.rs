@@ -11,7 +11,13 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::*;
 
-use super::{ApiSearch, JsResult, plain, read_options, state};
+use super::{ApiSearch, JsResult, plain, read_options, release, state};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LoadOptions {
+    mesos: Option<String>,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,14 +40,15 @@ pub struct ApiRun {
 impl ApiRun {
     /// From a scenario's text, or a link to one.
     #[wasm_bindgen(constructor)]
-    pub fn new(source: &str) -> JsResult<Self> {
+    pub fn new(source: &str, options: &str) -> JsResult<Self> {
         crate::explain_panics();
+        let LoadOptions { mesos } = read_options(options)?;
         let text = match link::recognise(source) {
             Recognised::Link(decoded) => decoded?,
             // The reader says what is wrong with any other text.
             Recognised::Scenario | Recognised::Other => source.to_owned(),
         };
-        let run = Run::open(&text).map_err(|all| listed(all.iter()))?;
+        let run = Run::open_on(&text, release(mesos)?).map_err(|all| listed(all.iter()))?;
         if run.problems().next().is_some() {
             return Err(listed(run.problems()));
         }
@@ -148,5 +155,5 @@ fn listed<'a>(problems: impl Iterator<Item = &'a Diagnostic>) -> JsError {
 }
 
 pub(super) fn placeless(problem: &Diagnostic) -> JsError {
-    JsError::new(&format!("{}. {}", problem.message, problem.help))
+    JsError::new(&problem.sentences())
 }

@@ -4,8 +4,8 @@ mod report;
 
 use offerlab_interop::import::{self, PASTE_BYTES};
 use offerlab_resources::is_valid_role;
-use offerlab_scenario::Run;
 use offerlab_scenario::link::{self, LinkError, Recognised};
+use offerlab_scenario::{Run, parse_release};
 use offerlab_wire::{ImportRequest, PasteFault, Pasted, Place, Reading};
 
 /// A longer file is not handed back for editing.
@@ -69,18 +69,20 @@ fn scenario(text: &str, is_link: bool) -> Pasted {
         Err(Some(error)) if is_link => {
             unreadable(format!("The scenario in this link has an error: {error}"), None)
         }
-        Err(Some(error)) => unreadable(
-            format!("{}. {}", error.message, error.help),
-            Some(place(text, error.line, error.column)),
-        ),
+        Err(Some(error)) => {
+            unreadable(error.sentences(), Some(place(text, error.line, error.column)))
+        }
         Err(None) => unreadable("This scenario has an error.".to_owned(), None),
     }
 }
 
 fn mesos(paste: &str, request: &ImportRequest) -> Pasted {
     let given = |word: &str| Some(word.trim().to_owned()).filter(|word| !word.is_empty());
-    let options =
-        import::Options { role: given(&request.role), principal: given(&request.principal) };
+    let options = import::Options {
+        release: parse_release(&request.release).ok(),
+        role: given(&request.role),
+        principal: given(&request.principal),
+    };
     match import::import(paste, &options) {
         Ok(import) => {
             Pasted::Mesos { report: Box::new(report::of(&import)), scenario: import.scenario }

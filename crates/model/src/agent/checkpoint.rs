@@ -7,7 +7,9 @@ use offerlab_resources::{Name, Resource, Resources};
 use super::{Agent, Memory, Running, Workload};
 use crate::effects::{Effects, MayCrash};
 use crate::token::holds_tokens;
-use crate::{CheckpointFault, Crash, Fact, Map, OperationRecord, OperationType, Submission};
+use crate::{
+    CheckpointFault, Crash, Difference, Fact, Map, OperationRecord, OperationType, Submission,
+};
 
 /// The contents of a checkpoint. Provider resources are never in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,13 +56,14 @@ fn touches_volumes(old: &Resources, new: &Resources) -> bool {
 impl Running<'_, '_> {
     /// `Slave::checkpointResourceState`, dying at `fault`. Any failure is fatal to the agent.
     pub(super) fn checkpoint(&mut self, fault: Option<CheckpointFault>) -> MayCrash {
+        let stores_operations = !self.out.design.has(Difference::StoresNoOperations);
         let state = ResourceState {
             resources: self.memory.own.filter(Resource::needs_checkpoint),
             operations: self
                 .memory
                 .operations
                 .values()
-                .filter(|record| needs_checkpoint(record))
+                .filter(|record| stores_operations && needs_checkpoint(record))
                 .cloned()
                 .collect(),
         };
@@ -76,14 +79,25 @@ impl Running<'_, '_> {
             _ if broken => (Legacy::Written, Crash::Volumes),
             Some(point @ CheckpointFault::BeforeCommit) => (Legacy::Committed, self.spend(point)),
             _ => {
-                self.stored.committed = Some(state.clone());
-                self.stored.target = None;
-                self.memory.checkpointed = state;
+                self.commit(state);
                 return Ok(());
             }
         };
-        self.stored.target = Some(Target { state, legacy });
+        match legacy {
+            _ if self.out.differs(Difference::StoresBeforeVolumes) => self.commit(state),
+            // Such a release has only the file of resources.
+            Legacy::Committed if !stores_operations => self.commit(state),
+            _ if !stores_operations => {
+                self.stored.target = Some(Target { state, legacy: Legacy::Written })
+            }
+            _ => self.stored.target = Some(Target { state, legacy }),
+        }
         Err(crash)
+    }
+
+    fn commit(&mut self, state: ResourceState) {
+        (self.stored.committed, self.stored.target) = (Some(state.clone()), None);
+        self.memory.checkpointed = state;
     }
 
     /// `Slave::checkpointResourcesMessage`: no record, no status, and the last message wins.

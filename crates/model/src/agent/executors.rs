@@ -6,9 +6,10 @@ use offerlab_resources::{Name, Resources};
 
 use super::{Container, Publish, Running};
 use crate::design::Publishing;
+use crate::effects::MayCrash;
 use crate::{
-    Actor, Fact, Ignored, Launch, Map, Message, Purpose, Reason, ReportedTask, TaskKey, TaskState,
-    Timer, Uuid,
+    Actor, Crash, Difference, Fact, Ignored, Launch, Map, Message, Purpose, Reason, ReportedTask,
+    TaskKey, TaskState, Timer, Uuid,
 };
 
 impl Running<'_, '_> {
@@ -16,6 +17,7 @@ impl Running<'_, '_> {
     pub(super) fn admit(&mut self, launch: &Arc<Launch>) {
         let Some(key) = launch.executor_key() else { return };
         self.out.fact(Fact::LaunchAdmitted(launch.clone()));
+        let is_new = !self.memory.workload.containers.contains_key(&key);
         let container = self.memory.workload.containers.entry(key).or_insert_with(|| Container {
             executor: launch.executor.clone(),
             started: false,
@@ -37,7 +39,7 @@ impl Running<'_, '_> {
             forwarded: None,
         };
         container.tasks.extend(launch.tasks.iter().map(queued));
-        if launch.launch_executor || container.started {
+        if is_new || container.started {
             self.publish(key, ids);
         }
     }
@@ -45,10 +47,18 @@ impl Running<'_, '_> {
     /// `Slave::publishResources`: each provider of this container is asked for all that is in use.
     fn publish(&mut self, key: TaskKey, tasks: Vec<Name>) {
         let containers = &self.memory.workload.containers;
-        let own = containers.get(&key).map(Container::resources).unwrap_or_default();
+        let container = containers.get(&key);
+        let mut own = container.map(Container::resources).unwrap_or_default();
+        let starting = container.filter(|it| !it.started).and_then(|it| it.executor.as_ref());
+        if let Some(executor) = starting.filter(|executor| executor.runs_groups)
+            && own.iter().any(|resource| resource.provider.is_some())
+            && self.out.differs(Difference::PublishesGroupLate)
+        {
+            own = executor.resources.clone();
+        }
         let mut providers: Vec<_> = own.iter().filter_map(|resource| resource.provider).collect();
         providers.dedup();
-        if providers.iter().any(|name| !self.memory.providers.contains_key(name)) {
+        if providers.iter().any(|&name| !self.memory.is_subscribed(name)) {
             self.out.ignore(Ignored::ProviderNotSubscribed);
             return self.publish_failed(key);
         }
@@ -239,7 +249,19 @@ impl Running<'_, '_> {
     }
 
     /// After a restart: an executor that never started is gone, and a queued task is not resent.
-    pub(super) fn recover_executors(&mut self) {
+    pub(super) fn recover_executors(&mut self) -> MayCrash {
+        let republishes = |container: &Container| {
+            let runs_groups = container.executor.as_ref().is_some_and(|it| it.runs_groups);
+            (self.config.http_executors || runs_groups)
+                && container.is_running()
+                && container.resources().iter().any(|resource| resource.provider.is_some())
+        };
+        let mut containers = self.memory.workload.containers.iter();
+        if let Some((&key, _)) = containers.find(|(_, container)| republishes(container))
+            && self.out.differs(Difference::ReturningExecutorAborts)
+        {
+            return Err(Crash::ReturningExecutor(key));
+        }
         self.out.disarm(Timer::ExecutorRecovery);
         for task in std::mem::take(&mut self.memory.workload.abandoned) {
             self.update_task(task, TaskState::Failed, Some(Reason::ExecutorTerminated));
@@ -263,6 +285,7 @@ impl Running<'_, '_> {
             }
             self.tidy(key.framework);
         }
+        Ok(())
     }
 
     /// `Slave::shutdownFramework`: its tasks end with no update.

@@ -5,8 +5,11 @@ use std::sync::Arc;
 use offerlab_resources::{Name, Resource};
 
 use super::Running;
-use crate::design::{AgentProtocol, Versions};
-use crate::{Actor, Design, Fact, Launch, LaunchRejection, Message, Reason, TaskKey, TaskState};
+use crate::design::Versions;
+use crate::effects::MayCrash;
+use crate::{
+    Actor, Crash, Difference, Fact, Launch, LaunchRejection, Message, Reason, TaskKey, TaskState,
+};
 
 impl Running<'_, '_> {
     pub(super) fn fail_garbage_wait(&mut self, task: TaskKey) {
@@ -16,11 +19,28 @@ impl Running<'_, '_> {
     }
 
     /// `Slave::__run`.
-    pub(super) fn run_launch(&mut self, launch: &Arc<Launch>) {
-        match self.check_launch(launch) {
-            Ok(()) => self.admit(launch),
-            Err(cause) => self.reject(launch, cause),
+    pub(super) fn run_launch(&mut self, launch: &Arc<Launch>) -> MayCrash {
+        let mut verdict = self.check_launch(launch);
+        let key = launch.executor_key();
+        let container = key.and_then(|key| self.memory.workload.containers.get(&key));
+        let is_ending = container.is_some_and(|it| it.exited || it.doomed);
+        if let Err(LaunchRejection::ExecutorExists | LaunchRejection::ExecutorMissing) = verdict
+            && (launch.executor.is_some() || is_ending)
+            && self.out.differs(Difference::AgentDecidesOnExecutors)
+        {
+            verdict = if is_ending { Err(LaunchRejection::ExecutorMissing) } else { Ok(()) };
         }
+        match (verdict, key) {
+            (Ok(()), _) => self.admit(launch),
+            (Err(LaunchRejection::ExecutorExists), Some(key))
+                if launch.executor.is_none()
+                    && self.out.differs(Difference::ReusedTaskIdAborts) =>
+            {
+                return Err(Crash::ReusedTaskId(key));
+            }
+            (Err(cause), _) => self.reject(launch, cause),
+        }
+        Ok(())
     }
 
     /// A stamp is held only against the agent's own copy. `None` stands for the agent itself.
@@ -29,9 +49,9 @@ impl Running<'_, '_> {
         launch: &Launch,
         provider: Option<Name>,
     ) -> Result<(), LaunchRejection> {
-        let Design { versions, agent_protocol, .. } = self.out.design;
-        let has_version = versions != Versions::None
-            && (provider.is_some() || agent_protocol == AgentProtocol::Operations);
+        let versions = self.out.design.versions;
+        let has_version =
+            versions != Versions::None && (provider.is_some() || !self.config.takes_whole_sets());
         let stamped = launch.versions.get(&provider).copied();
         match (stamped, self.memory.version_for(provider, versions)) {
             _ if !has_version => Ok(()),
@@ -100,7 +120,9 @@ impl Running<'_, '_> {
     ///
     /// Mesos says this of a command task's executor too, which the master never tracks.
     pub(super) fn disclaim_executor(&mut self, launch: &Launch) {
-        if let Some(executor) = launch.executor.as_ref().filter(|_| launch.launch_executor) {
+        if let Some(executor) = launch.executor.as_ref().filter(|_| launch.launch_executor)
+            && !self.out.differs(Difference::AgentDecidesOnExecutors)
+        {
             self.out.send(Actor::Master, Message::ExecutorExited(executor.key));
         }
     }

@@ -8,7 +8,8 @@ use super::Running;
 use crate::design::Versions;
 use crate::effects::MayCrash;
 use crate::{
-    Actor, CheckpointFault, Crash, Fact, Ignored, Message, OperationRecord, OperationState,
+    Actor, CheckpointFault, Crash, Difference, Fact, Ignored, Message, OperationRecord,
+    OperationState,
 };
 use crate::{DropCause, Portion};
 use crate::{
@@ -35,10 +36,11 @@ impl Running<'_, '_> {
             self.convert(submission, &submission.operation.conversions())?;
             self.out.fact(Fact::Speculated(submission.clone()));
         }
-        self.out.send(
-            Actor::Provider(provider),
-            Message::ApplyOperation { submission: submission.clone(), version },
-        );
+        let message = Message::ApplyOperation { submission: submission.clone(), version };
+        match self.memory.is_subscribed(provider) {
+            true => self.out.send(Actor::Provider(provider), message),
+            false => self.out.ignore(Ignored::ProviderNotSubscribed),
+        }
         Ok(())
     }
 
@@ -105,9 +107,12 @@ impl Running<'_, '_> {
         submission: &Arc<Submission>,
         fault: Option<CheckpointFault>,
     ) -> MayCrash {
-        self.convert(submission, &submission.operation.conversions())?;
+        let outcome = self.convert(submission, &submission.operation.conversions());
+        let is_stored = !self.out.differs(Difference::StoresNoOperations);
+        outcome?;
+        let uuid = is_stored.then(|| self.out.draw(Purpose::Status));
         let mut status =
-            OperationStatus::reliable(OperationState::Finished, self.out.draw(Purpose::Status));
+            OperationStatus { uuid, ..OperationStatus::once(OperationState::Finished) };
         if self.out.design.versions.count_successes() {
             self.memory.version = self.out.next_version(Some(self.memory.version));
             status.version = Some(self.memory.version);
@@ -120,7 +125,10 @@ impl Running<'_, '_> {
         if let Some(point @ CheckpointFault::AfterCommit) = fault {
             return Err(self.spend(point));
         }
-        if submission.is_part() {
+        if !is_stored && !submission.is_part() {
+            self.out.send(Actor::Master, Message::OperationUpdate(submission.update(status)));
+        }
+        if submission.is_part() || !is_stored {
             self.remove_operation(submission.uuid)?;
         }
         self.send_own_status(submission.uuid);
@@ -208,7 +216,7 @@ impl Running<'_, '_> {
         let (is_guarded, record) =
             (self.out.design.is_guarded(), self.memory.operations.get(&operation));
         let owner = record.map_or(provider.filter(|_| is_guarded), |r| r.submission.provider);
-        if let Some(name) = owner.filter(|name| self.memory.providers.contains_key(name)) {
+        if let Some(name) = owner.filter(|&name| self.memory.is_subscribed(name)) {
             let message = Message::AcknowledgeOperation { operation, status, provider };
             self.out.send(Actor::Provider(name), message);
         } else if record.is_none() {

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use offerlab_resources::{Conversion, Name};
 
-use super::Running;
+use super::{ProviderCopy, Running};
 use crate::effects::{MayCrash, Signal};
-use crate::{Actor, AgentReport, Fact, Ignored, Message, OperationState, OperationStatus};
+use crate::{
+    Actor, AgentReport, Difference, Fact, Ignored, Message, OperationState, OperationStatus,
+};
 use crate::{OperationUpdate, ProviderReport, Purpose, Reconciliation};
 
 impl Running<'_, '_> {
@@ -14,11 +16,11 @@ impl Running<'_, '_> {
         match message {
             Message::Subscribe => {
                 self.stored.providers.insert(provider);
-                self.memory.providers.entry(provider).or_default();
+                self.memory.providers.entry(provider).or_default().is_away = false;
                 self.out.fact(Fact::ProviderAdded(provider));
                 self.out.send(Actor::Provider(provider), Message::Subscribed);
             }
-            _ if !self.memory.providers.contains_key(&provider) => {
+            _ if !self.memory.is_subscribed(provider) => {
                 self.out.ignore(Ignored::ProviderNotSubscribed)
             }
             Message::UpdateState(report) => return self.update_state(provider, report),
@@ -111,6 +113,10 @@ impl Running<'_, '_> {
     /// Tasks keep running, and the provider's operations stay in the agent's main table.
     pub(super) fn provider_disconnected(&mut self, provider: Name) -> MayCrash {
         let Some(copy) = self.memory.providers.remove(&provider) else { return Ok(()) };
+        if copy.version.is_some() && self.out.differs(Difference::AgentKeepsProviders) {
+            let emptied = ProviderCopy { total: Default::default(), is_away: true, ..copy.clone() };
+            self.memory.providers.insert(provider, emptied);
+        }
         self.out.fact(Fact::ProviderRemoved(provider));
         self.report();
         self.fail_publishes(provider);
@@ -152,9 +158,11 @@ impl Running<'_, '_> {
         framework: Option<Name>,
         question: Reconciliation,
     ) {
-        if self.memory.providers.contains_key(&provider) {
+        if self.memory.is_subscribed(provider) {
             let question = Message::ReconcileOperations { framework, operations: vec![question] };
             return self.out.send(Actor::Provider(provider), question);
+        } else if self.out.differs(Difference::AgentKeepsProviders) {
+            return self.out.ignore(Ignored::ProviderNotSubscribed);
         }
         let expected = self.stored.providers.contains(&provider);
         let mut answer = OperationUpdate::bare(if expected {
@@ -174,10 +182,15 @@ impl Running<'_, '_> {
         });
     }
 
+    /// These releases report only from an agent that has providers.
+    fn sends_no_reports(&self) -> bool {
+        self.config.takes_whole_sets() && self.out.design.has(Difference::WholeSets)
+    }
+
     /// Sends an `UpdateSlaveMessage`, without the providers that have yet to report.
     pub(super) fn report(&mut self) {
         let memory = &*self.memory;
-        if !memory.registered {
+        if !memory.registered || self.sends_no_reports() {
             return;
         }
         let providers = memory.providers.iter().filter_map(|(&name, copy)| {

@@ -178,7 +178,7 @@ impl Running<'_, '_> {
             let Some(at) = (0..pending.len()).find(is_ready) else { return Ok(()) };
             let Waiting { work, spoiled_by, .. } = pending.remove(at);
             match (work, spoiled_by) {
-                (Work::Launch(launch), None) => self.run_launch(&launch),
+                (Work::Launch(launch), None) => self.run_launch(&launch)?,
                 (Work::Launch(launch), Some(operation)) => {
                     self.reject(&launch, LaunchRejection::EarlierOperation(operation))
                 }

@@ -7,8 +7,8 @@ use offerlab_resources::Name;
 use super::Running;
 use crate::effects::Signal;
 use crate::{
-    Actor, Fact, FrameworkInfo, Message, Reason, Registration, ReportedTask, TaskKey, TaskState,
-    Timer,
+    Actor, Difference, Fact, FrameworkInfo, Message, Reason, Registration, ReportedTask, TaskKey,
+    TaskState, Timer,
 };
 
 impl Running<'_, '_> {
@@ -76,9 +76,11 @@ impl Running<'_, '_> {
             self.resume_task_updates();
             let operations: Vec<_> = self.memory.operations.keys().copied().collect();
             operations.into_iter().for_each(|uuid| self.send_own_status(uuid));
-            self.local_providers
-                .iter()
-                .for_each(|&name| self.out.signal(Actor::Provider(name), Signal::StartProvider));
+            for &name in self.local_providers {
+                if !self.out.differs(Difference::NoProviders) {
+                    self.out.signal(Actor::Provider(name), Signal::StartProvider);
+                }
+            }
         }
         for (framework, id) in missing {
             let task = TaskKey { framework: framework.name, id: *id };

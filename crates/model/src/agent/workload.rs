@@ -78,7 +78,7 @@ pub struct Stream {
 holds_tokens!(Stream { updates, checkpointed: _ });
 
 impl Container {
-    fn is_running(&self) -> bool {
+    pub(super) fn is_running(&self) -> bool {
         self.started && !self.exited
     }
 

@@ -29,6 +29,8 @@ pub enum Crash {
     DuplicateTask(TaskKey),
     /// `HierarchicalAllocatorProcess::recoverResources`: this is given back, and is not booked.
     ReleasedTwice(Box<Resource>),
+    /// `HierarchicalAllocatorProcess::updateAllocation`: one CREATE makes this shared volume twice.
+    SharedVolumeTwice(Name),
     /// `Master::reconcileKnownSlave`: an agent lacks this task, whose framework has not subscribed
     /// since the failover.
     MissingTaskOfRecoveredFramework(TaskKey),
@@ -36,6 +38,18 @@ pub enum Crash {
     OperationOnAnotherAgent(Name),
     /// `StorageLocalResourceProviderProcess::applyCreate`, which takes its agent down.
     CreateOnPool(Name),
+    /// `HierarchicalAllocatorProcess::updateFramework`: this role is added or dropped while suppressed.
+    RoleChange(Name),
+    /// `Master::updateOperationStatus`: the status names no framework and no known operation.
+    UnknownStatus,
+    /// `HierarchicalAllocatorProcess::updateAllocation`: the operation's framework is not there.
+    OrphanFinished(Arc<Submission>),
+    /// `Master::__removeSlave`: the agent's record still lists this framework, which is gone.
+    DepartedFramework(Name),
+    /// `Slave::publishResources`: this executor is back before any provider can be.
+    ReturningExecutor(TaskKey),
+    /// `Slave::__run`: the executor of an earlier command task with this id still exists.
+    ReusedTaskId(TaskKey),
     Checkpoint(CheckpointFault),
     /// `Slave::syncCheckpointedResources` cannot make or remove a volume's directory.
     Volumes,
@@ -63,6 +77,8 @@ impl Crash {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ignored {
     FrameworkNotSubscribed,
+    /// The release has no such call.
+    UnknownCall,
     /// A role that is invalid, or that the framework does not have, voids the whole call.
     BadRole(Name),
     UnknownOffer(Token),

@@ -1,13 +1,17 @@
 //! ACCEPT: operations run in order against what is left of the offers, and nothing is undone.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use offerlab_resources::{Conversion, ConversionError, Name, Resource, Resources};
+use offerlab_resources::{Conversion, ConversionError, DiskType, Name, Resource, Resources};
 
 use super::Running;
 use super::validate_conversion::{Caller, validate};
 use crate::effects::MayCrash;
-use crate::{Accept, AgentCapability, Fact, FrameworkInfo, Message, Offer, OfferId, Operation};
+use crate::{
+    Accept, AgentCapability, Crash, Difference, Fact, FrameworkInfo, Message, Millis, Offer,
+    OfferId, Operation,
+};
 use crate::{OperationKind, OperationState, OperationType, OperationUpdate, Reason, Refusal};
 use crate::{RescindCause, TaskState};
 
@@ -23,6 +27,8 @@ pub(super) struct Tab {
     pub(super) shared: Resources,
     /// The results of GROW_VOLUME and SHRINK_VOLUME, which the same call cannot use.
     resized: Resources,
+    /// The tasks that were killed while the call awaited authorization.
+    pub(super) killed: Vec<Name>,
 }
 
 impl Running<'_, '_> {
@@ -31,6 +37,13 @@ impl Running<'_, '_> {
         else {
             return Ok(());
         };
+        let mut accept = Cow::Borrowed(accept);
+        if accept.operations.iter().any(|operation| operation.has_id)
+            && self.out.differs(Difference::IgnoresOperationIds)
+        {
+            accept.to_mut().operations.iter_mut().for_each(|operation| operation.has_id = false);
+        }
+        let accept = &*accept;
         let offer = match self.sum_offers(framework, &accept.offers) {
             Ok(offer) => offer,
             Err(refusal) => {
@@ -41,8 +54,13 @@ impl Running<'_, '_> {
         accept.offers.iter().for_each(|&id| drop(self.take_offer(id)));
         let offered = offer.resources.clone();
         let shared = offered.filter(Resource::is_shared);
+        let killed = self.killed_early(framework, offer.id);
+        if let Some(record) = self.books.framework_mut(framework).filter(|_| !killed.is_empty()) {
+            record.killed_early.clear();
+        }
         let mut tab = Tab {
             framework: info,
+            killed,
             offer,
             held: offered.clone(),
             left: offered,
@@ -71,7 +89,7 @@ impl Running<'_, '_> {
     }
 
     /// `validation::offer::validate`.
-    fn sum_offers(&self, framework: Name, ids: &[OfferId]) -> Result<Offer, Refusal> {
+    pub(super) fn sum_offers(&self, framework: Name, ids: &[OfferId]) -> Result<Offer, Refusal> {
         if let Some(at) = (0..ids.len()).find(|&at| ids[..at].contains(&ids[at])) {
             return Err(Refusal::OfferListedTwice(ids[at]));
         }
@@ -107,14 +125,21 @@ impl Running<'_, '_> {
     }
 
     /// The first pass of `Master::accept`.
-    fn screen(&self, tab: &Tab, operation: &Operation) -> Result<(), Refusal> {
+    fn screen(&mut self, tab: &Tab, operation: &Operation) -> Result<(), Refusal> {
+        if introduction(operation).is_some_and(|lack| self.out.differs(lack)) {
+            return Err(Refusal::UnknownOperationType);
+        }
         operation.resources().iter().try_for_each(Resource::check).map_err(Refusal::Malformed)?;
         let feedback = AgentCapability::OperationFeedback;
         let no_feedback =
             self.books.agent(tab.offer.agent).is_some_and(|a| a.config.lacks.contains(&feedback));
         match operation.id() {
             Some(_) if operation.operation_type().is_launch() => Err(Refusal::IdOnLaunch),
+            Some(_) if self.out.differs(Difference::RefusesOperationIds) => {
+                Err(Refusal::IdUnsupported)
+            }
             Some(_) if no_feedback && operation.provider().is_none() => {
+                self.out.differs(Difference::NoAgentFeedback);
                 Err(Refusal::AgentLacks(feedback))
             }
             _ => Ok(()),
@@ -133,7 +158,7 @@ impl Running<'_, '_> {
                 return Ok(());
             }
             OperationKind::LaunchGroup { executor, tasks } => {
-                self.launch_group(tab, executor, tasks)
+                self.launch_group(tab, position, executor, tasks)
             }
             _ => self.convert_offer(tab, &operation),
         };
@@ -159,8 +184,15 @@ impl Running<'_, '_> {
             Caller::Framework { info: &tab.framework, role: tab.offer.role },
             self.out.design,
         )?;
-        if let OperationKind::Destroy(volumes) = &operation.kind {
-            self.rescind_volumes(&tab.offer, volumes);
+        match &operation.kind {
+            OperationKind::Destroy(volumes) => self.rescind_volumes(&tab.offer, volumes),
+            OperationKind::DestroyDisk { source }
+                if source.disk_type() == Some(DiskType::Raw)
+                    && self.out.differs(Difference::NoRawDestroy) =>
+            {
+                return Err(Refusal::DestroyOfRawDisk);
+            }
+            _ => {}
         }
         let conversions = operation.conversions();
         let kind = operation.operation_type();
@@ -172,6 +204,11 @@ impl Running<'_, '_> {
         let left = convert(&tab.left, effect)?;
         tab.held = convert(&tab.held, &conversions)?;
         tab.left = left;
+        if let OperationKind::Create(volumes) = &operation.kind
+            && let Some(id) = repeated_volume(volumes)
+        {
+            self.abort(Crash::SharedVolumeTwice(id));
+        }
         if is_resize {
             tab.resized += &operation.converted();
         } else if matches!(kind, OperationType::Create | OperationType::Destroy) {
@@ -194,9 +231,18 @@ impl Running<'_, '_> {
     /// Settles with the allocator. What the call newly made escapes its filter.
     fn close(&mut self, tab: &Tab, accept: &Accept) {
         let Offer { framework, role, agent, resources: offered, .. } = &tab.offer;
-        let fresh = &(&tab.left + &tab.resized) - offered;
-        // After a shrink this takes the freed disk out of the remainder, and Mesos leaks that much.
-        let declined = &tab.left - &fresh;
+        let unused = &tab.left + &tab.resized;
+        let fresh = &unused - offered;
+        let (fresh, declined) = if self.out.design.has(Difference::FilterCoversConverted) {
+            if !fresh.is_empty() && accept.refuse != Some(Millis(0)) {
+                self.out.differs(Difference::FilterCoversConverted);
+            }
+            (Resources::new(), unused)
+        } else {
+            // After a shrink this takes the freed disk out of the remainder, and Mesos leaks that much.
+            let declined = &tab.left - &fresh;
+            (fresh, declined)
+        };
         self.recover(agent.name, (*framework, *role), offered);
         if let Some(agent) = self.books.agent_mut(agent.name) {
             agent.hold((*framework, *role), &(&(&tab.held - &fresh) - &declined));
@@ -232,15 +278,36 @@ impl Running<'_, '_> {
         if operation.operation_type().is_launch() {
             return;
         }
-        self.out.fact(Fact::Refused { position, operation: operation.clone(), refusal });
-        if let id @ Some(_) = operation.id() {
+        let design = self.out.design;
+        let is_told = operation.has_id
+            && !design.has(Difference::RefusesOperationIds)
+            && !introduction(operation).is_some_and(|lack| design.has(lack));
+        self.out.fact(Fact::Refused { position, operation: operation.clone(), refusal, is_told });
+        if is_told {
             let update = OperationUpdate {
                 framework: Some(framework),
-                id,
+                id: operation.id(),
                 ..OperationUpdate::bare(OperationState::Error)
             };
             self.tell(framework, Message::OperationUpdate(update));
         }
+    }
+}
+
+/// Equal shared volumes count as one in validation, but each of them has taken its own disk.
+fn repeated_volume(volumes: &[Resource]) -> Option<Name> {
+    let at = (0..volumes.len()).find(|&at| volumes[..at].contains(&volumes[at]))?;
+    volumes[at].volume.filter(|volume| volume.shared).map(|volume| volume.id)
+}
+
+/// The difference of the releases that have no operation of this type.
+fn introduction(operation: &Operation) -> Option<Difference> {
+    match operation.operation_type() {
+        OperationType::GrowVolume | OperationType::ShrinkVolume => Some(Difference::NoResizing),
+        OperationType::CreateDisk | OperationType::DestroyDisk => {
+            Some(Difference::NoDiskOperations)
+        }
+        _ => None,
     }
 }
 

@@ -4,7 +4,10 @@ use offerlab_resources::Name;
 
 use super::{FrameworkRecord, Running, Standing, drf};
 use crate::effects::Signal;
-use crate::{Actor, AgentId, Fact, Message, OperationState, OperationStatus, Reason, Removal};
+use crate::{
+    Actor, AgentId, Crash, Difference, Fact, Message, OperationState, OperationStatus, Reason,
+    Removal,
+};
 use crate::{RescindCause, TaskKey, TaskState, Timer};
 
 impl Running<'_, '_> {
@@ -25,6 +28,12 @@ impl Running<'_, '_> {
         }
         for &executor in agent.executors.keys().filter(is_lost) {
             self.remove_executor(name, executor);
+            if self.out.design.has(Difference::DepartedFrameworkAborts)
+                && agent.tasks.keys().all(|task| task.framework != executor.framework)
+                && let Some(record) = self.books.agent_mut(name)
+            {
+                record.leftover_frameworks.insert(executor.framework);
+            }
         }
         self.out.arm(Timer::AgentReregisterTimeout(name));
         self.ping(name);
@@ -67,6 +76,13 @@ impl Running<'_, '_> {
     /// `Master::__removeSlave` and `_removeSlave`. Every update is sent once.
     pub(super) fn remove_agent(&mut self, name: Name, cause: Removal) {
         let Some(agent) = self.books.agents.get(&name).cloned() else { return };
+        let has_left = |framework: &&Name| !self.books.frameworks.contains_key(framework);
+        if let Some(&framework) = agent.leftover_frameworks.iter().find(has_left)
+            && cause != Removal::Replaced
+            && self.out.differs(Difference::DepartedFrameworkAborts)
+        {
+            return self.abort(Crash::DepartedFramework(framework));
+        }
         // The allocator drops the agent first, and so asserts nothing about what follows.
         let failed_before = self.failed_check.clone();
         let operation_state = match cause {
@@ -78,6 +94,7 @@ impl Running<'_, '_> {
             let submission = &record.submission;
             if let (Some(state), Some(framework), true) =
                 (operation_state, submission.framework(), submission.operation.has_id)
+                && !self.out.differs(Difference::SilentOnLostAgent)
             {
                 self.tell(
                     framework,

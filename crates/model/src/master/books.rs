@@ -83,6 +83,8 @@ pub struct AgentRecord {
     pub held: Map<(Name, Name), Resources>,
     /// The ranges and sets that tasks and executors use, by role. A port that two use is here once.
     pub ranges_in_use: Map<Name, Resources>,
+    /// The frameworks that it lists although they have no task here, on releases with that bug.
+    pub(crate) leftover_frameworks: BTreeSet<Name>,
 }
 
 holds_tokens!(AgentRecord {
@@ -100,6 +102,7 @@ holds_tokens!(AgentRecord {
     executors: _,
     held: _,
     ranges_in_use: _,
+    leftover_frameworks: _,
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -130,6 +133,8 @@ pub struct FrameworkRecord {
     pub operation_ids: Map<Name, Uuid>,
     /// Their ids cannot be used again until their agent returns.
     pub unreachable_tasks: Map<Name, AgentId>,
+    /// The tasks whose KILL has overtaken their ACCEPT, each with that call's first offer.
+    pub(crate) killed_early: Vec<(Name, OfferId)>,
 }
 
 holds_tokens!(FrameworkRecord {
@@ -141,6 +146,7 @@ holds_tokens!(FrameworkRecord {
     filters,
     operation_ids,
     unreachable_tasks: _,
+    killed_early,
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -231,6 +237,7 @@ impl FrameworkRecord {
             filters: SharedMap::default(),
             operation_ids: Map::new(),
             unreachable_tasks: Map::new(),
+            killed_early: Vec::new(),
         }
     }
 }

@@ -7,14 +7,21 @@ use offerlab_resources::{Name, is_valid_role};
 
 use super::{FrameworkRecord, Running, drf};
 use crate::design::Unsuppress;
+use crate::scheduler::Api;
 use crate::{
-    Actor, Fact, FrameworkInfo, Ignored, Message, Millis, RescindCause, SchedulerError, TaskState,
-    Timer,
+    Actor, Crash, Difference, Fact, FrameworkInfo, Ignored, Message, Millis, RescindCause,
+    SchedulerError, TaskState, Timer,
 };
 
-/// A role that is invalid, or suppressed without being subscribed to.
-pub(crate) fn bad_role(roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) -> Option<Name> {
-    roles.iter().find(|role| !is_valid_role(role)).or((suppressed - roles).first()).copied()
+/// A role that is invalid, one too many without MULTI_ROLE, or suppressed without being subscribed to.
+pub(crate) fn bad_role(
+    api: Api,
+    roles: &BTreeSet<Name>,
+    suppressed: &BTreeSet<Name>,
+) -> Option<Name> {
+    let surplus = roles.iter().nth(1).filter(|_| !api.is_multi_role());
+    let invalid = roles.iter().find(|role| !is_valid_role(role));
+    invalid.or(surplus).or((suppressed - roles).first()).copied()
 }
 
 impl Running<'_, '_> {
@@ -24,7 +31,11 @@ impl Running<'_, '_> {
         if self.books.removed_frameworks.contains(&name) {
             return self.out.send(scheduler, Message::Error(SchedulerError::Removed));
         }
-        if let Some(role) = bad_role(&info.roles, suppressed) {
+        let is_ignored = !suppressed.is_empty()
+            && !info.api.is_driver()
+            && self.out.differs(Difference::IgnoresSuppressedRoles);
+        let suppressed = if is_ignored { &BTreeSet::new() } else { suppressed };
+        if let Some(role) = bad_role(info.api, &info.roles, suppressed) {
             self.out.ignore(Ignored::BadRole(role));
             // Only the new connection closes. A subscription on an older one goes on.
             return self.out.send(scheduler, Message::Error(SchedulerError::InvalidRoles));
@@ -92,7 +103,8 @@ impl Running<'_, '_> {
         roles: &BTreeSet<Name>,
         suppressed: &BTreeSet<Name>,
     ) {
-        if let Some(role) = bad_role(roles, suppressed) {
+        let Some(api) = self.books.frameworks.get(&name).map(|it| it.info.api) else { return };
+        if let Some(role) = bad_role(api, roles, suppressed) {
             self.out.ignore(Ignored::BadRole(role));
             return self.abort_driver(name, SchedulerError::InvalidRoles);
         }
@@ -112,6 +124,11 @@ impl Running<'_, '_> {
         self.clear_filters(name, |role, _, _| !roles.contains(&role));
         let Some(record) = self.books.framework_mut(name) else { return };
         let before = std::mem::replace(&mut record.suppressed, suppressed.clone());
+        if let Some(&role) = before.difference(roles).next()
+            && self.out.differs(Difference::RoleChangeAborts)
+        {
+            return self.abort(Crash::RoleChange(role));
+        }
         if record.info.roles != *roles {
             let old = std::mem::replace(&mut Arc::make_mut(&mut record.info).roles, roles.clone());
             old.difference(roles)
@@ -126,6 +143,10 @@ impl Running<'_, '_> {
             _ if lifted.is_empty() => {}
             Unsuppress::ClearsFilters => self.revive_roles(name, lifted),
             Unsuppress::KeepsFilters => {
+                let mut filtered = self.books.frameworks.get(&name).into_iter();
+                if filtered.any(|it| it.filters.keys().any(|(role, _)| lifted.contains(role))) {
+                    self.out.differs(Difference::UnsuppressKeepsFilters);
+                }
                 self.out.fact(Fact::Revived { framework: name, roles: lifted })
             }
         }
@@ -164,6 +185,7 @@ impl Running<'_, '_> {
     fn deactivate(&mut self, name: Name) {
         self.discard_offers(|offer| offer.framework == name);
         self.clear_filters(name, |_, _, _| true);
+        self.books.framework_mut(name).into_iter().for_each(|record| record.killed_early.clear());
     }
 
     /// `Master::removeFramework`. Reservations and volumes stay.
@@ -189,14 +211,19 @@ impl Running<'_, '_> {
             agent.tasks.retain(|key, _| key.framework != name);
             agent.executors.retain(|key, _| key.framework != name);
             agent.held.retain(|(framework, _), _| *framework != name);
-            let own = agent
-                .operations
-                .values()
-                .filter(|record| record.submission.framework() == Some(name));
-            own.map(|record| record.submission.uuid)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|uuid| agent.orphan(uuid));
+            let own =
+                agent.operations.values().filter(|it| it.submission.framework() == Some(name));
+            for record in own.cloned().collect::<Vec<_>>() {
+                match record.submission.sender {
+                    _ if !self.out.design.has(Difference::NoOrphans) => {
+                        agent.orphan(record.submission.uuid)
+                    }
+                    Some(holder) if record.holds_source() => {
+                        agent.hold(holder, &record.submission.operation.consumed())
+                    }
+                    _ => {}
+                }
+            }
         }
         roles.into_iter().for_each(|role| drf::forget_if_departed(self.books, (name, role)));
     }

@@ -8,7 +8,9 @@ use super::accept::Tab;
 use super::validate_task::{validate_group, validate_task};
 use super::{Running, TaskRecord};
 use crate::design::ProviderCheckpoint;
-use crate::{Actor, Crash, Executor, ExecutorInfo, Fact, Launch, Message, Reason, Refusal, Task};
+use crate::{
+    Actor, Crash, Difference, Executor, ExecutorInfo, Fact, Launch, Message, Reason, Refusal, Task,
+};
 use crate::{TaskInfo, TaskKey, TaskState, TaskUpdate};
 
 impl Running<'_, '_> {
@@ -16,8 +18,15 @@ impl Running<'_, '_> {
     pub(super) fn launch_task(&mut self, tab: &mut Tab, position: usize, task: &TaskInfo) {
         let executor = task.executor.as_ref().map(|info| describe(tab, info, false));
         let available = &tab.left.filter(|resource| !resource.is_shared()) + &tab.shared;
-        let verdict = validate_task(self.books, &tab.offer, task, executor.as_ref())
-            .and_then(|()| self.book(tab, &available, executor, std::slice::from_ref(task)));
+        let verdict = validate_task(self.books, &tab.offer, task, executor.as_ref());
+        let verdict =
+            self.overlook_overlap(verdict).and_then(|()| match tab.killed.contains(&task.id) {
+                true => {
+                    self.pass_over(tab, position, std::slice::from_ref(task));
+                    Ok(())
+                }
+                false => self.book(tab, &available, executor, std::slice::from_ref(task)),
+            });
         if let Err(refusal) = verdict {
             self.refuse_task(
                 tab.framework.name,
@@ -32,12 +41,25 @@ impl Running<'_, '_> {
     pub(super) fn launch_group(
         &mut self,
         tab: &mut Tab,
+        position: usize,
         info: &ExecutorInfo,
         tasks: &[TaskInfo],
     ) -> Result<(), Refusal> {
         let executor = describe(tab, info, true);
-        validate_group(self.books, &tab.offer, tasks, &executor)?;
+        let verdict = validate_group(self.books, &tab.offer, tasks, &executor);
+        self.overlook_overlap(verdict)?;
+        if tasks.iter().any(|task| tab.killed.contains(&task.id)) {
+            self.pass_over(tab, position, tasks);
+            return Ok(());
+        }
         self.book(tab, &tab.left.clone(), Some(executor), tasks)
+    }
+
+    fn overlook_overlap(&mut self, verdict: Result<(), Refusal>) -> Result<(), Refusal> {
+        match verdict {
+            Err(Refusal::Overlap) if self.out.differs(Difference::AllowsOverlap) => Ok(()),
+            _ => verdict,
+        }
     }
 
     /// Charges the tasks, and an executor that is new, and sends them with every version it knows.
@@ -64,6 +86,7 @@ impl Running<'_, '_> {
         tab.held += &(&wanted.filter(Resource::is_shared) - &tab.left);
         tab.left -= &wanted;
         agent.start_using(tab.offer.role, &wanted);
+        agent.leftover_frameworks.remove(&tab.framework.name);
 
         let launch_executor = executor.is_none() || new_executor.is_some();
         if let Some(executor) = new_executor {

@@ -7,7 +7,9 @@ use offerlab_resources::{Name, Resources};
 
 use super::{Filter, Running};
 use crate::timer::ALLOCATION_INTERVAL;
-use crate::{Fact, Ignored, Message, Millis, Offer, OfferId, Purpose, RescindCause, Timer, Token};
+use crate::{
+    Difference, Fact, Ignored, Message, Millis, Offer, OfferId, Purpose, RescindCause, Timer, Token,
+};
 
 /// `Filters.refuse_seconds` when a call leaves it out.
 pub(super) const DEFAULT_FILTER: Millis = Millis::seconds(5);
@@ -124,6 +126,12 @@ impl Running<'_, '_> {
 
     pub(super) fn revive(&mut self, framework: Name, roles: &BTreeSet<Name>) {
         let Some(roles) = self.named_roles(framework, roles) else { return };
+        let mut filters = self.books.frameworks.get(&framework).into_iter();
+        if filters.any(|it| it.filters.keys().any(|(role, _)| !roles.contains(role)))
+            && self.out.differs(Difference::ReviveClearsEveryRole)
+        {
+            self.clear_filters(framework, |_, _, _| true);
+        }
         self.revive_roles(framework, roles);
     }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use offerlab_resources::{Conversion, Name, Resources};
 
 use super::{AgentRecord, Running};
-use crate::design::AgentProtocol;
 use crate::effects::MayCrash;
-use crate::{Actor, AgentCapability, AgentId, Crash, Fact, Ignored, Message, Operation};
+use crate::{
+    Actor, AgentCapability, AgentId, Crash, Difference, Fact, Ignored, Message, Operation,
+};
 use crate::{
     OperationRecord, OperationState, OperationStatus, OperationUpdate, Purpose, Submission,
 };
@@ -64,9 +65,8 @@ impl Running<'_, '_> {
             [(provider, version)] => (provider, version, Portion::Whole),
             _ => (None, agent.version, Portion::Spanning(stamps)),
         };
-        let is_whole_set = design.agent_protocol == AgentProtocol::WholeSet
-            && provider.is_none()
-            && portion == Portion::Whole;
+        let is_whole_set =
+            agent.config.takes_whole_sets() && provider.is_none() && portion == Portion::Whole;
         let uuid = self.out.draw(Purpose::Operation(operation.name));
         let submission =
             Arc::new(Submission { uuid, agent: agent.id, provider, sender, operation, portion });
@@ -77,6 +77,7 @@ impl Running<'_, '_> {
             self.out.fact(Fact::SetAside(submission.clone()));
         }
         if is_whole_set {
+            self.out.differs(Difference::WholeSets);
             let (resources, cause) = (agent.checkpointed(), Some(submission));
             self.out.send(Actor::Agent(name), Message::CheckpointResources { resources, cause });
             return Ok(());
@@ -90,7 +91,7 @@ impl Running<'_, '_> {
     pub(super) fn add_operation(&mut self, agent: Name, record: OperationRecord) {
         let submission = record.submission.clone();
         let framework = submission.framework().and_then(|name| self.books.framework_mut(name));
-        let orphaned = framework.is_none();
+        let orphaned = framework.is_none() && !self.out.design.has(Difference::NoOrphans);
         if let (Some(framework), Some(id)) = (framework, submission.operation.id()) {
             framework.operation_ids.insert(id, submission.uuid);
         }
@@ -137,15 +138,23 @@ impl Running<'_, '_> {
                 _ if agent.is_none() && update.operation.is_some() => {
                     self.out.ignore(Ignored::AgentNotRegistered)
                 }
+                Some(_) if self.out.differs(Difference::IgnoresUnknownStatuses) => {
+                    self.out.ignore(Ignored::UnknownOperation)
+                }
                 Some(framework) => self.tell(framework, Message::OperationUpdate(update.clone())),
+                None if self.out.differs(Difference::UnknownStatusAborts) => {
+                    return Err(Crash::UnknownStatus);
+                }
                 None => self.out.ignore(Ignored::UnknownOperation),
             }
             return Ok(());
         };
         let (submission, status) = (record.submission.clone(), &update.status);
         let (uuid, id) = (submission.uuid, submission.operation.id());
+        let has_orphans = !self.out.design.has(Difference::NoOrphans);
+        let listener = id.and(submission.framework());
         let listener =
-            id.and(submission.framework()).filter(|f| !self.books.removed_frameworks.contains(f));
+            listener.filter(|it| !(has_orphans && self.books.removed_frameworks.contains(it)));
         let (orphaned, may_wait) = (agent.orphans.contains_key(&uuid), agent.orphans_may_wait);
         self.record_status(name, uuid, status, true)?;
 
@@ -218,6 +227,11 @@ impl Running<'_, '_> {
         }
         if succeeded && convert {
             agent.convert(&submission, &[Conversion { consumed, converted }])?;
+            if submission.framework().is_some_and(|it| !self.books.frameworks.contains_key(&it))
+                && self.out.differs(Difference::NoOrphans)
+            {
+                return Err(Crash::OrphanFinished(submission));
+            }
         }
         Ok(())
     }

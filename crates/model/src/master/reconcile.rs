@@ -3,7 +3,9 @@
 use offerlab_resources::Name;
 
 use super::{Running, Standing, TaskRecord};
-use crate::{Actor, AgentCapability, AgentId, Ignored, Message, OperationQuery, OperationRecord};
+use crate::{
+    Actor, AgentCapability, AgentId, Difference, Ignored, Message, OperationQuery, OperationRecord,
+};
 use crate::{
     OperationState, OperationUpdate, Reason, Reconciliation, TaskKey, TaskQuery, TaskState,
     TaskUpdate,
@@ -57,7 +59,7 @@ impl Running<'_, '_> {
             let answer = match self.books.task(task) {
                 Some((agent, record)) => Some((Some(agent.id), shown(record))),
                 None => self
-                    .state_of_unknown_task(query)
+                    .state_of_unknown_task(framework, query)
                     .map(|state| (query.agent, self.books.or_lost(framework, state))),
             };
             match answer.map(|(agent, state)| {
@@ -69,8 +71,14 @@ impl Running<'_, '_> {
         }
     }
 
-    fn state_of_unknown_task(&self, query: TaskQuery) -> Option<TaskState> {
+    fn state_of_unknown_task(&mut self, framework: Name, query: TaskQuery) -> Option<TaskState> {
+        let is_aware = self.books.or_lost(framework, TaskState::Gone) == TaskState::Gone;
         match self.whereabouts(query.agent) {
+            Whereabouts::Registered
+                if is_aware && self.out.differs(Difference::UnknownInPlaceOfGone) =>
+            {
+                Some(TaskState::Unknown)
+            }
             Whereabouts::Registered => Some(TaskState::Gone),
             Whereabouts::Recovered => None,
             Whereabouts::Unreachable => Some(TaskState::Unreachable),
@@ -86,6 +94,15 @@ impl Running<'_, '_> {
 
     /// `Master::reconcileOperations`. It never asks the agent about an operation that it knows.
     pub(super) fn reconcile_operations(&mut self, framework: Name, queries: &[OperationQuery]) {
+        let is_response = self.out.differs(Difference::ReconcilesInResponse);
+        let last_word = |record: &OperationRecord| {
+            let status = record.statuses.last().unwrap_or(&record.latest);
+            let status = if is_response { status.clone() } else { status.without_uuid() };
+            Message::OperationUpdate(OperationUpdate {
+                is_response,
+                ..record.submission.update(status)
+            })
+        };
         if queries.is_empty() {
             let own = self
                 .operation_records()
@@ -121,7 +138,9 @@ impl Running<'_, '_> {
         query: OperationQuery,
     ) -> Option<Message> {
         let OperationQuery { id, agent, provider } = query;
+        let is_response = self.out.design.has(Difference::ReconcilesInResponse);
         if let (Some(record), Some(name)) = (agent.and_then(|id| self.books.agent(id)), provider)
+            && !is_response
             && !record.providers.contains_key(&name)
             && !record.config.lacks.contains(&AgentCapability::OperationFeedback)
         {
@@ -142,12 +161,8 @@ impl Running<'_, '_> {
             id,
             agent,
             provider,
+            is_response,
             ..OperationUpdate::bare(state)
         }))
     }
-}
-
-fn last_word(record: &OperationRecord) -> Message {
-    let status = record.statuses.last().unwrap_or(&record.latest);
-    Message::OperationUpdate(record.submission.update(status.without_uuid()))
 }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use offerlab_resources::Resources;
+use offerlab_resources::{Name, Resources};
 
-use super::{AgentRecord, Running, Standing, TaskRecord, drf};
-use crate::design::AgentProtocol;
+use super::{AgentRecord, Books, Running, Standing, TaskRecord, drf};
 use crate::effects::MayCrash;
-use crate::{Actor, Crash, Fact, Map, Message, Reason, Registration, Removal, ReportedTask};
+use crate::{
+    Actor, Crash, Difference, Fact, Map, Message, Reason, Registration, Removal, ReportedTask,
+};
 use crate::{TaskUpdate, Timer};
 
 impl Running<'_, '_> {
@@ -60,7 +61,7 @@ impl Running<'_, '_> {
     ) -> MayCrash {
         let (name, agent) = (known.id.name, Actor::Agent(known.id.name));
         self.out.fact(Fact::AgentRegistered { agent: known.id, known: true });
-        let master_wins = self.out.design.agent_protocol == AgentProtocol::WholeSet;
+        let master_wins = known.config.takes_whole_sets();
         let before = known.owned_by(None);
         let total = if master_wins { before.clone() } else { total };
         if !master_wins {
@@ -93,6 +94,9 @@ impl Running<'_, '_> {
         self.out.send(agent, Message::Registered { again: true, missing });
         if master_wins {
             let resources = known.checkpointed();
+            if resources != registration.checkpointed {
+                self.out.differs(Difference::WholeSets);
+            }
             self.out.send(agent, Message::CheckpointResources { resources, cause: None });
         }
         for &key in known
@@ -113,8 +117,16 @@ impl Running<'_, '_> {
     /// `Master::__reregisterSlave` and `__registerSlave`: the record is built from the message alone.
     fn admit(&mut self, registration: &Registration, total: Resources) -> MayCrash {
         let Registration { id, again, version, .. } = *registration;
-        let after_failover =
-            self.registry.agents.insert(id, Standing::Admitted) == Some(Standing::Admitted);
+        let standing = self.registry.agents.insert(id, Standing::Admitted);
+        let unaware = registration.frameworks.iter().filter(|info| !info.partition_aware);
+        let mut unwelcome: Vec<_> = unaware.map(|info| info.name).collect();
+        unwelcome.retain(|_| {
+            standing == Some(Standing::Unreachable)
+                && self.out.differs(Difference::ShutsDownReturningTasks)
+        });
+        let is_adopted = |books: &Books, framework: Name| {
+            books.frameworks.contains_key(&framework) && !unwelcome.contains(&framework)
+        };
         self.out.fact(Fact::AgentRegistered { agent: id, known: false });
         self.take_unreachable_tasks(id);
         let mut agent = AgentRecord {
@@ -132,10 +144,11 @@ impl Running<'_, '_> {
             executors: Map::new(),
             held: Map::new(),
             ranges_in_use: Map::new(),
+            leftover_frameworks: Default::default(),
         };
         for ReportedTask { task, state, forwarded } in registration.tasks.iter().cloned() {
             let key = task.key;
-            if !self.books.frameworks.contains_key(&key.framework) {
+            if !is_adopted(self.books, key.framework) {
                 continue;
             }
             if agent.tasks.contains_key(&key) || self.books.task(key).is_some() {
@@ -149,16 +162,16 @@ impl Running<'_, '_> {
                 key,
                 TaskRecord { task, state, forwarded, kill_requested: false, builds_on: Vec::new() },
             );
-            if !after_failover {
+            if standing != Some(Standing::Admitted)
+                && !self.out.differs(Difference::ResendsNoTaskStates)
+            {
                 let update =
                     TaskUpdate::from_master(key, Some(id), state, Reason::AgentReregistered);
                 self.tell(key.framework, Message::TaskUpdate(update));
             }
         }
-        for executor in registration
-            .executors
-            .iter()
-            .filter(|e| self.books.frameworks.contains_key(&e.key.framework))
+        for executor in
+            registration.executors.iter().filter(|e| is_adopted(self.books, e.key.framework))
         {
             agent.hold((executor.key.framework, executor.role), &executor.resources);
             agent.start_using(executor.role, &executor.resources);
@@ -174,6 +187,9 @@ impl Running<'_, '_> {
         self.books.agents.insert(id.name, Arc::new(agent));
         self.end_recovery_if_complete();
         self.out.send(Actor::Agent(id.name), Message::Registered { again, missing: Vec::new() });
+        for framework in unwelcome {
+            self.out.send(Actor::Agent(id.name), Message::ShutdownFramework(framework));
+        }
         Ok(())
     }
 }

@@ -4,7 +4,9 @@ use offerlab_resources::Name;
 
 use super::{AgentRecord, Running};
 use crate::effects::MayCrash;
-use crate::{Actor, AgentReport, Crash, Fact, Ignored, Message, OperationRecord, ProviderReport};
+use crate::{
+    Actor, AgentReport, Crash, Difference, Fact, Ignored, Message, OperationRecord, ProviderReport,
+};
 use crate::{Reconciliation, RescindCause};
 
 impl AgentRecord {
@@ -13,7 +15,7 @@ impl AgentRecord {
     }
 
     /// An operation that is merely missing from a provider's list is no news.
-    fn is_news(&self, report: &AgentReport) -> bool {
+    fn is_news(&self, report: &AgentReport, keeps_providers: bool) -> bool {
         let known =
             |record: &OperationRecord| self.operations.get(&record.submission.uuid) == Some(record);
         let same_provider = |(&name, reported): (&Name, &ProviderReport)| {
@@ -27,8 +29,13 @@ impl AgentRecord {
         self.version != report.version
             || self.operations_of(None).count() != report.operations.len()
             || !report.operations.iter().all(known)
-            || self.providers.len() != report.providers.len()
+            || self.absent(report).any(|it| !keeps_providers || !self.owned_by(Some(it)).is_empty())
             || !report.providers.iter().all(same_provider)
+    }
+
+    /// The providers that the master knows and the report leaves out.
+    fn absent(&self, report: &AgentReport) -> impl Iterator<Item = Name> {
+        self.providers.keys().copied().filter(|name| !report.providers.contains_key(name))
     }
 
     /// The operations of one owner that the master holds and the owner did not list.
@@ -43,13 +50,17 @@ impl AgentRecord {
 impl Running<'_, '_> {
     /// The message has no total for the agent's own resources, so it cannot roll those back.
     pub(super) fn update_agent(&mut self, name: Name, report: &AgentReport) -> MayCrash {
-        let Some(before) =
-            self.books.agents.get(&name).filter(|agent| agent.is_news(report)).cloned()
-        else {
+        let Some(before) = self.books.agents.get(&name).cloned() else { return Ok(()) };
+        let keeps_providers = before.absent(report).next().is_some()
+            && self.out.differs(Difference::MasterKeepsProviders);
+        if !before.is_news(report, keeps_providers) {
             self.out.ignore(Ignored::NothingChanged);
             return Ok(());
-        };
-        self.books.agent_mut(name).into_iter().for_each(|agent| agent.version = report.version);
+        }
+        if before.version != report.version && !self.out.differs(Difference::KeepsStaleAgentVersion)
+        {
+            self.books.agent_mut(name).into_iter().for_each(|agent| agent.version = report.version);
+        }
         let mut unlisted = before.unlisted(None, &report.operations);
         for record in
             report.operations.iter().filter(|r| !before.operations.contains_key(&r.submission.uuid))
@@ -64,9 +75,13 @@ impl Running<'_, '_> {
                 self.add_provider(name, provider, reported);
             }
         }
-        for &provider in before.providers.keys().filter(|name| !report.providers.contains_key(name))
-        {
+        for provider in before.absent(report).filter(|_| !keeps_providers) {
             self.remove_provider(&before, provider);
+        }
+        // Mesos walks a hash table, which mostly gives the newest first. The order shows only where
+        // one of the answers can abort the master.
+        if self.out.design.has(Difference::UnknownStatusAborts) {
+            unlisted.chunk_by_mut(|a, b| a.provider == b.provider).for_each(<[_]>::reverse);
         }
         if !unlisted.is_empty() {
             self.out.send(

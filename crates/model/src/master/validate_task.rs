@@ -73,13 +73,14 @@ fn validate_executor(books: &Books, offer: &Offer, executor: &Executor) -> Resul
 
 /// No volume id twice, and no port or set item claimed by two members.
 fn validate_together(tasks: &[TaskInfo], executor: &Executor) -> Result<(), Refusal> {
-    let mut sum = executor.resources.clone();
+    let (mut sum, mut overlaps) = (executor.resources.clone(), false);
     for task in tasks {
         let claims = |r: &Resource| {
             sum.iter().any(|other| other.name == r.name && other.value.overlaps(&r.value))
         };
-        require(!task.resources.iter().any(claims), Refusal::Overlap)?;
+        overlaps |= task.resources.iter().any(claims);
         sum += &task.resources.iter().collect::<Resources>();
     }
-    validate_volume_ids(&sum)
+    validate_volume_ids(&sum)?;
+    require(!overlaps, Refusal::Overlap)
 }

@@ -8,7 +8,9 @@ use offerlab_resources::Name;
 use super::{Connection, Scheduler};
 use crate::design::DriverMemory;
 use crate::effects::{Effects, Input, Signal};
-use crate::{Accept, Action, Actor, Call, Crash, Fact, Fault, Impossible, Message, OperationKind};
+use crate::{
+    Accept, Action, Actor, Call, Crash, Difference, Fact, Fault, Impossible, Message, OperationKind,
+};
 use crate::{Reason, SchedulerFault, TaskKey, TaskState, TaskUpdate, Timer};
 
 /// All of it is in memory, and dies with the scheduler's process.
@@ -113,8 +115,12 @@ impl Scheduler {
 
     pub(super) fn call_driver(&mut self, call: &Call, out: &mut Effects) {
         let is_remembered = self.remember(call, out.design.driver);
+        if matches!(call, Call::Suppress(_)) && out.design.driver == DriverMemory::Forgets {
+            out.differs(Difference::DriverForgets);
+        }
         match call {
             Call::Subscribe { .. } => {
+                self.note_call(call, out.design);
                 (self.driver.ending, self.driver.aborted_connected) = (None, false);
                 self.register(out);
             }
@@ -122,12 +128,15 @@ impl Scheduler {
             _ if self.connection != Connection::Subscribed => {
                 self.driver.owes_update |= is_remembered;
                 out.fact(Fact::NotSent { call: Arc::new(call.clone()), is_remembered });
-                self.note_call(call);
+                self.note_call(call, out.design);
                 if let Call::Accept(accept) = call {
                     self.drop_tasks(accept, out);
                 }
             }
-            Call::Accept(accept) if accept.operations.iter().any(|one| one.has_id) => {
+            Call::Accept(accept)
+                if accept.operations.iter().any(|one| one.has_id)
+                    && !out.differs(Difference::DriverPassesIds) =>
+            {
                 out.fact(Fact::Crashed(Crash::OperationIdOnDriver));
                 self.exit(out);
                 out.close(Actor::Master);
@@ -147,9 +156,7 @@ impl Scheduler {
             Call::Suppress(roles) if !roles.is_empty() => stored.extend(roles),
             Call::Suppress(_) if memory == DriverMemory::NamedRoles => return false,
             // It copies `FrameworkInfo.roles`, which is empty where the singular `role` is used.
-            Call::Suppress(_) if self.info.api == super::Api::SingleRoleDriver => {
-                *stored = BTreeSet::new()
-            }
+            Call::Suppress(_) if !self.info.api.is_multi_role() => *stored = BTreeSet::new(),
             Call::Suppress(_) => *stored = self.info.roles.clone(),
             Call::Revive(roles) => stored.retain(|role| !roles.is_empty() && !roles.contains(role)),
             _ => return false,

@@ -1,32 +1,14 @@
 //! What can happen next, and whether a given action can.
 
-use std::sync::Arc;
-
 use offerlab_resources::{Name, Scalar, Value};
 
-use super::World;
+use super::{World, deliverable};
 use crate::action::needs;
 use crate::scheduler::Connection;
-use crate::{Action, Actor, AgentFault, Call, CheckpointFault, Fault, Impossible, Link};
-use crate::{MasterFault, Message, OperationState, OperatorCall, ProviderFault, SchedulerFault};
-
-/// How many messages at the head of a queue could arrive next.
-///
-/// A failed operation's status and its UPDATE_STATE leave through different actors of the
-/// provider, so either may be first.
-pub fn deliverable(queue: &[Arc<Message>]) -> usize {
-    match queue {
-        [first, second, ..] => match (&**first, &**second) {
-            (Message::OperationUpdate(update), Message::UpdateState(_))
-                if update.status.state == OperationState::Failed =>
-            {
-                2
-            }
-            _ => 1,
-        },
-        short => short.len(),
-    }
-}
+use crate::{
+    Action, Actor, AgentFault, Call, CheckpointFault, Difference, Fault, Impossible, Link,
+};
+use crate::{MasterFault, Message, OperatorCall, ProviderFault, SchedulerFault};
 
 /// Whether the sender repeats this message until it is answered.
 pub fn is_retried(link: Link, message: &Message) -> bool {
@@ -68,7 +50,7 @@ impl World {
 
     /// As [`deliverable`].
     pub fn deliverable(&self, link: Link) -> usize {
-        deliverable(self.queue(link))
+        deliverable(self.queue(link), self.design)
     }
 
     pub fn launch_waits(&self) -> impl Iterator<Item = Action> {
@@ -247,12 +229,14 @@ impl World {
             Action::Operator(OperatorCall::Apply { .. }) => self.needs_up(Actor::Master),
             Action::Operator(OperatorCall::MarkAgentGone(agent)) => {
                 self.needs_up(Actor::Master)?;
+                self.needs_release_without(Difference::CannotMarkAgentGone)?;
                 needs(self.master.registry.can_mark_gone(*agent), Impossible::NoChange)
             }
             Action::Operator(OperatorCall::MarkProviderGone(name)) => {
                 let provider =
                     self.provider(*name).ok_or(Impossible::NoSuchActor(Actor::Provider(*name)))?;
                 self.needs_up(Actor::Agent(provider.config.agent))?;
+                self.needs_release_without(Difference::CannotMarkProviderGone)?;
                 needs(!provider.stored.removed, Impossible::NoChange)
             }
             Action::Fault(fault) => self.check_fault(*fault),
@@ -309,6 +293,10 @@ impl World {
                 }
             }
         }
+    }
+
+    fn needs_release_without(&self, difference: Difference) -> Result<(), Impossible> {
+        needs(!self.design.has(difference), Impossible::NotInRelease(self.design.release))
     }
 
     fn needs_up(&self, actor: Actor) -> Result<(), Impossible> {

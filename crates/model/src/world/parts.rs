@@ -39,8 +39,8 @@ holds_tokens!(
 
 /// What a step depended on, and what it did to the queues, whatever they held.
 ///
-/// Besides its reads, a step depends only on its action, on the message that it takes, and on who
-/// is up or cut off.
+/// Besides its reads, a step depends only on its action, on the message that it takes and the one
+/// that this overtakes, and on who is up or cut off.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     pub reads: Vec<Read>,

@@ -154,6 +154,8 @@ impl<'a> Step<'a> {
     }
 
     fn deliver(&mut self, link: Link, position: usize) {
+        let is_in_turn = position < self.world.deliverable(link);
+        let ahead = self.world.queue(link).first().filter(|_| position > 0 && is_in_turn).cloned();
         if let Some(message) = self.dequeue(link, position) {
             self.read(Read::Actor(link.to));
             if let Actor::Scheduler(name) = link.to
@@ -162,7 +164,15 @@ impl<'a> Step<'a> {
                 return self.note(link.to, Fact::Discarded { link, message });
             }
             self.note(link.to, Fact::Received { link, message: message.clone() });
-            self.give(link.to, Input::Message { from: link.from, message: &message });
+            let input = match (link.from, ahead.as_deref(), &*message) {
+                (
+                    Actor::Scheduler(framework),
+                    Some(Message::Call(Call::Accept(accept))),
+                    Message::Call(call),
+                ) => Input::Overtaking { framework, accept, call },
+                _ => Input::Message { from: link.from, message: &message },
+            };
+            self.give(link.to, input);
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use offerlab_model::{Actor, Call, Event, Fact, Message, Operation, OperationKind, World};
+use offerlab_model::{
+    Actor, Call, Event, Fact, Message, Operation, OperationKind, OperationType, World,
+};
 use offerlab_resources::{Name, Resource, Resources, Scalar, Value};
 
 use super::labels::{self, Topic};
@@ -24,6 +26,7 @@ pub struct Census {
     launches: Owned,
     operations: Owned,
     operation_ids: Owned,
+    operation_types: BTreeSet<(Name, OperationType)>,
     /// What a KILL or a reconciliation named. It gets a status even if it never existed.
     queried: Owned,
     /// One of each kind, with no amount if it is a number that can be divided.
@@ -77,6 +80,7 @@ impl Census {
         self.launches.extend(&other.launches);
         self.operations.extend(&other.operations);
         self.operation_ids.extend(&other.operation_ids);
+        self.operation_types.extend(&other.operation_types);
         self.queried.extend(&other.queried);
         self.resources.extend(other.resources.iter().cloned());
         self.has_operator_call |= other.has_operator_call;
@@ -101,6 +105,7 @@ impl Census {
         let is_launch = operation.operation_type().is_launch();
         let own = if is_launch { &mut self.launches } else { &mut self.operations };
         own.insert((owner, operation.name));
+        self.operation_types.insert((operation.name, operation.operation_type()));
         self.operation_ids.extend(operation.id().map(|id| (owner, id)));
         for task in operation.tasks() {
             self.tasks.insert((owner, task.id));
@@ -186,6 +191,15 @@ impl Census {
 
     fn lacks_topic(&self, wanted: &MessageRef, world: &World) -> Option<String> {
         let (name, topics) = labels::topic(wanted)?;
+        let mut types = wanted.words.iter().filter_map(|word| OperationType::from_name(word));
+        let own = self.operation_types.iter().filter(|(own, _)| *own == name);
+        if let Some(kind) = types.find(|kind| !kind.is_launch() && kind.as_str() != &*name)
+            && !self.operation_types.contains(&(name, kind))
+            && own.clone().next().is_some()
+        {
+            let others = listing("it is only ever a", own.map(|(_, kind)| kind.to_string()));
+            return Some(format!("no {kind} is called `{}`{others}", excerpt(&name)));
+        }
         let names = |owned: &Owned| owned.iter().map(|(_, name)| *name).collect::<Vec<_>>();
         let known = topics.into_iter().flat_map(|topic| match topic {
             Topic::Task => [names(&self.tasks), names(&self.queried)].concat(),

@@ -59,12 +59,11 @@ impl Words<'_> {
                 CallSpec::ReconcileOperations { operations, agent, provider }
             }
             "acknowledge" => CallSpec::Acknowledge(self.name("a task or an operation")?),
-            "subscribe" => CallSpec::Subscribe {
-                suppressed: self
-                    .option(&["suppressed"])?
-                    .map_or(Ok(BTreeSet::new()), |_| self.roles())?,
-            },
-            "update-framework" => self.update_framework()?,
+            "subscribe" => {
+                self.role_lists(|roles, suppressed| CallSpec::Subscribe { roles, suppressed })?
+            }
+            "update-framework" => self
+                .role_lists(|roles, suppressed| CallSpec::UpdateFramework { roles, suppressed })?,
             _ => CallSpec::Teardown,
         }))
     }
@@ -100,7 +99,10 @@ impl Words<'_> {
         Ok((agent, provider))
     }
 
-    fn update_framework(&mut self) -> Parsed<CallSpec> {
+    fn role_lists(
+        &mut self,
+        call: fn(Option<BTreeSet<Name>>, BTreeSet<Name>) -> CallSpec,
+    ) -> Parsed<CallSpec> {
         let (mut roles, mut suppressed) = (None, BTreeSet::new());
         while let Some(option) = self.option(&["role", "suppressed"])? {
             match option {
@@ -110,6 +112,6 @@ impl Words<'_> {
             }
         }
         self.allow_roles(roles.as_ref().map_or(0, |roles| roles.len()))?;
-        Ok(CallSpec::UpdateFramework { roles, suppressed })
+        Ok(call(roles, suppressed))
     }
 }

@@ -34,6 +34,7 @@ const FRAMEWORK_OPTIONS: &[&str] = &[
     "offline",
     "v0-driver",
     "single-role",
+    "no-multi-role",
     "numbered-roles",
     "idle",
 ];
@@ -59,11 +60,7 @@ impl Words<'_> {
     fn declare(&mut self, cluster: &mut Cluster) -> Parsed<()> {
         match self.choose("a declaration", DECLARATIONS)? {
             "agent" => {
-                let agent = AgentConfig {
-                    name: self.new_actor()?,
-                    resources: Default::default(),
-                    lacks: Vec::new(),
-                };
+                let agent = AgentConfig::new(self.new_actor()?, Default::default());
                 self.agent_details(cluster.agents.push_mut(agent))
             }
             "provider" => {
@@ -128,7 +125,11 @@ impl Words<'_> {
 
     fn agent_details(&mut self, agent: &mut AgentConfig) -> Parsed<()> {
         agent.resources = self.configured_resources(None)?.into_iter().collect();
-        while self.option(&["without"])?.is_some() {
+        while let Some(option) = self.option(&["without", "http-executors"])? {
+            if option == "http-executors" {
+                agent.http_executors = true;
+                continue;
+            }
             for name in self.names("one or more capabilities")? {
                 let known = AgentCapability::ALL.map(AgentCapability::as_str);
                 let capability =
@@ -231,8 +232,8 @@ impl Words<'_> {
                     .get_or_insert_default()
                     .push(self.resources()?.into_iter().collect()),
                 "suppressed" => framework.suppressed = self.roles()?,
-                "v0-driver" if info.api.is_driver() => {}
-                "v0-driver" => info.api = Api::Driver,
+                "v0-driver" => info.api = Api::new(true, info.api.is_multi_role()),
+                "no-multi-role" => info.api = Api::new(info.api.is_driver(), false),
                 "single-role" => info.api = Api::SingleRoleDriver,
                 "idle" => framework.idle = Some(self.idle_filter()?),
                 _ => framework.offline = true,
@@ -240,8 +241,11 @@ impl Words<'_> {
         }
         if info.roles.is_empty() {
             Err(self.error_ahead("a framework needs a role", format!("Add `role {}`.", info.name)))
-        } else if info.api == Api::SingleRoleDriver && info.roles.len() > 1 {
-            Err(self.error("`single-role` allows one role", "Write `v0-driver` for several."))
+        } else if !info.api.is_multi_role() && info.roles.len() > 1 {
+            Err(self.error(
+                "a framework without MULTI_ROLE has one role",
+                "Keep one, or take out `no-multi-role`. For `single-role`, write `v0-driver`.",
+            ))
         } else if !(&framework.suppressed - &info.roles).is_empty() {
             Err(self.error(
                 "a framework can only suppress its own roles",

@@ -1,9 +1,11 @@
-//! The settings of a `design` or `rival` line.
+//! The `mesos` line, and the settings of a `design` or `rival` line.
 
-use offerlab_model::{Design, Switch};
+use offerlab_model::{Release, Switch};
 
 use super::words::{Parsed, Words, find_actor};
 use crate::diagnostic::{excerpt, suggest};
+use crate::parse_release;
+use crate::script::Changes;
 
 impl Words<'_> {
     /// `design` and `rival` are no reserved words, so an actor may have such a name.
@@ -14,25 +16,43 @@ impl Words<'_> {
                 || ahead.peek().is_some_and(|word| word.contains('=') || word == "shipped"))
     }
 
-    /// One or more of `NAME=VALUE`, which change `design`.
-    pub(super) fn settings(&mut self, design: Design) -> Parsed<Design> {
-        Ok(design.with_all(&self.changes()?))
+    /// Nor is `mesos`, but no step goes on with a version.
+    pub(super) fn is_release_line(&self) -> bool {
+        let mut ahead = *self;
+        ahead.eat("mesos")
+            && (find_actor(self.cluster, "mesos").is_none()
+                || ahead.peek().is_some_and(|word| parse_release(word).is_ok()))
     }
 
-    pub(super) fn rival(&mut self) -> Parsed<Option<Vec<(Switch, usize)>>> {
+    pub(super) fn release(&mut self) -> Parsed<Release> {
+        let version = self.word("a version of Mesos, such as 1.11.0")?;
+        self.release_called(version)
+    }
+
+    fn release_called(&self, version: &str) -> Parsed<Release> {
+        parse_release(version).map_err(|unknown| self.error(unknown.message, unknown.help))
+    }
+
+    pub(super) fn rival(&mut self) -> Parsed<Option<Changes>> {
         if self.eat("shipped") { Ok(None) } else { self.changes().map(Some) }
     }
 
-    fn changes(&mut self) -> Parsed<Vec<(Switch, usize)>> {
-        let mut changes: Vec<(Switch, usize)> = Vec::new();
+    /// One or more of `NAME=VALUE`.
+    pub(super) fn changes(&mut self) -> Parsed<Changes> {
+        let mut changes = Changes::default();
         loop {
             for text in self.names("a setting such as versions=none")? {
+                if let Some(version) = text.strip_prefix("mesos=") {
+                    changes.release = Some(self.release_called(version)?);
+                    continue;
+                }
                 let (switch, setting) = self.setting(&text)?;
-                if changes.iter().any(|&(other, earlier)| other == switch && earlier != setting) {
+                let mut earlier = changes.settings.iter();
+                if earlier.any(|&(other, earlier)| other == switch && earlier != setting) {
                     let message = format!("`{}` has two settings", switch.as_str());
                     return Err(self.error(message, "Keep one of them."));
                 }
-                changes.push((switch, setting));
+                changes.settings.push((switch, setting));
             }
             if self.peek().is_none() {
                 return Ok(changes);

@@ -1,7 +1,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use offerlab_model::scheduler::Api;
-use offerlab_model::{Cluster, Design, FrameworkConfig, FrameworkInfo};
+use offerlab_model::{Cluster, Design, FrameworkConfig, FrameworkInfo, Release};
 use offerlab_resources::Resource;
 use offerlab_resources::notation::{Escaped, List};
 
@@ -13,7 +13,7 @@ pub struct Settings(pub Design);
 
 impl Display for Settings {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (index, switch) in self.0.differences(Design::SHIPPED).enumerate() {
+        for (index, switch) in self.0.departures().enumerate() {
             let gap = if index == 0 { "" } else { " " };
             write!(f, "{gap}{}={}", switch.as_str(), self.0.value(switch))?;
         }
@@ -21,13 +21,31 @@ impl Display for Settings {
     }
 }
 
+/// A design in a sentence: `shipped Mesos`, `Mesos 1.7.3`, `queue=agent` or `Mesos 1.7.3, queue=agent`.
+pub struct Named(pub Design);
+
+impl Display for Named {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match (self.0.release, self.0.is_shipped()) {
+            (Release::Unreleased, true) => f.write_str("shipped Mesos"),
+            (Release::Unreleased, false) => Settings(self.0).fmt(f),
+            (release, true) => write!(f, "Mesos {release}"),
+            (release, false) => write!(f, "Mesos {release}, {}", Settings(self.0)),
+        }
+    }
+}
+
 /// The text of a scenario in which nothing has happened yet.
 pub fn new_scenario(title: &str, cluster: &Cluster) -> String {
     let mut lines = vec![format!("offerlab {FORMAT}"), format!("title {title}"), String::new()];
+    if cluster.design.release != Release::Unreleased {
+        lines.push(format!("mesos {}", cluster.design.release));
+    }
     for agent in &cluster.agents {
         let lacks: Vec<_> = agent.lacks.iter().map(|capability| capability.as_str()).collect();
         let without = option("without", (!lacks.is_empty()).then(|| lacks.join(",")));
-        lines.push(format!("agent {} {}{without}", agent.name, agent.resources));
+        let executors = flag("http-executors", agent.http_executors);
+        lines.push(format!("agent {} {}{executors}{without}", agent.name, agent.resources));
     }
     for provider in &cluster.providers {
         let resources: Vec<_> =
@@ -51,7 +69,7 @@ pub fn new_scenario(title: &str, cluster: &Cluster) -> String {
             .iter()
             .map(|(&role, weight)| format!("weight {} {weight}", Escaped(role))),
     );
-    if cluster.design != Design::SHIPPED {
+    if !cluster.design.is_shipped() {
         lines.push(format!("design {}", Settings(cluster.design)));
     }
     for FrameworkConfig { info, rules, .. } in &cluster.frameworks {
@@ -81,6 +99,7 @@ fn framework(FrameworkConfig { info, offline, suppressed, idle, .. }: &Framework
         flag("offline", *offline),
         flag("v0-driver", info.api.is_driver()),
         flag("single-role", info.api == Api::SingleRoleDriver),
+        flag("no-multi-role", info.api == Api::SingleRoleHttp),
         option("idle", idle.map(Duration)),
     ];
     parts.concat()

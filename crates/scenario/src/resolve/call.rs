@@ -33,8 +33,10 @@ pub(super) fn action(
         agent: agent_of(choice, &|sent| sent.tasks().iter().any(|t| t.id == task)),
     };
     let call = match spec {
-        CallSpec::Subscribe { suppressed } => {
-            Call::Subscribe { info: scheduler.info.clone(), suppressed: suppressed.clone() }
+        CallSpec::Subscribe { roles, suppressed } => {
+            let mut info = scheduler.info.clone();
+            roles.iter().for_each(|roles| Arc::make_mut(&mut info).roles.clone_from(roles));
+            Call::Subscribe { info, suppressed: suppressed.clone() }
         }
         CallSpec::UpdateFramework { roles, suppressed } => {
             let roles = roles.as_ref().unwrap_or(&scheduler.info.roles).clone();

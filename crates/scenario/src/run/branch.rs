@@ -245,7 +245,11 @@ impl Branch {
 impl Placed {
     /// A line of the head of the text.
     pub(super) fn at_start(statement: Statement) -> Self {
-        Self { entry: Entry::new(statement).into(), steps: Some((0, 0)) }
+        Self::of_head(Entry::new(statement))
+    }
+
+    pub(super) fn of_head(entry: Entry) -> Self {
+        Self { entry: entry.into(), steps: Some((0, 0)) }
     }
 
     pub(super) fn marker(&self) -> Option<&Marker> {

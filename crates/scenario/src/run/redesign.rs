@@ -7,7 +7,7 @@ use std::rc::Rc;
 use offerlab_model::{Action, Cluster, Design, Map};
 
 use super::branch::Placed;
-use super::{Branch, Run};
+use super::{Branch, Run, release};
 use crate::budget::Budget;
 use crate::script::{Entry, Marker, Statement};
 use crate::{Moment, Step, Verb, print, resolve};
@@ -40,8 +40,15 @@ impl Run {
             let before = missed.partition_point(|(at, _)| *at < branch.start());
             missed.truncate(before.max(above.get(&old.name).copied().unwrap_or(0)));
             let budget = Budget::beside(&run.branches, branch.len(), branch.last());
-            let mut setting = (old.origin.is_none() && design != Design::SHIPPED).then_some(design);
-            for placed in &old.lines {
+            let mut setting = (old.origin.is_none() && !design.is_shipped()).then_some(design);
+            let head = old.lines.iter().take_while(|it| it.entry.statement.is_head());
+            let mut head: Vec<_> = head.map(|placed| Entry::clone(&placed.entry)).collect();
+            let steps = &old.lines[head.len()..];
+            if old.origin.is_none() && design.release != self.cluster.design.release {
+                release::restate(&mut head, design.release);
+            }
+            let head: Vec<_> = head.into_iter().map(Placed::of_head).collect();
+            for placed in head.iter().chain(steps) {
                 // Below the last declaration, where it cannot come after a step.
                 let is_head = placed.entry.statement.is_head();
                 if let Some(design) = setting.take_if(|_| !is_head) {

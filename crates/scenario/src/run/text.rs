@@ -31,13 +31,13 @@ impl Run {
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    /// The design that this one is argued against. With no `rival` line, shipped Mesos.
+    /// The design that this one is argued against. With no `rival` line, its release as it shipped.
     pub fn rival(&self) -> Design {
         let stated = self.statements().find_map(|statement| match statement {
-            Statement::Rival(Some(settings)) => Some(self.cluster.design.with_all(settings)),
+            Statement::Rival(Some(changes)) => Some(changes.applied_to(self.cluster.design)),
             _ => None,
         });
-        stated.unwrap_or(Design::SHIPPED)
+        stated.unwrap_or(self.cluster.design.shipped())
     }
 
     pub fn set_title(&mut self, title: &str) {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use offerlab_explain::amount;
 use offerlab_model::{
-    AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, Operation, OperationKind, ProviderConfig,
+    AgentConfig, Cluster, Design, FrameworkConfig, FrameworkInfo, Operation, OperationKind,
+    ProviderConfig, Release,
 };
 use offerlab_resources::{Name, Resource, Resources, is_valid_role};
 
@@ -35,6 +36,7 @@ pub(in crate::import) fn setting(plan: &mut Plan, options: &Options) -> Setting 
         plan.cast.framework(None, None);
     }
     let mut setting = Setting::default();
+    setting.cluster.design = Design::of(options.release.unwrap_or(Release::LATEST));
     let is_used =
         |at: usize| plan.sendings().any(|it| it.agent == at) || plan.cast.agents[at].is_used;
     let mut everything = Resources::new();
@@ -113,7 +115,7 @@ impl Setting {
         }
         let plain: Resources = start.distinct().iter().map(Resource::plain).collect();
         let resources = plain.filter(|resource| resource.provider.is_none());
-        self.cluster.agents.push(AgentConfig { name, resources, lacks: Vec::new() });
+        self.cluster.agents.push(AgentConfig::new(name, resources));
         for &(_, provider, _) in plan.cast.providers.iter().filter(|(.., agent)| *agent == at) {
             let resources = plain.filter(|it| it.provider == Some(provider)).as_slice().to_vec();
             self.cluster.providers.push(ProviderConfig {

@@ -1,8 +1,8 @@
 //! The lines whose meaning depends on the design, as they must read under another one.
 
-use offerlab_model::Design;
+use offerlab_model::{Design, Release};
 
-use crate::script::{Entry, Marker, Statement};
+use crate::script::{Changes, Entry, Marker, Statement};
 use crate::{Run, limits, print};
 
 const LABEL: &str = "(Written for ";
@@ -26,20 +26,25 @@ pub(super) fn carried(entry: &Entry, run: &Run, new: Design) -> Entry {
 }
 
 fn label(design: Design) -> String {
-    if design == Design::SHIPPED {
-        format!("{LABEL}shipped Mesos) ")
-    } else {
-        format!("{LABEL}{}) ", print::Settings(design))
+    format!("{LABEL}{}) ", print::Named(design))
+}
+
+/// Beside a release, the commit goes by its name.
+fn label_beside(design: Design, other: Design) -> String {
+    match design == Design::SHIPPED && other.release != design.release {
+        true => format!("{LABEL}Mesos {}) ", design.release),
+        false => label(design),
     }
 }
 
 /// The label is part of the text, so it survives a link. A flip back takes it off.
 fn labelled(words: &str, old: Design, new: Design) -> String {
-    match words.strip_prefix(&label(new)) {
+    let own = [label(new), label_beside(new, Design::of(Release::LATEST))];
+    match own.iter().find_map(|label| words.strip_prefix(label)) {
         Some(bare) => bare.to_owned(),
         None if words.is_empty() || words.starts_with(LABEL) => words.to_owned(),
         None => {
-            let mut words = label(old) + words;
+            let mut words = label_beside(old, new) + words;
             // The line must read back, with its keyword and its offset.
             while words.len() > limits::LINE_BYTES - 32 {
                 words.pop();
@@ -50,20 +55,14 @@ fn labelled(words: &str, old: Design, new: Design) -> String {
 }
 
 fn rival(entry: &Entry, rival: Design, own: Design) -> Entry {
-    let (mut text, mut settings) = ("rival".to_owned(), None);
-    if rival == Design::SHIPPED {
-        text += " shipped";
-    } else {
-        for switch in rival.differences(own) {
+    let changes = (rival != own.shipped()).then(|| Changes::between(own, rival));
+    let mut text = String::from(if changes.is_some() { "rival" } else { "rival shipped" });
+    for Changes { release, settings } in changes.iter() {
+        text.extend(release.map(|release| format!(" mesos={release}")));
+        for &(switch, _) in settings {
             text.extend([" ", switch.as_str(), "=", rival.value(switch)]);
-            settings.get_or_insert_with(Vec::new).push((switch, rival.setting(switch)));
         }
     }
     text += entry.text.find(" #").map_or("\n", |at| &entry.text[at..]);
-    Entry {
-        lead: entry.lead.clone(),
-        text,
-        line: entry.line,
-        statement: Statement::Rival(settings),
-    }
+    Entry { lead: entry.lead.clone(), text, line: entry.line, statement: Statement::Rival(changes) }
 }

@@ -1,0 +1,57 @@
+//! Where messages on one link can take effect in another order than they were sent in.
+
+use std::sync::Arc;
+
+use crate::{Call, Design, Difference, Message, OperationState, Reason, Source};
+
+/// How many messages at the head of a queue could arrive next.
+pub fn deliverable(queue: &[Arc<Message>], design: Design) -> usize {
+    let [first, behind @ ..] = queue else { return 0 };
+    let behind = behind.iter().map(Arc::as_ref);
+    1 + match &**first {
+        // The two leave through different actors of the provider.
+        Message::OperationUpdate(update) if update.status.state == OperationState::Failed => {
+            behind.take(1).filter(|next| matches!(next, Message::UpdateState(_))).count()
+        }
+        Message::Call(Call::Accept(_)) if design.has(Difference::CallsOvertakeAccept) => {
+            usize::from(behind.map_while(matters_to_accept).any(|matters| matters))
+        }
+        _ => behind.take_while(|next| are_one_batch(first, next)).count(),
+    }
+}
+
+/// For a call that can overtake an ACCEPT, whether it then does something else.
+fn matters_to_accept(message: &Message) -> Option<bool> {
+    let Message::Call(call) = message else { return None };
+    match call {
+        Call::Accept(_) | Call::Subscribe { .. } | Call::UpdateFramework { .. } => None,
+        Call::Deactivate => None,
+        Call::Decline { .. } | Call::Suppress(_) => Some(false),
+        Call::Acknowledge { .. } | Call::AcknowledgeOperation { .. } => Some(false),
+        Call::Kill(_) | Call::Revive(_) | Call::Teardown => Some(true),
+        Call::Reconcile(_) | Call::ReconcileOperations(_) => Some(true),
+    }
+}
+
+/// Whether the master sends both as it walks one hash table, whose order is arbitrary.
+fn are_one_batch(first: &Message, next: &Message) -> bool {
+    use Reason::{AgentDisconnected, AgentRemoved, AgentRemovedByOperator, AgentReregistered};
+    match (first, next) {
+        (Message::Rescind(_), Message::Rescind(_)) => true,
+        (Message::TaskUpdate(first), Message::TaskUpdate(next)) => {
+            first.task != next.task
+                && (first.source, first.agent, first.reason)
+                    == (Source::Master, next.agent, next.reason)
+                && matches!(
+                    first.reason,
+                    Some(
+                        AgentDisconnected
+                            | AgentRemoved
+                            | AgentRemovedByOperator
+                            | AgentReregistered
+                    )
+                )
+        }
+        _ => false,
+    }
+}
