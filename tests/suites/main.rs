@@ -19,6 +19,7 @@ mod random_runs;
 mod read_back;
 mod redesign;
 mod refusals;
+mod releases;
 mod rules;
 mod scenarios;
 mod search;

@@ -3,7 +3,7 @@
 mod outcomes;
 mod parting;
 
-use offerlab_model::{Design, Switch};
+use offerlab_model::{Design, Release, Switch};
 use offerlab_scenario::{History, Run};
 
 pub use outcomes::ComparisonRow;
@@ -51,22 +51,24 @@ pub fn compare(sides: [&History; 2]) -> Comparison {
     Comparison { outcomes: outcomes::outcomes(sides), parting, sent_only }
 }
 
-/// A design, one switch away from another, under which a run goes differently.
+/// A design, one switch or one change of release away from another, under which a run goes differently.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rival {
-    pub switch: Switch,
+    /// `None` stands for the release.
+    pub switch: Option<Switch>,
     pub design: Design,
     pub ends_differently: bool,
 }
 
-/// Tries every other setting of every switch on the branch that the cursor is in.
-pub fn rivals(run: &Run) -> Vec<Rival> {
-    let neighbours = crate::design::neighbours(run.cluster().design);
-    neighbours.into_iter().filter_map(|(switch, design)| rival(run, switch, design)).collect()
+/// Each other release, and then each other setting of every switch.
+pub fn candidates(design: Design) -> Vec<(Option<Switch>, Design)> {
+    let releases = Release::released().filter(|release| *release != design.release);
+    let settings = crate::design::neighbours(design).into_iter().map(|(it, new)| (Some(it), new));
+    releases.map(|release| (None, design.on(release))).chain(settings).collect()
 }
 
-/// Tries one of them, which costs one replay.
-pub fn rival(run: &Run, switch: Switch, design: Design) -> Option<Rival> {
+/// Tries one of them on the branch that the cursor is in, which costs one replay.
+pub fn rival(run: &Run, switch: Option<Switch>, design: Design) -> Option<Rival> {
     let other = run.under(design).run;
     let comparison = compare([run.branch().moments(), other.branch().moments()]);
     let ends_differently = comparison.ends_differently();

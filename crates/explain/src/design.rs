@@ -101,12 +101,20 @@ pub fn setting_title(design: Design, switch: Switch) -> String {
     [words.title, ": ", words.settings[design.setting(switch)].0].concat()
 }
 
-/// `Shipped Mesos`, or the release and the title of each setting that departs from it.
-pub fn title(design: Design) -> String {
-    let release = Some(design.release).filter(|release| *release != Release::Unreleased);
-    let settings = design.departures().map(|switch| setting_title(design, switch));
-    let titles: Vec<_> = release.map(crate::release::title).into_iter().chain(settings).collect();
+/// `Shipped Mesos`, or the title of each setting that departs from it.
+pub fn departures(design: Design) -> String {
+    let titles: Vec<_> = design.departures().map(|switch| setting_title(design, switch)).collect();
     if titles.is_empty() { "Shipped Mesos".to_owned() } else { titles.join(" · ") }
+}
+
+/// The same with its release, if it has one or stands beside another's.
+pub fn title(design: Design, beside: Design) -> String {
+    let release = crate::release::title(design.release);
+    match design.is_shipped() {
+        _ if [design.release, beside.release] == [Release::Unreleased; 2] => departures(design),
+        true => release,
+        false => format!("{release} · {}", departures(design)),
+    }
 }
 
 /// How a design other than the shipped one stands to Mesos.

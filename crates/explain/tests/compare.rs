@@ -1,6 +1,6 @@
 #![cfg(test)]
 
-use offerlab_explain::compare::{Comparison, compare, rivals};
+use offerlab_explain::compare::{Comparison, candidates, compare, rival};
 use offerlab_explain::floods::stretches;
 use offerlab_explain::state::{by_hand, chips};
 use offerlab_explain::waits::waiters;
@@ -88,7 +88,12 @@ fn an_abort_is_an_outcome() {
 
 #[test]
 fn rivals_are_the_settings_that_change_the_run() {
-    let found = rivals(&open("p1 fail next operation\nsettle\n"));
+    let run = open("p1 fail next operation\nsettle\n");
+    let tried = candidates(run.cluster().design).into_iter();
+    let found: Vec<_> = tried.filter_map(|(switch, design)| rival(&run, switch, design)).collect();
+    let releases = found.iter().filter(|it| it.switch.is_none() && it.ends_differently);
+    let releases: Vec<_> = releases.map(|it| it.design.release.as_str()).collect();
+    assert!(releases.contains(&"1.4.3") && !releases.contains(&"1.11.0"), "{releases:?}");
     let names: Vec<_> = found.iter().map(|rival| Settings(rival.design).to_string()).collect();
     assert!(names.contains(&"publish=blind".to_owned()), "{names:?}");
     assert!(names.iter().all(|name| !name.starts_with("driver") && !name.starts_with("queue")));

@@ -250,3 +250,20 @@ fn random_runs_cannot_tell_that_something_never_exists() {
     let report = check_with(&asking("possible task node1 runs", "0"), options);
     assert_eq!(last_finding(&report).verdict, Verdict::Holds);
 }
+
+#[test]
+fn an_operation_of_another_type_is_not_checked() {
+    let text = "offerlab 1\nagent a1 cpus:1;disk(db):64\nframework db role db\n\
+                check never sent master -> a1 RESERVE c\ncheck faults 0\n\
+                settle\ndb accept o1\ncreate c disk(db):64 volume data\n";
+    assert_not_checked(text, "no RESERVE is called `c` (it is only ever a `CREATE`)");
+}
+
+#[test]
+fn a_bound_that_leaves_a_fault_without_its_retry_does_not_hold() {
+    let verdict = |retries| {
+        let text = asking(&format!("no-extra-task\ncheck retries {retries}"), "1 of task");
+        check(&text).verdict
+    };
+    assert_eq!([verdict(0), verdict(1)], [Verdict::Unfinished, Verdict::Holds]);
+}

@@ -84,7 +84,7 @@ fn a_refusal_says_what_stays_and_who_is_told() {
 
 #[test]
 fn the_given_principal_replaces_the_guess() {
-    let options = Options { principal: Some("other".to_owned()), role: None };
+    let options = Options { principal: Some("other".to_owned()), ..Options::default() };
     let imported = try_with(&sample("accept-reserve-create-launch.json"), &options).unwrap();
     assert_eq!(outcomes(&imported), [Refused; 3]);
 }

@@ -10,8 +10,7 @@ use crate::run::{Action, Dispatch, Mode, Notice};
 pub(super) fn write(dispatch: &Dispatch, lines: &str) -> Result<(), String> {
     let desk = dispatch.desk();
     let mut run = desk.subject().clone();
-    let plan = parse_plan(lines, run.cluster())
-        .map_err(|error| format!("{}. {}", error.message, error.help))?;
+    let plan = parse_plan(lines, run.cluster()).map_err(|error| error.sentences())?;
     let mistakes_before = mistakes(&run).len();
     run.edit().set_plan(plan);
     // One that the text already had must not stand in the way of other changes.
@@ -30,7 +29,7 @@ fn mistakes(run: &Run) -> Vec<String> {
     let mut start = run.clone();
     start.go_to_search_start();
     let errors = start.condition_errors();
-    errors.iter().map(|error| format!("{}. {}", error.message, error.help)).collect()
+    errors.iter().map(|error| error.sentences()).collect()
 }
 
 fn change(dispatch: &Dispatch, how: impl FnOnce(&mut Plan)) {

@@ -37,11 +37,14 @@ pub(super) enum Field {
 pub(super) const AGENT_AMOUNTS: &[Field] = &[Field::Cpus, Field::Mem, Field::Disk];
 pub(super) const PROVIDER_AMOUNTS: &[Field] = &[Field::Disk];
 
-pub(super) const APIS: [(Api, &str); 3] = [
+pub(super) const APIS: [(Api, &str); 4] = [
     (Api::Http, "v1 HTTP"),
+    (Api::SingleRoleHttp, "v1 HTTP, single role"),
     (Api::Driver, "V0 driver"),
     (Api::SingleRoleDriver, "V0 driver, single role"),
 ];
+
+pub(super) const HTTP_EXECUTORS: &str = "All executors use HTTP";
 
 /// A framework's options, each with the way to its field.
 type Flag = (&'static str, fn(&mut FrameworkConfig) -> &mut bool);
@@ -136,7 +139,11 @@ impl Member {
         let providers = cluster.providers.iter().filter(|provider| provider.agent == agent.name);
         let capabilities = AgentCapability::ALL.into_iter().filter(|it| !agent.lacks.contains(it));
         Self {
-            ticked: capabilities.map(|it| it.as_str().to_owned()).collect(),
+            ticked: capabilities
+                .map(AgentCapability::as_str)
+                .chain(agent.http_executors.then_some(HTTP_EXECUTORS))
+                .map(str::to_owned)
+                .collect(),
             providers: providers
                 .map(|it| Self {
                     ticked: it.scripted.then(|| "scripted".to_owned()).into_iter().collect(),

@@ -3,7 +3,9 @@
 use offerlab_model::AgentCapability;
 use yew::prelude::*;
 
-use super::form::{AGENT_AMOUNTS, APIS, Edit, FLAGS, Field, Member, PROVIDER_AMOUNTS, Place};
+use super::form::{
+    AGENT_AMOUNTS, APIS, Edit, FLAGS, Field, HTTP_EXECUTORS, Member, PROVIDER_AMOUNTS, Place,
+};
 use super::reading::Flaw;
 use crate::ui::{Button, Checkbox, Icon, IconButton, Select, TextField};
 
@@ -106,7 +108,7 @@ impl Fields<'_> {
                 { self.resources(of, AGENT_AMOUNTS, "ports:[80-89];cpus(db):1") }
                 <details>
                     <summary>{ "Capabilities" }</summary>
-                    { self.boxes(of, AgentCapability::ALL.map(AgentCapability::as_str)) }
+                    { self.boxes(of, AgentCapability::ALL.map(AgentCapability::as_str).into_iter().chain([HTTP_EXECUTORS])) }
                 </details>
                 { for providers }
                 { self.add("Add provider", Edit::AddProvider(at)) }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use offerlab_model::{
     AgentCapability, AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, Map, Millis,
-    ProviderConfig,
+    ProviderConfig, Release,
 };
 use offerlab_resources::notation::{self, NotationError};
 use offerlab_resources::{Name, Resource, Scalar};
 use offerlab_scenario::{Run, check_actor_name, new_scenario, parse_condition, parse_duration};
 
 use super::form::{
-    AGENT_AMOUNTS, APIS, ClusterForm, FLAGS, Field, Member, PROVIDER_AMOUNTS, Place,
+    AGENT_AMOUNTS, APIS, ClusterForm, FLAGS, Field, HTTP_EXECUTORS, Member, PROVIDER_AMOUNTS, Place,
 };
 use crate::run::{names_in, rules};
 
@@ -100,7 +100,8 @@ impl Reader {
             .into_iter()
             .filter(|it| !member.ticked.contains(it.as_str()))
             .collect();
-        self.cluster.agents.push(AgentConfig { name: agent, resources, lacks });
+        let http_executors = member.ticked.contains(HTTP_EXECUTORS);
+        self.cluster.agents.push(AgentConfig { name: agent, resources, lacks, http_executors });
         for (own, provider) in member.providers.iter().enumerate() {
             let of = (Place::Provider(at, own), provider);
             let (name, resources) = (self.name(of), self.resources(of, PROVIDER_AMOUNTS));
@@ -139,9 +140,12 @@ impl Reader {
 }
 
 impl ClusterForm {
-    /// The design and the rules are those of the `old` run.
+    /// The design and the rules are those of the `old` run. If that names no release, it is the latest.
     pub(super) fn read(&self, old: &Run) -> Result<Cluster, Vec<Flaw>> {
-        let cluster = Cluster { design: old.cluster().design, ..Cluster::default() };
+        let design = old.cluster().design;
+        let is_unnamed = design.release == Release::Unreleased;
+        let design = if is_unnamed { design.on(Release::LATEST) } else { design };
+        let cluster = Cluster { design, ..Cluster::default() };
         let (mut reader, master) =
             (Reader { cluster, flaws: Vec::new() }, (Place::Master, &self.master));
         self.agents.iter().enumerate().for_each(|(at, agent)| reader.agent(at, agent));

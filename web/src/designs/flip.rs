@@ -55,7 +55,9 @@ pub(super) fn flip(dispatch: &Dispatch, design: Design) {
 /// Leaves the run on show in the browser's history. A lesson keeps its design, so this ends it.
 pub(super) fn adopt(dispatch: &Dispatch, Redesigned { run, skipped }: Redesigned, original: &Run) {
     let flipped = Flipped { original: original.text(), result: digest_of_whole(&run) };
-    let skipped = skipped_words(&skipped, run.branch_index());
+    let is_same_release = run.cluster().design.release == original.cluster().design.release;
+    let cause = if is_same_release { "design" } else { "release" };
+    let skipped = skipped_words(&skipped, run.branch_index(), cause);
     dispatch.checkpoint();
     dispatch.send(match dispatch.desk().mode.lesson() {
         Some(_) => Action::Open(Shared::new(run)),
@@ -65,14 +67,14 @@ pub(super) fn adopt(dispatch: &Dispatch, Redesigned { run, skipped }: Redesigned
     skipped.iter().for_each(|words| dispatch.offer_undo(words));
 }
 
-fn skipped_words(skipped: &[Vec<(usize, Step)>], branch: usize) -> Option<String> {
+fn skipped_words(skipped: &[Vec<(usize, Step)>], branch: usize, cause: &str) -> Option<String> {
     let (place, steps) = match skipped.get(branch)? {
         own if own.is_empty() => (" of another branch", skipped.iter().find(|it| !it.is_empty())?),
         own => ("", own),
     };
     let first = steps.first()?.1.to_string();
     Some(format!(
-        "Skipped {}{place} that this design does not allow{} `{}`. The text keeps each as a comment.",
+        "Skipped {}{place} that this {cause} does not allow{} `{}`. The text keeps each as a comment.",
         count(steps.len(), "step"),
         if steps.len() == 1 { ":" } else { ", starting with" },
         first.lines().next().unwrap_or_default(),

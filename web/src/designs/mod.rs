@@ -1,13 +1,16 @@
-//! The designs that Mesos debated: the switches, the strip that names a departure, and Compare.
+//! The releases of Mesos and the designs that it debated: their pickers, the strip that names a
+//! departure, and Compare.
 
 mod compare;
 mod flip;
+mod releases;
 mod rivals;
 mod sides;
 mod strip;
 mod switches;
 
-pub(crate) use compare::Compare;
+pub(crate) use compare::{Compare, opening_pair};
+pub(crate) use releases::Releases;
 pub(crate) use strip::Departure;
 pub(crate) use switches::Switches;
 

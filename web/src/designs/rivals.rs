@@ -1,9 +1,9 @@
-//! The settings that would change this run.
+//! The releases and settings that would change this run.
 
 use gloo::timers::callback::Timeout;
-use offerlab_explain::compare::{Rival, rival};
-use offerlab_explain::count;
-use offerlab_explain::design::{neighbours, setting_title};
+use offerlab_explain::compare::{Rival, candidates, rival};
+use offerlab_explain::design::setting_title;
+use offerlab_explain::{count, release};
 use offerlab_model::Design;
 use offerlab_scenario::{Redesigned, Run};
 use yew::prelude::*;
@@ -11,7 +11,7 @@ use yew::prelude::*;
 use super::example;
 use crate::ui::{Button, Shared, Toggle};
 
-/// Trying every setting replays the run some twenty times. Beyond these sizes the user must ask.
+/// Trying every setting replays the run some thirty times. Beyond these sizes the user must ask.
 const QUICK_STEPS: usize = 300;
 const QUICK_ROLES: usize = 30;
 
@@ -30,7 +30,7 @@ pub(super) struct RivalsProps {
 
 #[component]
 pub(super) fn Rivals(RivalsProps { first, chosen, on_pick }: &RivalsProps) -> Html {
-    let candidates = neighbours(first.run.cluster().design);
+    let candidates = candidates(first.run.cluster().design);
     let try_one = {
         let first = first.clone();
         move |&(switch, design): &_| rival(&first.run, switch, design)
@@ -66,15 +66,16 @@ pub(super) fn Rivals(RivalsProps { first, chosen, on_pick }: &RivalsProps) -> Ht
         let rivals =
             results.iter().flatten().filter(|rival| rival.ends_differently == ends_differently);
         let buttons: Vec<_> = rivals.map(|&Rival { design, switch, .. }| {
-            html! { <Toggle pressed={design == *chosen} onclick={on_pick.reform(move |_| design)}>{ setting_title(design, switch) }</Toggle> }
+            let title = switch.map_or(release::title(design.release), |it| setting_title(design, it));
+            html! { <Toggle pressed={design == *chosen} onclick={on_pick.reform(move |_| design)}>{ title }</Toggle> }
         }).collect();
         (!buttons.is_empty())
             .then(|| html! { <><h3>{ title }</h3><div class="choices">{ for buttons }</div></> })
     };
     html! {
         <div class="rivals">
-            { group("Settings that change the outcome", true) }
-            { group("Settings that change only the steps", false) }
+            { group("Releases and settings that change the outcome", true) }
+            { group("Releases and settings that change only the steps", false) }
             if next.is_some() {
                 <p class="muted">{ format!("{} left to try.", count(candidates.len() - results.len(), "setting")) }</p>
             } else if results.iter().all(Option::is_none) {
@@ -89,7 +90,7 @@ fn elsewhere() -> Html {
     html! {
         <>
             <p class="muted">
-                { "No single setting changes this run. Most of them matter only after a fault, so \
+                { "No release and no single setting changes this run. Most of them matter only after a fault, so \
                    inject one, or open a run in which they do and compare there." }
             </p>
             <p>{ example("A counter against a UUID", "prediction-misses-failure") }</p>

@@ -59,7 +59,10 @@ fn show_more(extent: &UseStateHandle<Extent>, label: String) -> Html {
 
 impl SidesProps {
     fn title(&self, side: usize) -> String {
-        design::title(self.sides[side].run.cluster().design)
+        design::title(
+            self.sides[side].run.cluster().design,
+            self.sides[1 - side].run.cluster().design,
+        )
     }
 
     fn history(&self, side: usize) -> &History {

@@ -1,6 +1,6 @@
 //! The strip that says how the scenario departs from shipped Mesos.
 
-use offerlab_explain::design::{standing, title};
+use offerlab_explain::design::{departures, standing};
 use offerlab_model::Design;
 use yew::prelude::*;
 
@@ -22,10 +22,10 @@ pub(crate) struct DepartureProps {
 #[component]
 pub(crate) fn Departure(&DepartureProps { design, can_return, ref open }: &DepartureProps) -> Html {
     let dispatch = use_dispatch();
-    if design == Design::SHIPPED {
+    if design.is_shipped() {
         return Html::default();
     }
-    let words = html! { <>{ Icon::SWITCHES.html() }<span><b>{ standing(design) }{ ". " }</b>{ title(design) }</span></> };
+    let words = html! { <>{ Icon::SWITCHES.html() }<span><b>{ standing(design) }{ ". " }</b>{ departures(design) }</span></> };
     let Some(open) = open else { return html! { <div class="departure">{ words }</div> } };
     html! {
         <div class="departure" role="group" aria-label="Departures from shipped Mesos">
@@ -34,7 +34,7 @@ pub(crate) fn Departure(&DepartureProps { design, can_return, ref open }: &Depar
             <Button class={classes!("btn", "sm", can_return.then_some("wide-only"))} opens_dialog=true
                 onclick={open.reform(|_| Overlay::Compare)}>{ "Compare" }</Button>
             if can_return {
-                <Button class="btn sm" onclick={dispatch.calling(|dispatch, _| flip(dispatch, Design::SHIPPED))}>{ "Return to shipped" }</Button>
+                <Button class="btn sm" onclick={dispatch.calling(move |dispatch, _| flip(dispatch, design.shipped()))}>{ "Return to shipped" }</Button>
             }
         </div>
     }

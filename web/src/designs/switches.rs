@@ -39,8 +39,8 @@ pub(crate) fn Switches(SwitchesProps { desk, on_compare, on_close }: &SwitchesPr
                 <div class="boxed" role="status">{ news.map(|it| notice("", &it.words, None)) }</div>
                 <div class="calls">
                     <Button class="btn action" opens_dialog=true onclick={on_compare}>{ "Compare side by side" }</Button>
-                    <Button disabled={design == Design::SHIPPED}
-                        onclick={dispatch.calling(|dispatch, _| flip(dispatch, Design::SHIPPED))}>{ "Return to shipped" }</Button>
+                    <Button disabled={design.is_shipped()}
+                        onclick={dispatch.calling(move |dispatch, _| flip(dispatch, design.shipped()))}>{ "Return to shipped" }</Button>
                 </div>
             </div>
         </Dialog>
@@ -63,7 +63,7 @@ fn switch(dispatch: &Dispatch, design: Design, switch: Switch) -> Html {
         }
     };
     html! {
-        <div class={classes!("switch", (chosen > 0).then_some("departs"))} role="group" aria-label={words.title}>
+        <div class={classes!("switch", (chosen != design.shipped().setting(switch)).then_some("departs"))} role="group" aria-label={words.title}>
             <div><h3>{ words.title }</h3><span class="muted small">{ words.line }</span></div>
             <div>
                 <div class="choices">{ for settings }</div>

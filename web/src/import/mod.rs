@@ -4,6 +4,7 @@ mod files;
 mod judgement;
 mod reading;
 
+use offerlab_model::Release;
 use offerlab_scenario::Run;
 use offerlab_wire::{ImportRequest, Pasted, Reading, Reply, Request};
 use yew::prelude::*;
@@ -69,8 +70,10 @@ fn Form(FormProps { attachment, on_attach, on_close }: &FormProps) -> Html {
     let (dispatch, (form, set_form)) =
         (use_dispatch(), use_tab_state::<ImportRequest>("offerlab.import"));
     // An empty box is sent too, so that the worker is ready by the time of the paste.
-    let answer =
-        use_answer(Request::Import(form.clone()), attachment.as_ref().map(|it| it.content.clone()));
+    let release = dispatch.desk().run.cluster().design.release;
+    let release = if release == Release::Unreleased { Release::LATEST } else { release };
+    let request = Request::Import(ImportRequest { release: release.to_string(), ..form.clone() });
+    let answer = use_answer(request, attachment.as_ref().map(|it| it.content.clone()));
     let is_empty = attachment.is_none() && form.paste.trim().is_empty();
     let reply = answer.reply.filter(|_| !is_empty);
     let reading = reply

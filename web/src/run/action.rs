@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use offerlab_model::Actor;
+use offerlab_model::{Actor, Design};
 use offerlab_scenario::{Obstacle, Run, Step};
 
 use super::{Desk, Drafts, Found, Mode, Notice, Play, Spotlight, Tab};
@@ -46,6 +46,8 @@ pub(crate) enum Action {
     FollowSteps(bool),
     ShowTab(Tab),
     FoldPanel,
+    /// Opens or closes Compare, or changes its sides.
+    Compare(Option<[Design; 2]>),
     Notify(Option<Notice>),
     ShowDescription(bool),
 }
@@ -116,6 +118,7 @@ impl Desk {
             Action::FollowSteps(follows) => self.spotlight.follows_action = follows,
             Action::ShowTab(tab) => (self.tab, self.is_panel_open) = (tab, Some(true)),
             Action::FoldPanel => self.is_panel_open = Some(false),
+            Action::Compare(pair) => self.compared = pair,
             Action::Notify(notice) => self.notice = notice,
             Action::ShowDescription(shows) => self.shows_description = shows,
         }

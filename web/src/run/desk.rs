@@ -2,10 +2,11 @@
 
 use offerlab_content::Lesson;
 use offerlab_explain::waits::waiters;
+use offerlab_model::Design;
 use offerlab_scenario::{Run, Step, link};
 use serde::{Deserialize, Serialize};
 
-use super::{Drafts, Found, Lead, Spotlight, UNTITLED, lesson_address};
+use super::{Drafts, Found, Lead, Spotlight, UNTITLED, comparing, lesson_address};
 use crate::ui::Shared;
 
 #[derive(Clone)]
@@ -16,6 +17,8 @@ pub(crate) struct Desk {
     pub(crate) found: Option<Shared<Found>>,
     /// Set while the guide lies over the run.
     pub(crate) guide: Option<GuidePlace>,
+    /// Set while Compare does.
+    pub(crate) compared: Option<[Design; 2]>,
     pub(crate) drafts: Drafts,
     pub(crate) tab: Tab,
     /// Without a choice, it is open except on a phone.
@@ -153,6 +156,7 @@ impl Desk {
             mode: Mode::Playground,
             found: None,
             guide: None,
+            compared: None,
             drafts: Drafts::default(),
             tab: Tab::Builder,
             is_panel_open: None,
@@ -196,10 +200,14 @@ impl Desk {
 
     /// The same without the guide: this run, in this mode.
     pub(super) fn address(&self) -> String {
-        match (&self.origin, self.mode) {
+        let own = match (&self.origin, self.mode) {
             (Some(origin), _) => origin.clone(),
             (_, Mode::Learn(lesson)) => self.link_under(&lesson_address(lesson)),
             _ => self.address_to_share(),
+        };
+        match self.compared {
+            Some(pair) => comparing(pair, &own),
+            None => own,
         }
     }
 

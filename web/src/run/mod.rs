@@ -38,6 +38,7 @@ pub(crate) use opening::{lesson_address, lesson_start};
 pub(crate) use overlay::Overlay;
 pub(crate) use picker::FrameworkPicker;
 pub use rescue::report_panics;
+pub(crate) use route::comparing;
 pub(crate) use spotlight::Spotlight;
 pub(crate) use store::{Dispatch, use_dispatch, use_store};
 pub(crate) use suggestion::Suggestion;

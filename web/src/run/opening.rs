@@ -46,6 +46,12 @@ impl Desk {
     /// An address that cannot be opened leaves the run as it is, and says why.
     pub(super) fn follow(&mut self, fragment: &str, library: &'static Library) {
         let route = Route::parse(fragment);
+        self.compared = None;
+        if let Route::Compare(pair, rest) = route {
+            self.follow(&rest, library);
+            self.compared = Some(pair).filter(|_| !self.has_error() && self.guide.is_none());
+            return;
+        }
         if let Route::Guide(path) = route {
             // A visit that began in the guide has no run to go back to, however far it has come.
             let depth = self.guide.as_ref().map_or(1, |it| it.depth + u32::from(it.depth > 0));
@@ -93,8 +99,8 @@ impl Desk {
             }
             Route::Check(None, _) => self.enter(Mode::Check),
             Route::Check(Some(link), from) => self.open_in_check(read(link)?, from),
-            // The store has chosen a lesson for the first, and `follow` has dealt with the second.
-            Route::Tutorial | Route::Guide(_) => {}
+            // The store has chosen a lesson for the first, and `follow` has dealt with the others.
+            Route::Tutorial | Route::Guide(_) | Route::Compare(..) => {}
         }
         Ok(())
     }

@@ -11,7 +11,9 @@ pub(crate) enum Overlay {
     /// Of the builder: a scenario that ends with its ACCEPT, or why there is none.
     AcceptJson(Result<String, String>),
     Design,
+    /// The desk says what is compared, so that the address does too.
     Compare,
+    Releases,
     Keys,
     About,
     /// The top bar's buttons, where they do not fit.

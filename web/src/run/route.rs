@@ -1,6 +1,8 @@
 //! What the fragment of the page's address can say.
 
+use offerlab_model::Design;
 use offerlab_scenario::link::{self, LinkError};
+use offerlab_scenario::parse_design;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Route {
@@ -19,12 +21,32 @@ pub(crate) enum Route {
     Check(Option<Result<String, LinkError>>, Option<(usize, usize)>),
     /// `#guide`, or `#guide/ANCHOR`.
     Guide(String),
+    /// `#compare/FIRST/SECOND/`, and then the rest of any other fragment.
+    Compare([Design; 2], String),
+}
+
+/// A side of `#compare`, such as `1.7.3` or `1.11.0,versions:none`. No `=` may come before `v1=`.
+fn side(design: Design) -> String {
+    let settings = design.departures().map(|it| format!(",{}:{}", it.as_str(), design.value(it)));
+    design.release.to_string() + &settings.collect::<String>()
+}
+
+fn read_side(side: &str) -> Option<Design> {
+    parse_design(&format!("mesos={}", side.replace(':', "=")), Design::SHIPPED).ok()
+}
+
+/// The fragment that opens Compare over the run of `fragment`.
+pub(crate) fn comparing([first, second]: [Design; 2], fragment: &str) -> String {
+    format!("#compare/{}/{}/{}", side(first), side(second), fragment.trim_start_matches('#'))
 }
 
 impl Route {
     /// Whether it cannot be shown without the lessons, the gallery or the guide.
     pub(super) fn needs_library(&self) -> bool {
-        !matches!(self, Self::Welcome | Self::Link(_))
+        match self {
+            Self::Compare(_, rest) => Self::parse(rest).needs_library(),
+            _ => !matches!(self, Self::Welcome | Self::Link(_)),
+        }
     }
 
     pub(crate) fn parse(fragment: &str) -> Self {
@@ -47,14 +69,31 @@ impl Route {
                 Self::Check(Some(link::decode(run)), found.map(|(_, from)| from))
             }
             ("guide", anchor) => Self::Guide(anchor.to_owned()),
+            ("compare", rest) if let Some(route) = Self::comparison(rest) => route,
             _ => Self::Link(link::decode(&["#", path].concat())),
         }
+    }
+
+    fn comparison(path: &str) -> Option<Self> {
+        let mut parts = path.splitn(3, '/');
+        let pair = [read_side(parts.next()?)?, read_side(parts.next()?)?];
+        let rest = parts.next().unwrap_or_default();
+        (!rest.starts_with("compare")).then(|| Self::Compare(pair, format!("#{rest}")))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Route;
+    use super::*;
+
+    #[test]
+    fn a_compared_pair_reads_back() {
+        let side = |text| parse_design(text, Design::SHIPPED).unwrap();
+        let pair = [side("mesos=1.7.3"), side("versions=none queue=agent")];
+        let fragment = comparing(pair, "#scenario/filters");
+        assert_eq!(fragment, "#compare/1.7.3/c1b42f79d,versions:none,queue:agent/scenario/filters");
+        assert_eq!(Route::parse(&fragment), Route::Compare(pair, "#scenario/filters".to_owned()));
+    }
 
     #[test]
     fn a_gallery_name_may_have_a_folder() {

@@ -73,7 +73,7 @@ pub(crate) fn replace(
     Run::open(&whole).map_err(|errors| match (Run::open(&text), errors.first()) {
         (Ok(_), Some(error)) => Misfit::Property {
             line: whole.lines().nth(error.line.saturating_sub(1)).unwrap_or_default().to_owned(),
-            why: format!("{}. {}", error.message, error.help),
+            why: error.sentences(),
         },
         (bare, _) => Misfit::Rules(bare.err().into_iter().flatten().map(within_rules).collect()),
     })

@@ -1,13 +1,14 @@
 //! What Offerlab models, and its keys.
 
-use offerlab_model::MESOS_COMMIT;
+use offerlab_model::{MESOS_COMMIT, Release};
 use yew::prelude::*;
 
 use crate::ui::{Button, external_link};
 
 const FACTS: [&str; 3] = [
     "The model is tested against recordings of a real master and agent. In those, the resource \
-     provider was a scripted stand-in for Mesos's storage provider.",
+     provider was a scripted stand-in for Mesos's storage provider, and on the releases so were \
+     the executors.",
     "Quota, maintenance, draining, revocable resources, ACLs and containers are not modelled. The \
      allocator runs as soon as it has something to offer, and not once a second.",
     "Everything runs in this browser, and nothing is sent anywhere.",
@@ -26,16 +27,12 @@ const KEYS: [(&str, &str); 10] = [
     ("? Esc", "This list, close"),
 ];
 
-pub(super) fn commit() -> &'static str {
-    &MESOS_COMMIT[..9]
-}
-
 pub(super) fn about(on_keys: Callback<MouseEvent>) -> Html {
     html! {
         <div class="prose">
             <p>
-                { "Offerlab models Apache Mesos at commit " }
-                { external_link(commit(), &format!("https://github.com/apache/mesos/tree/{MESOS_COMMIT}")) }
+                { "Offerlab models nine releases of Apache Mesos, from 1.4.3 to 1.11.0. A scenario that names none means commit " }
+                { external_link(Release::Unreleased.as_str(), &format!("https://github.com/apache/mesos/tree/{MESOS_COMMIT}")) }
                 { " (August 2024, after 1.11.0)." }
             </p>
             { for FACTS.map(|fact| html! { <p>{ fact }</p> }) }

@@ -14,7 +14,7 @@ use yew::prelude::*;
 
 use crate::builder::use_sheet;
 use crate::check::{Callout, list_endings, use_search};
-use crate::designs::Departure;
+use crate::designs::{Departure, opening_pair};
 use crate::learn::{use_attempt, use_study};
 use crate::run::{Action, Desk, Mode, Overlay, Shelf, Suggestion, Tab, use_dispatch};
 use crate::stage::{Player, Situation, Stage};
@@ -37,7 +37,13 @@ pub(crate) fn Workbench(ScreenProps { desk, shelf }: &ScreenProps) -> Html {
     let theme = theme::use_theme();
     let overlay = use_state(|| None);
     let setter = overlay.setter();
-    let set_overlay = use_callback((), move |overlay, ()| setter.set(overlay));
+    let set_overlay = use_callback(dispatch.clone(), move |overlay: Option<Overlay>, dispatch| {
+        let compares = overlay == Some(Overlay::Compare);
+        if compares || dispatch.desk().compared.is_some() {
+            dispatch.send(Action::Compare(compares.then(|| opening_pair(&dispatch.desk()))));
+        }
+        setter.set(overlay.filter(|_| !compares));
+    });
     let open = Callback::clone(&use_memo((), |()| set_overlay.reform(Some)));
 
     let study = use_study(desk.mode);
@@ -112,7 +118,7 @@ pub(crate) fn Workbench(ScreenProps { desk, shelf }: &ScreenProps) -> Html {
     };
     html! {
         <div class={classes!("app", is_panel_open.then_some("with-panel"))} style={format!("--panel:{panel_width}px")}>
-            <TopBar title={desk.title().to_owned()} mode={desk.mode} is_searching={search.is_running()} theme={theme.clone()} open={&open} />
+            <TopBar title={desk.title().to_owned()} mode={desk.mode} release={run.cluster().design.release} is_searching={search.is_running()} theme={theme.clone()} open={&open} />
             if is_panel_open {
                 <Panel {desk} shelf={*shelf} {is_phone} banners={above_panel} {sheet} attempt={attempt.clone()} {search}
                     suggestion={situation.without_stall_buttons(&suggestion)} open={&open} />

@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::about;
 use super::theme::Theme;
-use crate::designs::{Compare, Switches};
+use crate::designs::{Compare, Releases, Switches};
 use crate::export::{AcceptJson, Export, Share};
 use crate::import::Import;
 use crate::learn::{Gallery, Guide};
@@ -26,7 +26,8 @@ pub(super) fn Overlays(OverlaysProps { desk, shelf, overlay, theme, set }: &Over
     let opening = |overlay: Overlay| set.reform(move |_: MouseEvent| Some(overlay.clone()));
     let item =
         |label: &'static str, overlay| html! { <MenuItem {label} onclick={opening(overlay)} /> };
-    let dialog = overlay.clone().map(|overlay| match overlay {
+    let shown = desk.compared.map(|_| Overlay::Compare).or(overlay.clone());
+    let dialog = shown.map(|overlay| match overlay {
         Overlay::Gallery => html! { <Gallery shelf={*shelf} {on_close} /> },
         Overlay::Share => html! { <Share {desk} on_export={opening(Overlay::Export)} {on_close} /> },
         Overlay::Import => Html::default(),
@@ -34,6 +35,7 @@ pub(super) fn Overlays(OverlaysProps { desk, shelf, overlay, theme, set }: &Over
         Overlay::AcceptJson(scenario) => html! { <AcceptJson {scenario} title={desk.title().to_owned()} {on_close} /> },
         Overlay::Design => html! { <Switches {desk} on_compare={opening(Overlay::Compare)} {on_close} /> },
         Overlay::Compare => html! { <Compare {desk} {on_close} /> },
+        Overlay::Releases => html! { <Releases {desk} on_compare={opening(Overlay::Compare)} on_about={opening(Overlay::About)} {on_close} /> },
         Overlay::Keys => html! { <Dialog key="keys" title="Keys" {on_close}>{ about::keys() }</Dialog> },
         Overlay::About => html! { <Dialog key="about" title="What Offerlab models" {on_close}>{ about::about(opening(Overlay::Keys)) }</Dialog> },
         Overlay::More(anchor) => html! {
@@ -43,6 +45,7 @@ pub(super) fn Overlays(OverlaysProps { desk, shelf, overlay, theme, set }: &Over
                     { item("Import", Overlay::Import) }
                     { item("Export", Overlay::Export) }
                     <a class="item" href="#guide"><span>{ "Guide" }</span></a>
+                    { item("Release of Mesos", Overlay::Releases) }
                     { item("Design", Overlay::Design) }
                     { item("Compare", Overlay::Compare) }
                     <MenuItem label="Switch theme" onclick={&theme.toggle} />

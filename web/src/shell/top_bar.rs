@@ -1,8 +1,9 @@
 //! The name, the modes, the gallery and the dialogs' buttons.
 
+use offerlab_explain::release;
+use offerlab_model::Release;
 use yew::prelude::*;
 
-use super::about::commit;
 use super::theme::Theme;
 use crate::run::{Mode, Overlay};
 use crate::ui::{Anchor, Button, Icon};
@@ -11,13 +12,16 @@ use crate::ui::{Anchor, Button, Icon};
 pub(super) struct TopBarProps {
     pub(super) title: AttrValue,
     pub(super) mode: Mode,
+    pub(super) release: Release,
     pub(super) is_searching: bool,
     pub(super) theme: Theme,
     pub(super) open: Callback<Overlay>,
 }
 
 #[component]
-pub(super) fn TopBar(TopBarProps { title, mode, is_searching, theme, open }: &TopBarProps) -> Html {
+pub(super) fn TopBar(
+    TopBarProps { title, mode, release, is_searching, theme, open }: &TopBarProps,
+) -> Html {
     // Each mode's link returns to the work that was left in it.
     let link = |label: &'static str, href: &'static str, is_current: bool| {
         let class = (*is_searching && href == "#check").then_some("searching");
@@ -49,7 +53,7 @@ pub(super) fn TopBar(TopBarProps { title, mode, is_searching, theme, open }: &To
             <div class="tools">
                 { button("", Icon::SWITCHES, "Design".to_owned(), Overlay::Design) }
                 { button("", Icon::COLUMNS, "Compare".to_owned(), Overlay::Compare) }
-                { button("commit", Icon::INFO, format!("Mesos {}", commit()), Overlay::About) }
+                { button("release", Icon::DOWN, release::title(*release), Overlay::Releases) }
                 { button("", Icon::IMPORT, "Import".to_owned(), Overlay::Import) }
                 { button("", Icon::EXPORT, "Export".to_owned(), Overlay::Export) }
                 { button("share", Icon::LINK, "Share".to_owned(), Overlay::Share) }

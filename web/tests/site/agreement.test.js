@@ -109,3 +109,18 @@ withTab("a failed expectation is shown with the verdicts", async (tab) => {
   await search(tab);
   await tab.says(".gaps", "An expectation fails", "shop in Done");
 });
+
+withTab("a new run, or another design under a counterexample, is still searched from its start", async (tab) => {
+  await tab.open("#check");
+  await tab.click("Use strategy A");
+  await search(tab);
+  await tab.click("Open counterexample: The scheduler never gets stuck", "Design", "blind", "Close");
+  await tab.says(".origin", "starts from step 0");
+  await search(tab);
+  await tab.says(".verdicts .violated", "never gets stuck");
+
+  await tab.click("Cluster", "Start a run", "Run to end", "Search");
+  await tab.says(".origin", "starts from step 0");
+  await search(tab);
+  await tab.says(".verdicts .violated", "never gets stuck");
+});

@@ -37,7 +37,7 @@ withTab("a flip replays the run, and is always on show until it is undone", asyn
 withTab("Compare suggests a setting, marks the parting and opens a side there", async (tab) => {
   await failPublish(tab);
   await tab.click("Compare");
-  await tab.says(".verdict", "the same design");
+  await tab.says(".verdict", "Both sides are the same");
   await tab.choose("Second design", "V0 driver: forgets");
   await tab.says(".verdict", "never part");
 

@@ -25,7 +25,8 @@ deliver a1 -> p1 RESERVE
 
 const FAILING = "#scenario/provider-fails-reserve";
 const MORE = { onPhone: "Share and more" };
-const ABOUT = { onPhone: "What Offerlab models", otherwise: "Mesos " };
+const RELEASES = { onPhone: "Release of Mesos", otherwise: "Mesos " };
+const ABOUT = "What Offerlab models";
 const PANEL = {};
 
 /** The name, the fragment, what to click, and what then shows. */
@@ -52,8 +53,9 @@ export const SCREENS = [
   ["export as SVG", FAILING, ["Run to end", MORE, "Export", "SVG"], "dialog img"],
   ["design", "", [MORE, "Design"], "dialog[open]"],
   ["compare", "#scenario/designs/prediction-misses-failure", [MORE, "Compare"], "dialog[open] .line"],
-  ["about", "", [MORE, ABOUT], "dialog[open]"],
-  ["keys", "", [MORE, ABOUT, "Keys"], "dialog[aria-label=Keys]"],
+  ["releases", "", [MORE, RELEASES, "1.4.3"], ".upgrade td"],
+  ["about", "", [MORE, RELEASES, ABOUT], "dialog[open]"],
+  ["keys", "", [MORE, RELEASES, ABOUT, "Keys"], "dialog[aria-label=Keys]"],
   ["guide", "#guide", [], ".guide h2"],
   ["lesson", "#learn/provider-fails", [PANEL], ".choices"],
   ["lessons", "#learn/provider-fails", [PANEL, "All lessons"], "dialog[open]"],

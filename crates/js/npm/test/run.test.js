@@ -135,3 +135,11 @@ test("a pasted operation gives a verdict and a scenario that loads", async () =>
   assert.deepEqual(verdicts.map(({ outcome }) => outcome), ["applied"]);
   assert.ok((await load(scenario)).holds("agent a1 reserved"));
 });
+
+test("the option `mesos` takes the place of the line", async () => {
+  const text = "offerlab 1\nagent a1 cpus:4\nframework shop role shop\nsettle\nshop accept o1\nreserve r1 cpus:1\nsettle\n";
+  const run = await load(text, { mesos: "1.7" });
+  assert.ok(run.holds("operation r1 OPERATION_ERROR"));
+  assert.match(run.text(), /^mesos 1\.7\.3$/m);
+  await assert.rejects(load(text, { mesos: "1.8.0" }), /The nearest is 1\.8\.1/);
+});

@@ -13,7 +13,7 @@ const MOST_EDITABLE_BYTES: usize = 100_000;
 /// How many characters of the faulty line are shown on each side of the fault.
 const EXCERPT: usize = 36;
 /// How the page's fragments begin, other than those that hold only a scenario.
-const ROUTES: [&str; 4] = ["scenario", "learn", "check", "guide"];
+const ROUTES: [&str; 5] = ["scenario", "learn", "check", "guide", "compare"];
 
 pub(super) fn read_text(request: &ImportRequest) -> Reading {
     let pasted = too_large(request.paste.len()).unwrap_or_else(|| read(&request.paste, request));

@@ -1,8 +1,10 @@
 //! Filling the form in, so that it is never empty and usually right.
 
 use offerlab_explain::story::preview;
-use offerlab_model::design::{AgentProtocol, TwoProviders};
-use offerlab_model::{Action, Call, Fact, Message, OperationType, OperatorCall};
+use offerlab_model::design::TwoProviders;
+use offerlab_model::{
+    Action, AgentCapability, Call, Difference, Fact, Message, OperationType, OperatorCall,
+};
 use offerlab_resources::{DiskType, Name, Resource, Resources, Scalar, Value};
 use offerlab_scenario::{Moment, Run};
 
@@ -206,14 +208,19 @@ pub(super) fn stem(kind: OperationType) -> &'static str {
     }
 }
 
-/// An id kills a V0 driver's process, and an agent on the whole-set protocol sends no status.
+/// An id kills a V0 driver's process, and some agents send no status of their own.
 fn gets_feedback(source: &Source, run: &Run) -> bool {
     let Some(scheduler) = source.framework().and_then(|name| run.now().world.scheduler(name))
     else {
         return true;
     };
     !scheduler.info.api.is_driver()
-        && run.cluster().design.agent_protocol != AgentProtocol::WholeSet
+        && run
+            .now()
+            .world
+            .agents()
+            .all(|agent| !agent.config.lacks.contains(&AgentCapability::OperationFeedback))
+        && !run.cluster().design.has(Difference::RefusesOperationIds)
 }
 
 fn usual_input(
