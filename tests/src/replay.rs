@@ -203,17 +203,27 @@ impl Proxy<'_> {
         Ok(())
     }
 
-    /// Acknowledgements pass whatever is held.
+    /// Acknowledgements pass whatever is held. A real scheduler is slower to send one than Mesos is
+    /// to deliver what is already on its way.
     fn next_action(&self) -> Option<Action> {
         let deliveries = self.world.busy_links().into_iter().filter_map(|link| {
             let passes =
                 |message: &Arc<Message>| message.is_acknowledgement() || !self.held.contains(&link);
-            Some(Action::Deliver {
-                link,
-                position: self.world.queue(link).iter().position(passes)?,
-            })
+            let position = self.world.queue(link).iter().position(passes)?;
+            let is_slow = self.world.queue(link)[position].is_acknowledgement();
+            let is_past_master = !matches!(link.from, Actor::Scheduler(_));
+            Some((
+                u8::from(is_slow) + u8::from(is_slow && is_past_master),
+                Action::Deliver { link, position },
+            ))
         });
-        self.world.launch_waits().chain(self.world.acknowledgements()).chain(deliveries).next()
+        let waits = self.world.launch_waits().map(|action| (0, action));
+        let owed = self.world.acknowledgements().map(|action| (1, action));
+        waits
+            .chain(deliveries)
+            .chain(owed)
+            .min_by_key(|(delay, _)| *delay)
+            .map(|(_, action)| action)
     }
 
     fn observe(&mut self) -> Result<Json> {

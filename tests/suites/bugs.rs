@@ -12,7 +12,7 @@ fn bugs() -> Vec<String> {
     let names = files.iter().map(|(path, _)| path.file_stem().unwrap().to_str().unwrap());
     let broken: Vec<_> =
         names.filter(|name| !name.ends_with("-fixed")).map(|name| format!("bugs/{name}")).collect();
-    assert_eq!((broken.len(), files.len()), (16, 32), "docs/checking.md gives this count");
+    assert_eq!((broken.len(), files.len()), (17, 34), "docs/checking.md gives this count");
     broken
 }
 

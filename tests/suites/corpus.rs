@@ -60,8 +60,15 @@ fn planned_races_match() {
 
 #[test]
 fn cases_from_releases_match() {
-    let files = [("1.7.3", 16), ("1.8.1", 2)];
+    let files = [("1.7.3", 16), ("1.8.1", 2), ("counterexamples", 3)];
     files
         .iter()
         .for_each(|(name, count)| assert_matches(&format!("releases/{name}.jsonl"), *count));
+}
+
+#[test]
+fn random_cases_from_releases_match() {
+    for release in ["1.7.3", "1.8.1", "1.9.0", "1.11.0"] {
+        assert_matches(&format!("releases/random-{release}.jsonl"), 20);
+    }
 }

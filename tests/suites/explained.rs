@@ -18,8 +18,9 @@ fn story_flaw(history: &History, design: Design) -> Option<(&'static str, String
     let says_so =
         ["this design", "shipped mesos"].iter().any(|words| text.to_lowercase().contains(words));
     let names_version = text.contains("version") && !is_design || text.contains("now no version");
-    // Each rule that is quoted needs room of its own.
-    let room = 320 + 130 * why.text.matches('“').count();
+    // Each rule that is quoted needs room of its own, and so does what a release does otherwise.
+    let quoted = why.text.matches('“').count() + why.text.matches(". On Mesos ").count();
+    let room = 320 + 130 * quoted;
     let flaws = [
         (
             ["{", "<", ">", " ,", " ."]

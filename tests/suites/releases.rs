@@ -38,6 +38,7 @@ fn each_difference_is_told_with_its_ticket() {
     // These make a step impossible, or decide no step of their own.
     let silent = [
         Difference::ProvidersOptIn,
+        Difference::RoleInUseSurvives,
         Difference::CannotMarkAgentGone,
         Difference::CannotMarkProviderGone,
     ];

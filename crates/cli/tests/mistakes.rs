@@ -74,7 +74,7 @@ fn rules_that_never_fire_are_listed_with_their_lines() {
 
 #[test]
 fn one_bad_line_gives_one_error() {
-    assert_eq!(assert_check("one-bad-line", 2, &[":2:1"]).matches("error:").count(), 1);
+    assert_eq!(assert_check("one-bad-line", 2, &[":2:7"]).matches("error:").count(), 1);
 }
 
 #[test]

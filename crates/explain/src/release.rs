@@ -20,11 +20,22 @@ impl DifferenceWords {
         }
     }
 
+    /// As [`Self::change`], for a release whose series got the change later than an older one did.
+    pub fn change_after(self, release: Release, difference: Difference) -> String {
+        let mut earlier = Release::released().take_while(|it| *it < release);
+        let was_changed =
+            earlier.any(|it| it.has(difference)) && earlier.any(|it| !it.has(difference));
+        match Release::released().find(|it| was_changed && *it > release && !it.has(difference)) {
+            Some(next) => Self { changed_in: Some(next.as_str()), ..self }.change(),
+            None => self.change(),
+        }
+    }
+
     /// Such as `changed in 1.8.0, MESOS-9472`.
     pub fn change(self) -> String {
         match self.changed_in {
             Some(release) => format!("changed in {release}, {}", self.ticket),
-            None => format!("changed only after {}, {}", Release::LATEST, self.ticket),
+            None => format!("changed in no release, {}", self.ticket),
         }
     }
 }
@@ -78,7 +89,11 @@ pub fn words(difference: Difference) -> DifferenceWords {
         CallsOvertakeAccept => ("MESOS-10056", "1.10.0",
             "an ACCEPT waits for authorization even with no ACLs, and a later call can overtake it"),
         RoleChangeAborts => ("MESOS-9870", "1.7.3",
-            "dropping a role while it is suppressed aborts the master"),
+            "dropping or adding a role that is suppressed aborts the master"),
+        RoleInUseSurvives => ("MESOS-9870", "1.7.0",
+            "a suppressed role can be dropped safely while the framework has a task or an offer in it"),
+        OverlapAbortsAtOnce => ("MESOS-9619", "1.5.0",
+            "two tasks of a group that claim one port abort the master as it takes their ACCEPT"),
         IgnoresUnknownStatuses => ("MESOS-9648", "1.8.0",
             "the master passes on no status of an operation that it does not know"),
         UnknownStatusAborts => ("commit 31ceed8dc", "1.9.0",
@@ -112,7 +127,7 @@ pub fn words(difference: Difference) -> DifferenceWords {
         ShutsDownReturningTasks => ("MESOS-7215", "1.5.0",
             "an unreachable agent that returns must stop the tasks of frameworks that are not partition-aware"),
         AgentDecidesOnExecutors => ("MESOS-1720", "1.5.1",
-            "the agent alone decides whether a launch needs a new executor, and does not report one that never starts"),
+            "the agent alone decides whether a launch joins a running executor, and does not report one that never starts"),
     };
     DifferenceWords { ticket, changed_in: Some(changed_in).filter(|it| !it.is_empty()), what }
 }

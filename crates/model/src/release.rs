@@ -70,12 +70,14 @@ differences! {
     "XXXXXX..." DriverForgets;
     "XX......." DriverPassesIds;
     "XXXXXXX.." CallsOvertakeAccept;
-    "XXXX....." RoleChangeAborts;
+    ".XXX....." RoleChangeAborts;
+    // A role in which the framework holds something is spared that.
+    ".XX......" RoleInUseSurvives;
     "XXXXX...." IgnoresUnknownStatuses;
     ".....X..." UnknownStatusAborts;
-    "...XX...." ReturningExecutorAborts;
+    "....X...." ReturningExecutorAborts;
     "XXXXXXXXX" ReusedTaskIdAborts;
-    "XXXXXXXXX" KeepsStaleAgentVersion;
+    "..XXXXXXX" KeepsStaleAgentVersion;
     ".....X..." StoresBeforeVolumes;
     ".XXX.X..." PublishesGroupLate;
     "XXXXX...." SilentOnLostAgent;
@@ -83,6 +85,7 @@ differences! {
     "X........" CannotMarkAgentGone;
     "XXXXX...." NoOrphans;
     "XXXX....." AllowsOverlap;
+    "X........" OverlapAbortsAtOnce;
     "XXXXXXXX." DepartedFrameworkAborts;
     "X........" UnknownInPlaceOfGone;
     "X........" ResendsNoTaskStates;

@@ -2,6 +2,7 @@
 
 use offerlab_check::{Options, Verdict};
 use offerlab_scenario::plan::{FaultKind, Property};
+use offerlab_scenario::{Run, parse_release};
 
 use super::stateful::changed;
 use super::{asking, assert_finds, check, check_with, gallery};
@@ -60,4 +61,35 @@ fn the_manual_lists_what_one_fault_can_violate() {
             assert_eq!(finding.verdict == Verdict::Violated, is_listed, "{name}: {}", finding.name);
         }
     }
+}
+
+/// The kinds of fault whose searches are small, and under `--all` the others too.
+fn kinds_on_an_agent() -> &'static [&'static str] {
+    let all = &["disk", "task", "timer", "restart", "lost", "late", "link"];
+    &all[..if crate::is_thorough() { all.len() } else { 3 }]
+}
+
+fn violated_on(release: &str, name: &str, kind: &str) -> Vec<String> {
+    let text = asking(&gallery(name), &format!("check scheduler\ncheck faults 1 of {kind}"));
+    let run = Run::open_on(&text, Some(parse_release(release).unwrap())).unwrap();
+    let failed = check(&run.text()).findings.into_iter().filter(|it| it.verdict != Verdict::Holds);
+    failed.map(|finding| finding.name).collect()
+}
+
+#[test]
+fn each_release_has_a_strategy_that_survives_one_fault() {
+    const SILENT: &str = "strategies/without-feedback";
+    for kind in kinds_on_an_agent() {
+        for (release, name) in [
+            ("1.5.3", SILENT),
+            ("1.6.2", SILENT),
+            ("1.7.3", SILENT),
+            ("1.8.1", OURS),
+            ("1.11.0", OURS),
+        ] {
+            assert_eq!(violated_on(release, name, kind), [""; 0], "{release}, {kind}");
+        }
+    }
+    assert_eq!(violated_on("1.4.3", SILENT, "restart"), [""; 0]);
+    assert_eq!(violated_on("1.4.3", SILENT, "late"), ["one-task-per-volume", "no-extra-task"]);
 }

@@ -154,7 +154,7 @@ fn a_condition_on_something_that_never_exists_is_not_checked() {
 
 #[test]
 fn a_name_that_exists_only_beyond_the_bound_on_retries_does_not_count() {
-    let text = asking("never task node2 runs\ncheck retries 0", "1 of task");
+    let text = asking("never task node3 runs\ncheck retries 1", "1 of task");
     let report = check(&text);
     assert_eq!(last_finding(&report).verdict, Verdict::NotChecked, "{report:#?}");
 }
@@ -256,7 +256,10 @@ fn an_operation_of_another_type_is_not_checked() {
     let text = "offerlab 1\nagent a1 cpus:1;disk(db):64\nframework db role db\n\
                 check never sent master -> a1 RESERVE c\ncheck faults 0\n\
                 settle\ndb accept o1\ncreate c disk(db):64 volume data\n";
-    assert_not_checked(text, "no RESERVE is called `c` (it is only ever a `CREATE`)");
+    let report = check(text);
+    assert_eq!(report.verdict, Verdict::NotChecked);
+    let cause = "no RESERVE is called `c` (it is only ever a `CREATE`)";
+    assert!(report.findings[0].summary.contains(cause), "{report:#?}");
 }
 
 #[test]

@@ -211,7 +211,13 @@ mod tests {
     #[test]
     fn every_cluster_of_the_gallery_comes_back_from_its_form() {
         for entry in offerlab_content::library("..".as_ref()).unwrap().gallery {
-            let run = Run::open(&entry.text).unwrap();
+            let own = Run::open(&entry.text).unwrap().cluster().design;
+            // A run that is started afresh on the commit gets the latest release.
+            let run = Run::open_on(
+                &entry.text,
+                (own.release == Release::Unreleased).then_some(Release::LATEST),
+            );
+            let run = run.unwrap();
             let read = ClusterForm::of(run.cluster()).read(&run).unwrap();
             let reopened = new_run(&read, &run, true).unwrap().run;
             assert_eq!(

@@ -32,6 +32,8 @@ pub(super) struct Ledger {
     /// When each whole set was sent, and the one that has just arrived.
     sets: Vec<(Arc<Message>, usize)>,
     arrived_set: usize,
+    /// The operation for which that set was sent.
+    set_cause: Option<Uuid>,
     /// Within a turn: the entries that the master is judging, and the one it has just refused.
     judging: Range<usize>,
     refused: Option<usize>,
@@ -142,9 +144,7 @@ impl Ledger {
                 && entry.speculated[0].is_some_and(|time| (since..self.arrived_set).contains(&time))
             {
                 entry.progress = Progress::Ended(OperationState::Finished);
-                // Its own message is sent in the very next event.
-                entry.is_carried =
-                    entry.speculated[0].is_some_and(|time| time + 1 < self.arrived_set);
+                entry.is_carried = entry.submission.as_ref().map(|it| it.uuid) != self.set_cause;
             }
         }
     }
@@ -193,6 +193,7 @@ impl Ledger {
                 (Message::CheckpointResources { cause, .. }, _) => {
                     cause.iter().for_each(|cause| self.advance(cause, Progress::Interrupted));
                     let sent = self.sets.iter().rfind(|(set, _)| Arc::ptr_eq(set, message));
+                    self.set_cause = cause.as_ref().map(|cause| cause.uuid);
                     self.arrived_set = sent.map_or(0, |&(_, time)| time);
                 }
                 _ => {}

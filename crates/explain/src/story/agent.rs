@@ -62,7 +62,21 @@ pub(super) fn receives(s: &mut Scene, agent: Name, from: Actor, message: &Messag
             )
         }
         Message::Registered { again, .. } => {
-            if launch::changed(s) {
+            let reports = has!(s.sent, Message::UpdateAgent(_));
+            if !reports && launch::changed(s) {
+                wrong(
+                    REREGISTERED,
+                    "drops {tasks}",
+                    "The master asked about task {tasks}, which {who} does not have, so the agent \
+                     reports {state}.",
+                )
+            } else if !reports {
+                plain(
+                    if *again { REREGISTERED } else { REGISTERED },
+                    "is registered",
+                    "{Who} is registered, so it sends any statuses that it held back.",
+                )
+            } else if launch::changed(s) {
                 wrong(
                     REREGISTERED,
                     "drops {tasks}",

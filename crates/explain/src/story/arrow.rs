@@ -76,7 +76,7 @@ fn detail(s: &Scene, link: Link, message: &Message) -> String {
             let is_compared = submission.provider.is_some() || s.slots.stamps_maximum;
             parts.extend(is_compared.then(|| request(owner(submission), *version)));
         }
-        Message::Launch(launch) => {
+        Message::Launch(launch) if !s.slots.lacks_versions => {
             for (&provider, &version) in launch.versions.iter() {
                 let mut used = launch.tasks.iter().flat_map(|task| &task.resources);
                 if used.any(|resource| resource.provider == provider) {
@@ -86,7 +86,9 @@ fn detail(s: &Scene, link: Link, message: &Message) -> String {
             parts.dedup();
         }
         Message::UpdateState(report) => parts.push(stamp(link.from, report.version)),
-        Message::Register(registration) => parts.push(stamp(link.from, registration.version)),
+        Message::Register(registration) if !s.slots.lacks_versions => {
+            parts.push(stamp(link.from, registration.version))
+        }
         Message::UpdateAgent(report) if report.providers.is_empty() => {
             parts.push(stamp(link.from, report.version));
         }

@@ -131,7 +131,7 @@ pub(super) fn cause(slots: &mut Slots, crash: &Crash) {
         }
         Crash::RoleChange(role) => {
             slots.set("culprit", role);
-            "its allocator tried to resume offers for role {culprit}, which it had just dropped"
+            "its allocator tried to stop or resume offers for role {culprit}, which it does not list"
         }
         Crash::UnknownStatus => "it looked for the framework of a status that names none",
         Crash::OrphanFinished(submission) => {

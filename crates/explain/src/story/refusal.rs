@@ -45,6 +45,9 @@ pub(super) fn rule(refusal: &Refusal, names: &Names) -> String {
         }
         NoResources => "it must name some resources, in amounts above zero",
         NotOffered { wanted, left } => return shortfall(wanted, left),
+        AgentLacks(offerlab_model::AgentCapability::OperationFeedback) => {
+            "an id needs an agent with AGENT_OPERATION_FEEDBACK, which none has before Mesos 1.8"
+        }
         AgentLacks(capability) => {
             with(capability.as_str(), "", "it needs the capability {a}, which this agent lacks")
         }

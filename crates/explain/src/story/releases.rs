@@ -29,7 +29,7 @@ pub(super) fn why(s: &Scene, line: Line, release: Release, cause: Difference) ->
     let (words, what) = (words(cause), line.why.split_inclusive(". ").next().unwrap_or_default());
     let (what, on) = (s.slots.fill(what.trim_end()), title(release));
     Why {
-        text: format!("{what} On {on}, {} ({}).", words.what, words.change()),
+        text: format!("{what} On {on}, {} ({}).", words.what, words.change_after(release, cause)),
         actor: s.actor,
         source: Some(SourceLink { function: words.ticket, url: words.url() }),
         topic: Topic::Releases,
@@ -44,13 +44,18 @@ pub(super) fn retell(s: &mut Scene) -> Option<Line> {
         (StoresNoOperations | StoresBeforeVolumes, _)
             if matches!(crash, Some(Crash::Checkpoint(_))) =>
         {
-            injected(CHECKPOINT, "dies while storing {name}", "{Who} died while it stored {op}.")
+            injected(CHECKPOINT, "dies while storing", "{Who} died while it stored its resources.")
         }
         _ if crash.is_some() => return None,
-        (StoresNoOperations, Some(Message::ApplyOperation { .. })) => plain(
-            APPLY,
-            "applies {name}, stores the result",
-            "{Who} applied {op}, stored the result and reported it.",
+        (IgnoresUnknownStatuses, _) => plain(
+            OPERATION_STATUS,
+            "ignores it",
+            "The master has no record of {name}, and ignored its status.",
+        ),
+        (StoresBeforeVolumes, None) => injected(
+            CHECKPOINT,
+            "volumes break",
+            "From now on {who} cannot make or remove the directory of a volume.",
         ),
         (CallsOvertakeAccept, Some(Message::Call(call))) => return overtaking(s, call),
         (AgentKeepsProviders, _) if matches!(s.actor, Actor::Provider(_)) => injected(

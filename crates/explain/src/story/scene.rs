@@ -82,7 +82,9 @@ impl<'a> Scene<'a> {
             all,
             slots: Slots::default(),
         };
-        scene.slots.lacks_versions = before.design().versions == Versions::None;
+        scene.slots.lacks_versions = before.design().versions == Versions::None
+            || before.agents().all(|agent| agent.config.takes_whole_sets())
+                && before.design().release.has(offerlab_model::Difference::NoProviders);
         scene.slots.stamps_maximum = before.design().versions == Versions::Maximum;
         scene.slots.is_release = before.design().is_shipped();
         scene.center_on(action.map_or(Actor::Master, mover));

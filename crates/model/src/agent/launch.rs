@@ -28,6 +28,13 @@ impl Running<'_, '_> {
             && (launch.executor.is_some() || is_ending)
             && self.out.differs(Difference::AgentDecidesOnExecutors)
         {
+            let mut running = container.into_iter().flat_map(|it| it.ids_in(TaskState::Running));
+            if let Some(twin) =
+                running.find_map(|id| launch.tasks.iter().find(|it| it.key.id == id))
+                && !is_ending
+            {
+                return Err(Crash::DuplicateTask(twin.key));
+            }
             verdict = if is_ending { Err(LaunchRejection::ExecutorMissing) } else { Ok(()) };
         }
         match (verdict, key) {
@@ -50,8 +57,9 @@ impl Running<'_, '_> {
         provider: Option<Name>,
     ) -> Result<(), LaunchRejection> {
         let versions = self.out.design.versions;
-        let has_version =
-            versions != Versions::None && (provider.is_some() || !self.config.takes_whole_sets());
+        let has_own =
+            !self.config.takes_whole_sets() || self.out.design.has(Difference::ProvidersOptIn);
+        let has_version = versions != Versions::None && (provider.is_some() || has_own);
         let stamped = launch.versions.get(&provider).copied();
         match (stamped, self.memory.version_for(provider, versions)) {
             _ if !has_version => Ok(()),

@@ -108,7 +108,10 @@ impl Running<'_, '_> {
         fault: Option<CheckpointFault>,
     ) -> MayCrash {
         let outcome = self.convert(submission, &submission.operation.conversions());
-        let is_stored = !self.out.differs(Difference::StoresNoOperations);
+        let is_stored = !self.out.design.has(Difference::StoresNoOperations);
+        if outcome.is_err() || fault.is_some() {
+            self.out.differs(Difference::StoresNoOperations);
+        }
         outcome?;
         let uuid = is_stored.then(|| self.out.draw(Purpose::Status));
         let mut status =

@@ -131,7 +131,7 @@ impl Running<'_, '_> {
     /// `Slave::markResourceProviderGone`, which refuses while the provider has resources.
     pub(super) fn mark_provider_gone(&mut self, provider: Name) -> MayCrash {
         let copy = self.memory.providers.get(&provider).cloned().unwrap_or_default();
-        let status = if copy.total.is_empty() { 200 } else { 409 };
+        let status = if copy.total.is_empty() { 200 } else { 500 };
         self.out.fact(Fact::OperatorAnswered { status, refusal: None });
         if !copy.total.is_empty() {
             return Ok(());
@@ -182,9 +182,9 @@ impl Running<'_, '_> {
         });
     }
 
-    /// These releases report only from an agent that has providers.
+    /// This release has no `UpdateSlaveMessage` after a registration.
     fn sends_no_reports(&self) -> bool {
-        self.config.takes_whole_sets() && self.out.design.has(Difference::WholeSets)
+        self.config.takes_whole_sets() && self.out.design.has(Difference::NoProviders)
     }
 
     /// Sends an `UpdateSlaveMessage`, without the providers that have yet to report.

@@ -43,12 +43,14 @@ impl Running<'_, '_> {
         if info.api.is_driver() {
             // The driver may have answered them while it was disconnected, and those calls are lost.
             self.rescind(RescindCause::FrameworkLeft, |offer| offer.framework == name);
-        } else if self.books.is_connected(name) {
+        }
+        let fails_over = !info.api.is_driver() && self.books.is_connected(name);
+        self.recover_framework(info);
+        self.set_roles(name, &info.roles, suppressed);
+        if fails_over {
             self.out.send(scheduler, Message::Error(SchedulerError::FailedOver));
             self.discard_offers(|offer| offer.framework == name);
         }
-        self.recover_framework(info);
-        self.set_roles(name, &info.roles, suppressed);
         if let Some(record) = self.books.framework_mut(name) {
             (record.connected, record.recovered, record.deactivated) = (true, false, false);
         }
@@ -118,13 +120,19 @@ impl Running<'_, '_> {
 
     /// `Master::updateFramework`. Since 1.9 a role that stops being suppressed loses its filters.
     fn set_roles(&mut self, name: Name, roles: &BTreeSet<Name>, suppressed: &BTreeSet<Name>) {
+        let holders = self.books.agents.values().flat_map(|agent| agent.held.keys());
+        let in_use: BTreeSet<_> = holders.filter(|it| it.0 == name).map(|it| it.1).collect();
         self.rescind(RescindCause::RoleRemoved, |offer| {
             offer.framework == name && !roles.contains(&offer.role)
         });
         self.clear_filters(name, |role, _, _| !roles.contains(&role));
         let Some(record) = self.books.framework_mut(name) else { return };
         let before = std::mem::replace(&mut record.suppressed, suppressed.clone());
-        if let Some(&role) = before.difference(roles).next()
+        let is_spared = |role: &&Name| {
+            in_use.contains(role) && self.out.design.has(Difference::RoleInUseSurvives)
+        };
+        let dropped = before.difference(roles).find(|role| !is_spared(role));
+        if let Some(&role) = dropped.or(suppressed.difference(&record.info.roles).next())
             && self.out.differs(Difference::RoleChangeAborts)
         {
             return self.abort(Crash::RoleChange(role));

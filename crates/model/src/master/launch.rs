@@ -48,6 +48,12 @@ impl Running<'_, '_> {
         let executor = describe(tab, info, true);
         let verdict = validate_group(self.books, &tab.offer, tasks, &executor);
         self.overlook_overlap(verdict)?;
+        if let Some(port) = claimed_twice(tasks)
+            && self.out.differs(Difference::OverlapAbortsAtOnce)
+        {
+            self.abort(Crash::ReleasedTwice(Box::new(port.clone())));
+            return Ok(());
+        }
         if tasks.iter().any(|task| tab.killed.contains(&task.id)) {
             self.pass_over(tab, position, tasks);
             return Ok(());
@@ -146,6 +152,17 @@ impl Running<'_, '_> {
         self.out.fact(Fact::TaskRefused { position, update, refusal });
         self.tell(framework, Message::TaskUpdate(update));
     }
+}
+
+/// A range or a set that overlaps that of an earlier task.
+fn claimed_twice(tasks: &[TaskInfo]) -> Option<&Resource> {
+    (1..tasks.len()).find_map(|at| {
+        let earlier = || tasks[..at].iter().flat_map(|task| &task.resources);
+        let is_taken = |own: &&Resource| {
+            earlier().any(|it| it.name == own.name && it.value.overlaps(&own.value))
+        };
+        tasks[at].resources.iter().find(is_taken)
+    })
 }
 
 fn describe(tab: &Tab, info: &ExecutorInfo, runs_groups: bool) -> Executor {
