@@ -1,7 +1,5 @@
 //! Reads the cluster of a case, and what its steps hold beside v1 operations.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result, anyhow};
 use offerlab_interop::v1::read::{self, optional};
 use offerlab_model::scheduler::Api;
@@ -68,13 +66,7 @@ fn framework(json: &Json) -> Result<FrameworkConfig> {
         gpu_resources: has("GPU_RESOURCES"),
         ..FrameworkInfo::new(name(json, "id")?, roles.into_iter().collect())
     };
-    Ok(FrameworkConfig {
-        suppressed: info.roles.clone(),
-        info: Arc::new(info),
-        offline: false,
-        idle: None,
-        rules: None,
-    })
+    Ok(FrameworkConfig { suppressed: info.roles.clone(), ..FrameworkConfig::new(info) })
 }
 
 pub(crate) fn operation_query(json: &Json) -> Result<OperationQuery> {

@@ -8,7 +8,9 @@ use offerlab_model::design::{AgentProtocol, Switch, TwoProviders};
 use offerlab_model::scheduler::Connection;
 use offerlab_model::{Action, AgentId, Fault, Millis, ProviderFault, Release};
 use offerlab_resources::{Name, Resources, Scalar};
-use offerlab_scenario::{AgentChoice, Automatic, CallSpec, Moment, OperationBody, Run, Step};
+use offerlab_scenario::{
+    AgentChoice, Automatic, CallSpec, Moment, OperationBody, Restatement, Run, Step,
+};
 
 pub(crate) const SMALL: &str = "offerlab 1
 agent a1 cpus:8;mem:8192;disk:1024;disk(db):512;ports:[1-99]
@@ -209,11 +211,18 @@ impl Dice {
             },
             36 => {
                 let roles = self.one_in(3).then(|| self.roles(own));
-                CallSpec::UpdateFramework { roles, suppressed: self.roles(own) }
+                CallSpec::UpdateFramework(Restatement {
+                    roles,
+                    suppressed: self.roles(own),
+                    traits: None,
+                })
             }
             37 if self.one_in(4) => CallSpec::Teardown,
             37 => CallSpec::ReconcileTasks { tasks: Vec::new(), agent: AgentChoice::Remembered },
-            38 => CallSpec::Subscribe { roles: None, suppressed: self.roles(own) },
+            38 => CallSpec::Subscribe(Restatement {
+                suppressed: self.roles(own),
+                ..Default::default()
+            }),
             _ => return None,
         };
         Some(Step::Call { framework: scheduler.info.name, call })

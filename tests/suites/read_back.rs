@@ -17,6 +17,7 @@ fn launch(names: &[&str]) -> Step {
         resources: resources.clone(),
         agent: None,
         executor: None,
+        defect: None,
     };
     let body = OperationBody::Launch(names.iter().map(task).collect());
     let operations = vec![OperationSpec { name: "unwritten".into(), has_id: false, body }];

@@ -1,6 +1,6 @@
 //! A run's text holds all of it: branches, notes, the cursor, and what could not be replayed.
 
-use offerlab_scenario::{CallSpec, Run, Step, new_scenario};
+use offerlab_scenario::{CallSpec, Restatement, Run, Step, new_scenario};
 
 use crate::generate::{Dice, LARGE, SMALL};
 use crate::scenarios::files_under;
@@ -66,8 +66,10 @@ fn a_cluster_reads_back_as_itself() {
 
 #[test]
 fn a_role_called_none_is_not_the_keyword() {
-    let call =
-        CallSpec::UpdateFramework { roles: Some(["none".into()].into()), suppressed: [].into() };
+    let call = CallSpec::UpdateFramework(Restatement {
+        roles: Some(["none".into()].into()),
+        ..Default::default()
+    });
     let mut run = Run::open(SMALL).unwrap();
     run.act(&Step::Call { framework: "shop".into(), call }).unwrap();
     assert_round_trip(&run);

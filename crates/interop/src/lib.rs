@@ -5,4 +5,5 @@
 pub mod export;
 pub mod import;
 
+pub mod secrets;
 pub mod v1;

@@ -17,6 +17,8 @@ pub enum Call {
     UpdateFramework {
         roles: BTreeSet<Name>,
         suppressed: BTreeSet<Name>,
+        /// Set if more changes than the roles: see [`FrameworkInfo::with_traits_of`].
+        traits: Option<Arc<FrameworkInfo>>,
     },
     Teardown,
     /// From a V0 driver that has aborted.
@@ -49,7 +51,7 @@ pub enum Call {
 
 holds_tokens!(enum Call {
     Subscribe { info: _, suppressed: _ },
-    UpdateFramework { roles: _, suppressed: _ },
+    UpdateFramework { roles: _, suppressed: _, traits: _ },
     Teardown,
     Deactivate,
     Accept(accept),

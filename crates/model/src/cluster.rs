@@ -112,6 +112,22 @@ pub struct FrameworkConfig {
     /// It has no work, and declines each offer on arrival with this filter.
     pub idle: Option<Millis>,
     pub rules: Option<Rules>,
+    /// A real program drives it, so it neither subscribes nor acknowledges by itself.
+    pub is_program: bool,
+}
+
+impl FrameworkConfig {
+    /// One that is subscribed from the start, and whose calls are made by hand.
+    pub fn new(info: FrameworkInfo) -> Self {
+        Self {
+            info: Arc::new(info),
+            offline: false,
+            suppressed: BTreeSet::new(),
+            idle: None,
+            rules: None,
+            is_program: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -147,6 +163,18 @@ impl FrameworkInfo {
             gpu_resources: false,
             failover_timeout: Self::DEFAULT_FAILOVER_TIMEOUT,
             min_offer: None,
+        }
+    }
+
+    /// This framework with all that `restated` may change (`validation::framework::validateUpdate`),
+    /// apart from its roles.
+    pub fn with_traits_of(&self, restated: &Self) -> Self {
+        Self {
+            name: self.name,
+            roles: self.roles.clone(),
+            principal: self.principal,
+            checkpoint: self.checkpoint,
+            ..restated.clone()
         }
     }
 

@@ -11,6 +11,7 @@ mod address;
 pub mod agent;
 mod call;
 mod cluster;
+mod defect;
 pub mod design;
 mod effects;
 mod fact;
@@ -39,6 +40,7 @@ pub use cluster::{
     AgentCapability, AgentConfig, Cluster, FrameworkConfig, FrameworkInfo, MasterConfig,
     ProviderConfig,
 };
+pub use defect::Defect;
 pub use design::{Design, Switch};
 pub use fact::{
     Crash, DropCause, Event, Fact, FailCause, Ignored, LaunchRejection, Purpose, Removal,

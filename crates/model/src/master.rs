@@ -132,8 +132,8 @@ impl Running<'_, '_> {
                 self.abort_driver(framework, SchedulerError::Disconnected);
             }
             Call::Deactivate => self.deactivate_framework(framework),
-            Call::UpdateFramework { roles, suppressed } => {
-                self.update_framework(framework, roles, suppressed)
+            Call::UpdateFramework { roles, suppressed, traits } => {
+                self.update_framework(framework, roles, suppressed, traits.as_deref())
             }
             Call::Teardown => self.remove_framework(framework),
             Call::Accept(accept) => return self.accept(framework, accept),

@@ -66,6 +66,7 @@ pub struct TaskInfo {
     pub agent: Option<AgentId>,
     /// A custom executor. Without one, a task of a LAUNCH is a command task.
     pub executor: Option<ExecutorInfo>,
+    pub defect: Option<crate::Defect>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

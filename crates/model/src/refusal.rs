@@ -2,7 +2,7 @@
 
 use offerlab_resources::{Malformed, Name, Resource, Resources};
 
-use crate::{AgentCapability, OfferId};
+use crate::{AgentCapability, Defect, OfferId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Refusal {
@@ -80,6 +80,7 @@ pub enum Refusal {
     IdOnLaunch,
     TaskIdInUse(Name),
     WrongAgent,
+    Defective(Defect),
     /// An executor with this id already runs, and was described differently.
     ExecutorDiffers(Name),
     ExecutorWithSharedVolume,

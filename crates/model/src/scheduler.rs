@@ -69,6 +69,8 @@ pub struct Scheduler {
     /// Unused on the HTTP API.
     pub driver: Driver,
     pub rules: Option<rules::Memory>,
+    /// As in [`crate::FrameworkConfig::is_program`].
+    pub is_program: bool,
 }
 
 holds_tokens!(Scheduler {
@@ -79,7 +81,8 @@ holds_tokens!(Scheduler {
     owed,
     idle: _,
     driver: _,
-    rules: _
+    rules: _,
+    is_program: _
 });
 
 impl Scheduler {
@@ -93,6 +96,7 @@ impl Scheduler {
             idle: config.idle,
             driver: Driver::default(),
             rules: config.rules.clone().map(rules::Memory::new),
+            is_program: config.is_program,
         }
     }
 
@@ -156,7 +160,11 @@ impl Scheduler {
                 self.leave(Connection::Offline);
             }
             Input::Signal(Signal::Closed(_)) if self.connection != Connection::Offline => {
-                self.leave(Connection::Searching);
+                self.leave(if self.is_program {
+                    Connection::Offline
+                } else {
+                    Connection::Searching
+                });
             }
             Input::Signal(Signal::MasterDetected) if self.connection == Connection::Searching => {
                 self.subscribe_again(out)
@@ -178,7 +186,10 @@ impl Scheduler {
         (self.connection, self.driver) = (connection, Driver::default());
         self.has_old_stream = false;
         self.offers.clear();
-        self.owed.clear();
+        // A program may acknowledge on one connection what it has received on another.
+        if !self.is_program {
+            self.owed.clear();
+        }
     }
 
     fn call(&mut self, call: Call, out: &mut Effects) {
@@ -203,10 +214,12 @@ impl Scheduler {
             }
             Call::Teardown => self.leave(Connection::Offline),
             // The master answers a bad role with 400, and changes nothing.
-            Call::UpdateFramework { roles, suppressed }
-                if bad_role(self.info.api, roles, suppressed).is_none()
+            Call::UpdateFramework { roles, suppressed, traits }
+                if let traits = traits.as_ref().unwrap_or(&self.info)
+                    && bad_role(traits.api, roles, suppressed).is_none()
                     && !design.has(Difference::NoUpdateFramework) =>
             {
+                self.info = Arc::new(self.info.with_traits_of(traits));
                 Arc::make_mut(&mut self.info).roles = roles.clone();
             }
             Call::Accept(crate::Accept { offers, .. }) | Call::Decline { offers, .. } => {

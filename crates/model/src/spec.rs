@@ -83,6 +83,7 @@ pub struct TaskSpec {
     pub agent: Option<AgentId>,
     /// A custom executor's id and resources. The task's `from` applies to them too.
     pub executor: Option<(Name, Vec<Resource>)>,
+    pub defect: Option<crate::Defect>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -154,6 +155,7 @@ impl Defaults<'_> {
                 resources: self.all(&spec.resources)?,
                 agent: spec.agent,
                 executor: executor.transpose()?,
+                defect: spec.defect,
             })
         };
         tasks.iter().map(task).collect()

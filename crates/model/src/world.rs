@@ -17,7 +17,7 @@ use crate::provider::Provider;
 use crate::scheduler::Scheduler;
 use crate::token::holds_tokens;
 use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
-use crate::{SharedMap, Timer};
+use crate::{FrameworkConfig, SharedMap, Timer};
 pub use breaks::Break;
 pub use choices::is_retried;
 pub use order::deliverable;
@@ -96,6 +96,21 @@ impl World {
     /// broken, so a run that came from a search must say so to be replayed.
     pub fn make_recur(&mut self) {
         self.recurs = true;
+    }
+
+    /// Adds a framework, as if it had been declared `offline` from the start.
+    pub fn add_scheduler(&mut self, config: &FrameworkConfig) {
+        Arc::make_mut(&mut self.schedulers)
+            .insert(config.info.name, Arc::new(Scheduler::new(config)));
+    }
+
+    /// Leaves no trace of a framework that the master has removed, so that its name is free again.
+    pub fn forget_scheduler(&mut self, name: Name) {
+        Arc::make_mut(&mut self.schedulers).remove(&name);
+        self.queues.retain(|link, _| !link.touches(Actor::Scheduler(name)));
+        if let Some(books) = &mut Arc::make_mut(&mut self.master).books {
+            books.removed_frameworks.remove(&name);
+        }
     }
 
     pub fn design(&self) -> Design {

@@ -172,13 +172,35 @@ pub enum Value {
     Invalid(Flaw),
 }
 
-/// What is wrong with an amount on the wire.
+/// What is wrong with a resource on the wire, and cannot be said in its other fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Flaw {
     /// Negative, not finite, or above zero and below a thousandth.
     Scalar,
     /// Inverted or overlapping.
     Ranges,
+    /// Its `DiskInfo` is empty, has a `host_path`, or has a volume that is not persistent.
+    Disk,
+    /// It is of a kind that no agent here has: revocable, or with fields that no offer had.
+    Foreign,
+    /// It is the `source` of a RESERVE, which only an operator may give.
+    Source,
+}
+
+impl Flaw {
+    pub const ALL: [Self; 5] =
+        [Self::Scalar, Self::Ranges, Self::Disk, Self::Foreign, Self::Source];
+
+    /// What stands in place of the amount. Stored scenarios depend on these words.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Scalar => "invalid-amount",
+            Self::Ranges => "invalid-ranges",
+            Self::Disk => "invalid-disk",
+            Self::Foreign => "invalid-kind",
+            Self::Source => "invalid-source",
+        }
+    }
 }
 
 impl Value {

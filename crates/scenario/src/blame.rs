@@ -62,7 +62,7 @@ fn awaited(step: &Step) -> Option<Vec<Name>> {
             vec![subject.name]
         }
         Step::Fault { operation: Some(name), .. }
-        | Step::Call { call: CallSpec::Acknowledge(name), .. } => vec![*name],
+        | Step::Call { call: CallSpec::Acknowledge { subject: name, .. }, .. } => vec![*name],
         Step::Call { .. } | Step::Fire { .. } => Vec::new(),
         _ => return None,
     })

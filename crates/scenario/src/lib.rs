@@ -30,14 +30,16 @@ pub use condition::{Census, Condition, Observer};
 pub use diagnostic::Diagnostic;
 pub use label::label;
 pub use moment::{Held, History, Moment, Turn};
-pub use names::Names;
+pub use names::{Names, UNKNOWN as UNKNOWN_OFFER};
 pub use offerlab_model::spec::{
     Addition, OperationBody, OperationSpec, Principal, Selection, TaskSpec,
 };
 pub use parse::read_back::{check_actor_name, check_labels, check_name, check_role};
-pub use parse::{parse_condition, parse_design, parse_duration, parse_plan};
+pub use parse::{parse_condition, parse_design, parse_duration, parse_plan, parse_steps};
 pub use print::{Duration, Named, Settings, Written, new_scenario};
 pub use release::{UnknownRelease, parse_release};
 pub use resolve::Obstacle;
 pub use run::{Branch, Check, Discovery, Redesigned, Run};
-pub use step::{AgentChoice, Automatic, CallSpec, MessageRef, Step, Subject, TaskVerb, Verb};
+pub use step::{
+    AgentChoice, Automatic, CallSpec, MessageRef, Restatement, Step, Subject, TaskVerb, Verb,
+};

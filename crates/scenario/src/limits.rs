@@ -4,12 +4,12 @@
 pub const TEXT_BYTES: usize = 4_000_000;
 pub(crate) const LINE_BYTES: usize = 100_000;
 /// Frameworks, agents and providers together.
-pub(crate) const ACTORS: usize = 100;
+pub const ACTORS: usize = 100;
 /// Also the roles that have a weight.
 pub const ROLES: usize = 5_000;
 pub(crate) const ROLE_LEVELS: usize = 32;
 /// As written, so with its escapes.
-pub(crate) const NAME_BYTES: usize = 1_000;
+pub const NAME_BYTES: usize = 1_000;
 /// The bulk of all the resources that a cluster declares.
 pub(crate) const CLUSTER_RESOURCES: usize = 3_000;
 /// Reservations and labels, together, as written on one resource.

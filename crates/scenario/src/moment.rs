@@ -48,7 +48,7 @@ impl Held {
 
 impl Moment {
     /// Everyone has registered, and unless allocation is held the first offers are in flight.
-    pub(crate) fn start(cluster: &Cluster) -> Self {
+    pub fn start(cluster: &Cluster) -> Self {
         let (world, events) = World::boot(cluster);
         let (names, clock, held, breaks) = Default::default();
         let mut moment =
@@ -95,6 +95,20 @@ impl Moment {
         Ok(next)
     }
 
+    /// How much of [`limits::WORK`] the steps up to here have used.
+    pub fn work(&self) -> usize {
+        self.work
+    }
+
+    /// For a run that is no longer written down: it may go on for ever, and names its offers from
+    /// `o1` again.
+    pub fn renew(&mut self, renumbers_offers: bool) {
+        self.work = 0;
+        if renumbers_offers {
+            Rc::make_mut(&mut self.names).renumber_offers();
+        }
+    }
+
     pub fn events(&self) -> impl DoubleEndedIterator<Item = (&Event, &Names)> {
         self.turns.iter().flat_map(|turn| turn.events.iter().map(|event| (event, &*turn.names)))
     }
@@ -132,19 +146,26 @@ impl Moment {
     /// Stored runs depend on this order. An acknowledgement waits behind other messages.
     fn next_automatic(&self) -> Option<Action> {
         let world = &self.world;
+        let is_left_to_us = |owed: &Action| {
+            !matches!(owed, Action::Acknowledge { framework, .. }
+                if world.scheduler(*framework).is_some_and(|it| it.is_program))
+        };
         Automatic::ALL.into_iter().rev().filter(|&kind| !self.held.contains(kind)).find_map(
             |kind| match kind {
                 Automatic::Operations => world.operation_waits().next(),
                 Automatic::Launches => world.launch_waits().next(),
-                Automatic::Acknowledgements => world.acknowledgements().next().or_else(|| {
-                    let leads =
-                        |link: &_| world.queue(*link).first().is_some_and(|head| head.is_routine());
-                    world
-                        .busy_links()
-                        .into_iter()
-                        .find(leads)
-                        .map(|link| Action::Deliver { link, position: 0 })
-                }),
+                Automatic::Acknowledgements => {
+                    world.acknowledgements().find(is_left_to_us).or_else(|| {
+                        let leads = |link: &_| {
+                            world.queue(*link).first().is_some_and(|head| head.is_routine())
+                        };
+                        world
+                            .busy_links()
+                            .into_iter()
+                            .find(leads)
+                            .map(|link| Action::Deliver { link, position: 0 })
+                    })
+                }
                 Automatic::Allocation => world.allocation(),
             },
         )

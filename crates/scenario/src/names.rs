@@ -4,7 +4,7 @@ use offerlab_model::{Actor, Map, OfferId, Purpose, Token, World};
 use offerlab_resources::Name;
 
 /// How a scenario names an offer id that the master never issued.
-pub(crate) const UNKNOWN: &str = "unknown";
+pub const UNKNOWN: &str = "unknown";
 
 /// 3 for `o3`.
 pub(crate) fn offer_number(name: &str) -> Option<u32> {
@@ -15,6 +15,7 @@ pub(crate) fn offer_number(name: &str) -> Option<u32> {
 pub struct Names {
     current: Map<Token, (Purpose, Name)>,
     offers_named: u32,
+    has_renumbered: bool,
     versions_named: Map<Actor, u32>,
 }
 
@@ -44,7 +45,12 @@ impl Names {
         };
         let name = match purpose {
             Purpose::Version if token >= Token::NO_VERSION => return,
-            Purpose::Offer => next("o", &mut self.offers_named),
+            Purpose::Offer => loop {
+                let name = next("o", &mut self.offers_named);
+                if !self.has_renumbered || self.current.values().all(|entry| entry.1 != name) {
+                    break name;
+                }
+            },
             Purpose::Version => next("v", self.versions_named.entry(actor).or_default()),
             Purpose::Operation(name) => name,
             Purpose::Status | Purpose::Filter | Purpose::Publish => {
@@ -53,6 +59,14 @@ impl Names {
             }
         };
         self.current.insert(token, (purpose, name));
+    }
+
+    pub fn offers_named(&self) -> u32 {
+        self.offers_named
+    }
+
+    pub(crate) fn renumber_offers(&mut self) {
+        (self.offers_named, self.has_renumbered) = (0, true);
     }
 
     /// `o1` for an offer, `v2` for an owner's second version, and an operation's own name.

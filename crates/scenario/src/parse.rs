@@ -86,6 +86,16 @@ pub(crate) fn sequel(text: &str, cluster: &Cluster) -> Parsed<(Vec<Entry>, Plan)
     Ok((parser.sections.into_iter().flat_map(|(_, entries)| entries).collect(), parser.plan))
 }
 
+/// Reads steps, with `None` for each plain `settle`.
+pub fn parse_steps(text: &str, cluster: &Cluster) -> Result<Vec<Option<Step>>, Diagnostic> {
+    let step = |entry: Entry| match entry.statement {
+        Statement::Step(step) => Ok(Some(step)),
+        Statement::Settle(held) if held.is_empty() => Ok(None),
+        _ => Err(Diagnostic::at_line(entry.line, "this is not a step", "Try `a1 restart`.")),
+    };
+    sequel(text, cluster)?.0.into_iter().map(step).collect()
+}
+
 /// Reads `check` lines.
 pub fn parse_plan(text: &str, cluster: &Cluster) -> Result<Plan, Diagnostic> {
     let (entries, plan) = sequel(text, cluster)?;
@@ -411,12 +421,6 @@ impl Parser {
                 1,
                 "the cluster has no agent".to_owned(),
                 "Add a line such as `agent a1 cpus:4;mem:8192`.",
-            )
-        } else if self.cluster.frameworks.is_empty() {
-            problem(
-                1,
-                "the cluster has no framework".to_owned(),
-                "Add a line such as `framework shop role shop`.",
             )
         } else if let Some((name, line)) = self.forks.first() {
             problem(

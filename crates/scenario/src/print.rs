@@ -14,7 +14,7 @@ pub use cluster::{Named, Settings, new_scenario};
 pub use operation::Written;
 
 use crate::script::{Marker, Statement};
-use crate::{AgentChoice, CallSpec, MessageRef, Step, Subject, Verb, phrases};
+use crate::{AgentChoice, CallSpec, MessageRef, Restatement, Step, Subject, Verb, phrases};
 
 /// A span of time in the largest unit that divides it: `90s`, `10m`, `7d`.
 pub struct Duration(pub Millis);
@@ -192,12 +192,8 @@ impl Display for CallSpec {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let filter = |refuse: &Option<Millis>| option("refuse", refuse.map(Duration));
         match self {
-            Self::Subscribe { roles: own, suppressed } => {
-                write!(f, "subscribe{}{}", new_roles(own), roles("suppressed", suppressed))
-            }
-            Self::UpdateFramework { roles: own, suppressed } => {
-                write!(f, "update-framework{}{}", new_roles(own), roles("suppressed", suppressed))
-            }
+            Self::Subscribe(stated) => write!(f, "subscribe{stated}"),
+            Self::UpdateFramework(stated) => write!(f, "update-framework{stated}"),
             Self::Teardown => f.write_str("teardown"),
             Self::Accept { offers, refuse, operations } => {
                 write!(f, "accept{}{}", list(offers), filter(refuse))?;
@@ -226,8 +222,25 @@ impl Display for CallSpec {
                     option("provider", provider.map(Escaped))
                 )
             }
-            Self::Acknowledge(name) => write!(f, "acknowledge {}", Escaped(*name)),
+            Self::Acknowledge { subject, nth } => {
+                write!(
+                    f,
+                    "acknowledge {}{}",
+                    Escaped(*subject),
+                    flag(&format!("({nth})"), *nth > 1)
+                )
+            }
         }
+    }
+}
+
+impl Display for Restatement {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", new_roles(&self.roles), roles("suppressed", &self.suppressed))?;
+        self.traits.iter().try_for_each(|info| {
+            let single = flag("no-multi-role", !info.api.is_multi_role());
+            write!(f, " with{}{single}", cluster::traits(info, false))
+        })
     }
 }
 

@@ -241,13 +241,14 @@ impl Moment {
             Action::Drop { link, position } => self.on_message(Verb::Drop, link, position)?,
             Action::Delay { link, position } => self.on_message(Verb::Delay, link, position)?,
             Action::Acknowledge { framework, status } => {
-                let call = self
-                    .world
-                    .scheduler(framework)?
-                    .owed
-                    .iter()
-                    .find(|call| call.acknowledges() == Some(status))?;
-                Step::Call { framework, call: CallSpec::Acknowledge(acknowledged_name(call)?) }
+                let owed = &self.world.scheduler(framework)?.owed;
+                let at = owed.iter().position(|call| call.acknowledges() == Some(status))?;
+                let subject = acknowledged_name(&owed[at])?;
+                let alike = owed[..=at].iter().filter(|it| acknowledged_name(it) == Some(subject));
+                Step::Call {
+                    framework,
+                    call: CallSpec::Acknowledge { subject, nth: alike.count() },
+                }
             }
             Action::Allocate => Step::Allocate,
             Action::Visit(visit) => Step::Visit(visit),

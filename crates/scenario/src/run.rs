@@ -47,6 +47,19 @@ impl Run {
 
     /// The same, as if its `mesos` line named this release.
     pub fn open_on(text: &str, release: Option<Release>) -> Result<Self, Vec<Diagnostic>> {
+        let run = Self::open_for_programs(text, release)?;
+        if run.cluster.frameworks.is_empty() {
+            let help = "Add a line such as `framework shop role shop`.";
+            return Err(vec![Diagnostic::at_line(1, "the cluster has no framework", help)]);
+        }
+        Ok(run)
+    }
+
+    /// The same for a cluster that real schedulers will join, which needs no framework of its own.
+    pub fn open_for_programs(
+        text: &str,
+        release: Option<Release>,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut script = parse::parse(text)?;
         if let Some(release) = release.filter(|it| *it != script.cluster.design.release) {
             script.cluster.design = Design::of(release).with_all(&script.settings);

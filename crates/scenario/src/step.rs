@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use offerlab_model::{Actor, AgentId, Fault, Link, Millis, Visit};
+use offerlab_model::{Actor, AgentId, Cluster, Fault, FrameworkInfo, Link, Millis, Visit};
 use offerlab_resources::Name;
 
-use crate::OperationSpec;
+use crate::parse::read_back::read_back;
+use crate::{Obstacle, OperationSpec};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -50,6 +51,13 @@ pub enum Step {
     },
     Hold(Automatic),
     Release(Automatic),
+}
+
+impl Step {
+    /// The step that the text of this one stands for, or why the text could not hold it.
+    pub fn read_back(&self, cluster: &Cluster) -> Result<Self, Obstacle> {
+        read_back(self, cluster)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,15 +126,8 @@ impl Automatic {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CallSpec {
-    /// Without `roles`, this and the next keep the ones that the framework has.
-    Subscribe {
-        roles: Option<BTreeSet<Name>>,
-        suppressed: BTreeSet<Name>,
-    },
-    UpdateFramework {
-        roles: Option<BTreeSet<Name>>,
-        suppressed: BTreeSet<Name>,
-    },
+    Subscribe(Restatement),
+    UpdateFramework(Restatement),
     Teardown,
     Accept {
         offers: Vec<Name>,
@@ -153,13 +154,26 @@ pub enum CallSpec {
         agent: AgentChoice,
         provider: Option<Name>,
     },
-    /// The oldest status of this task or operation that is not yet acknowledged.
-    Acknowledge(Name),
+    /// The `nth` oldest status of this task or operation, from 1, that is not yet acknowledged.
+    Acknowledge {
+        subject: Name,
+        nth: usize,
+    },
+}
+
+/// What a framework says of itself. Whatever is `None` stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Restatement {
+    pub roles: Option<BTreeSet<Name>>,
+    pub suppressed: BTreeSet<Name>,
+    /// Only what [`FrameworkInfo::with_traits_of`] takes from it counts.
+    pub traits: Option<FrameworkInfo>,
 }
 
 impl CallSpec {
     /// A SUBSCRIBE with the same roles, none of them suppressed.
-    pub const RESUBSCRIBE: Self = Self::Subscribe { roles: None, suppressed: BTreeSet::new() };
+    pub const RESUBSCRIBE: Self =
+        Self::Subscribe(Restatement { roles: None, suppressed: BTreeSet::new(), traits: None });
 }
 
 /// The agent id that a call names.

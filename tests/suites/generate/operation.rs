@@ -109,7 +109,7 @@ impl Dice {
             let cpus = dice.part(offered, |r| r.name == "cpus");
             let other = dice.part(offered, |r| r.name != "cpus");
             let resources = select(cpus.into_iter().chain(other));
-            TaskSpec { id: dice.name(), resources, agent: None, executor: None }
+            TaskSpec { id: dice.name(), resources, agent: None, executor: None, defect: None }
         };
         let mut tasks: Vec<_> = (0..=self.below(2)).map(|_| task(self)).collect();
         let (name, body) = if self.one_in(3) {

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use offerlab_model::AgentId;
 use offerlab_model::design::OperationsWait;
 use offerlab_resources::Name;
-use offerlab_scenario::{AgentChoice, Automatic, CallSpec, Moment, Obstacle, Run, Step};
+use offerlab_scenario::{
+    AgentChoice, Automatic, CallSpec, Moment, Obstacle, Restatement, Run, Step,
+};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -210,14 +212,15 @@ impl Caller<'_> {
     fn subscription(&self) -> Html {
         let roles =
             (!self.text(Field::NewRoles).trim().is_empty()).then(|| self.names(Field::NewRoles));
-        let suppressed = || self.names(Field::Suppressed);
+        let restated =
+            |roles| Restatement { roles, suppressed: self.names(Field::Suppressed), traits: None };
         html! {
             <div class="settings">
                 { self.field("Roles", Field::NewRoles, "unchanged") }
                 { self.field("Suppressed", Field::Suppressed, "none") }
                 <div class="calls">
-                    { self.call("UPDATE_FRAMEWORK", "updateFramework", CallSpec::UpdateFramework { roles, suppressed: suppressed() }) }
-                    { self.call("SUBSCRIBE", "Start a new driver", CallSpec::Subscribe { roles: None, suppressed: suppressed() }) }
+                    { self.call("UPDATE_FRAMEWORK", "updateFramework", CallSpec::UpdateFramework(restated(roles))) }
+                    { self.call("SUBSCRIBE", "Start a new driver", CallSpec::Subscribe(restated(None))) }
                     { (!self.has_driver).then(|| self.call("TEARDOWN", "", CallSpec::Teardown)) }
                 </div>
             </div>

@@ -29,14 +29,7 @@ struct Reader {
 }
 
 pub(super) fn plain_framework(name: Name) -> FrameworkConfig {
-    let info = Arc::new(FrameworkInfo::new(name, [name].into()));
-    FrameworkConfig {
-        info,
-        offline: false,
-        idle: None,
-        rules: None,
-        suppressed: Default::default(),
-    }
+    FrameworkConfig::new(FrameworkInfo::new(name, [name].into()))
 }
 
 fn duration(text: &str) -> Result<Option<Millis>, String> {

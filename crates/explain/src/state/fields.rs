@@ -142,7 +142,7 @@ impl Sheet {
                 }
                 self.names("suppressed_roles", suppressed);
             }
-            Call::UpdateFramework { roles, suppressed } => {
+            Call::UpdateFramework { roles, suppressed, .. } => {
                 self.names("framework_info.roles", roles);
                 self.names("suppressed_roles", suppressed);
             }

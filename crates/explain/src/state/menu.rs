@@ -81,7 +81,7 @@ fn item(now: &Moment, action: &Action) -> Option<MenuItem> {
         Step::Task { task, .. } => task.name.to_string(),
         Step::Resume { operation, .. } => operation.name.to_string(),
         Step::Fault { operation: Some(name), .. }
-        | Step::Call { call: CallSpec::Acknowledge(name), .. } => name.to_string(),
+        | Step::Call { call: CallSpec::Acknowledge { subject: name, .. }, .. } => name.to_string(),
         Step::Fault {
             fault: Fault::Provider(name, ProviderFault::Grow(by) | ProviderFault::Shrink(by)),
             ..
@@ -105,6 +105,10 @@ fn item(now: &Moment, action: &Action) -> Option<MenuItem> {
             if now.world.scheduler(name)?.rules.is_some() =>
         {
             (PROCESS, "Restart", "A new process has only what its rules store.")
+        }
+        Action::Fault(Fault::Scheduler(name, fault)) if now.world.scheduler(name)?.is_program => {
+            let hint = "Its event stream closes, with whatever was on it.";
+            (fault == SchedulerFault::BreakLink).then_some((CONNECTION, "Cut its stream", hint))?
         }
         _ => words(action)?,
     };

@@ -14,7 +14,7 @@ use crate::amount::size;
 
 pub(super) fn strikes(s: &mut Scene, fault: Fault) -> Line {
     match fault {
-        Fault::Scheduler(_, fault) => {
+        Fault::Scheduler(name, fault) => {
             let is_removed = has!(s.own, Fact::FrameworkRemoved(_));
             s.either(
                 "then",
@@ -23,7 +23,23 @@ pub(super) fn strikes(s: &mut Scene, fault: Fault) -> Line {
                  stopped",
                 "The master takes back its offers and clears its filters, but its tasks run on",
             );
+            let is_program = s.before.scheduler(name).is_some_and(|it| it.is_program);
             match fault {
+                SchedulerFault::BreakLink if is_program => injected(
+                    FRAMEWORK_LEFT,
+                    "stream cut",
+                    "The event stream of {who} was cut, with whatever was on it. {then}.",
+                ),
+                SchedulerFault::Restart if is_program => injected(
+                    FRAMEWORK_LEFT,
+                    "restarts",
+                    "{Who} was killed and started again, with only what it had stored. {then}.",
+                ),
+                _ if is_program => injected(
+                    FRAMEWORK_LEFT,
+                    "disconnects",
+                    "{Who} closed its event stream. {then}.",
+                ),
                 SchedulerFault::BreakLink => injected(
                     FRAMEWORK_LEFT,
                     "link breaks",

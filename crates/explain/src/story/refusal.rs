@@ -1,6 +1,6 @@
 //! The rule that a refused operation or task broke.
 
-use offerlab_model::Refusal;
+use offerlab_model::{Defect, Refusal};
 use offerlab_resources::{Flaw, Malformed, Name, Reservation, Resource, Resources};
 use offerlab_scenario::Names;
 
@@ -126,6 +126,7 @@ pub(super) fn rule(refusal: &Refusal, names: &Names) -> String {
                           is acknowledged",
         ),
         WrongAgent => "the task names another agent than its offer does",
+        Defective(defect) => demand(*defect),
         ExecutorDiffers(id) => {
             with(id, "", "executor {a} must be described the same way by every task that uses it")
         }
@@ -137,6 +138,53 @@ pub(super) fn rule(refusal: &Refusal, names: &Names) -> String {
         }
     };
     slots.fill(text)
+}
+
+/// What Mesos asks of the part of a task that has this defect.
+fn demand(defect: Defect) -> &'static str {
+    match defect {
+        Defect::KillPolicy => "a task's kill_policy.grace_period cannot be negative",
+        Defect::CompletionTime => "a task's max_completion_time cannot be negative",
+        Defect::Check => {
+            "a check needs a type, the command, http or tcp of that type, and no negative time"
+        }
+        Defect::HealthCheck => {
+            "a health check needs a type, the command, http or tcp of that type, a path that \
+             starts with /, and no negative time"
+        }
+        Defect::Environment => {
+            "an environment variable needs the value or the secret that its type names, and not \
+             both"
+        }
+        Defect::Container => {
+            "a DOCKER container needs its docker field and no parameter called name, and each \
+             volume needs exactly one of host_path, image and source"
+        }
+        Defect::Limits => {
+            "limits are for cpus and mem only, cannot be below what the task asks for, and in a \
+             group need share_cgroups to be false"
+        }
+        Defect::ShareCgroups => {
+            "share_cgroups can be false only in a group, and must be the same for all its tasks"
+        }
+        Defect::CommandOrExecutor => "a task needs either a command or an executor, and not both",
+        Defect::ExecutorType => {
+            "a group's executor must have a type, and the executor of a single task must be CUSTOM"
+        }
+        Defect::ExecutorCommand => {
+            "a CUSTOM executor needs a command, and the DEFAULT one can have neither a command \
+             nor an image"
+        }
+        Defect::ExecutorFramework => "an executor's framework_id must be that of the caller",
+        Defect::ExecutorGracePeriod => "an executor's shutdown_grace_period cannot be negative",
+        Defect::ExecutorChanged => {
+            "every task that uses an executor must describe it the same way, its command included"
+        }
+        Defect::GroupContainer => {
+            "a group cannot use a DOCKER container, and a task with a network of its own cannot \
+             have an HTTP or TCP health check"
+        }
+    }
 }
 
 fn or_none(name: Option<Name>) -> &'static str {
@@ -153,6 +201,15 @@ fn malformed(
             "an amount must be zero, or a finite number of at least 0.001"
         }
         Malformed::Amount(Flaw::Ranges) => "ranges must run from low to high, and must not overlap",
+        Malformed::Amount(Flaw::Disk) => {
+            "a resource's disk field cannot be empty, and a volume must be persistent and have no \
+             host_path"
+        }
+        Malformed::Amount(Flaw::Foreign) => {
+            "a resource must be spelled as its offer spelled it, and no offer was revocable or had \
+             empty labels or disk metadata"
+        }
+        Malformed::Amount(Flaw::Source) => "a scheduler's RESERVE cannot have a source",
         Malformed::DiskInfoOnOtherResource => "only disk can have a source or hold a volume",
         Malformed::BadRole(role) => {
             with(role, "", "nothing can be reserved for a role named \"{a}\"")

@@ -4,9 +4,9 @@ mod shape;
 
 use std::collections::BTreeSet;
 
-use offerlab_model::{AgentId, Call, FrameworkInfo, OperationKind};
-use offerlab_resources::{Name, Value};
-use offerlab_scenario::{AgentChoice, CallSpec, OperationSpec, Run, Step};
+use offerlab_model::{AgentId, Call, FrameworkInfo, OperationKind, World};
+use offerlab_resources::Name;
+use offerlab_scenario::{AgentChoice, CallSpec, OperationSpec, Restatement, Run, Step};
 use serde_json::Value as Json;
 
 use super::events::Transcriber;
@@ -14,6 +14,9 @@ use super::read::{self, Read, Unreadable, each, name, one};
 
 const MODELLED: &str = "SUBSCRIBE, UPDATE_FRAMEWORK, TEARDOWN, ACCEPT, DECLINE, SUPPRESS, REVIVE, \
     KILL, RECONCILE, RECONCILE_OPERATIONS, ACKNOWLEDGE and ACKNOWLEDGE_OPERATION_STATUS";
+
+/// So that the line of a step stays within its limit, however long the ids are.
+const QUERIES_PER_STEP: usize = 100;
 
 /// None for a call that changes nothing, and several for a reconciliation that spans agents.
 ///
@@ -23,11 +26,19 @@ pub fn steps(mut call: Json, run: &Run, transcriber: &Transcriber) -> Read<Vec<S
         return Err(Unreadable::new("", "a call is an object with a `type`"));
     }
     shape::settle(&mut call, "")?;
-    let kind = name(&call, "type")?;
-    let reader = Reader { run, transcriber, info: sender(&call, run)? };
-    let framework = reader.info.name;
-    let calls = reader.calls(&kind, &call)?;
-    Ok(calls.into_iter().map(|call| Step::Call { framework, call }).collect())
+    name(&call, "type")?;
+    steps_of(sender(&call, run)?, &call, &run.now().world, transcriber)
+}
+
+/// The same for a call whose sender is known, and whose resources have stacks.
+pub fn steps_of(
+    info: &FrameworkInfo,
+    call: &Json,
+    world: &World,
+    transcriber: &Transcriber,
+) -> Read<Vec<Step>> {
+    let calls = Reader { world, transcriber, info }.calls(&name(call, "type")?, call)?;
+    Ok(calls.into_iter().map(|call| Step::Call { framework: info.name, call }).collect())
 }
 
 fn sender<'a>(call: &Json, run: &'a Run) -> Read<&'a FrameworkInfo> {
@@ -48,7 +59,7 @@ fn sender<'a>(call: &Json, run: &'a Run) -> Read<&'a FrameworkInfo> {
 }
 
 struct Reader<'a> {
-    run: &'a Run,
+    world: &'a World,
     transcriber: &'a Transcriber,
     info: &'a FrameworkInfo,
 }
@@ -61,7 +72,8 @@ impl Reader<'_> {
             "SUBSCRIBE" => single(&|body| self.subscribe(body)),
             "UPDATE_FRAMEWORK" => single(&|body| {
                 let roles = one(body, "framework_info", |stated| self.stated_roles(stated))?;
-                Ok(CallSpec::UpdateFramework { roles, suppressed: set(body, "suppressed_roles")? })
+                let suppressed = set(body, "suppressed_roles")?;
+                Ok(CallSpec::UpdateFramework(Restatement { roles, suppressed, traits: None }))
             }),
             "TEARDOWN" => Ok(vec![CallSpec::Teardown]),
             "ACCEPT" => single(&|body| {
@@ -118,7 +130,8 @@ impl Reader<'_> {
     fn subscribe(&self, body: &Json) -> Read<CallSpec> {
         let roles = one(body, "framework_info", |stated| self.stated_roles(stated))?;
         let roles = roles.filter(|roles| *roles != self.info.roles);
-        Ok(CallSpec::Subscribe { roles, suppressed: set(body, "suppressed_roles")? })
+        let suppressed = set(body, "suppressed_roles")?;
+        Ok(CallSpec::Subscribe(Restatement { roles, suppressed, traits: None }))
     }
 
     /// The roles of a `FrameworkInfo`. The rest is fixed by the scenario, and may only be repeated.
@@ -149,16 +162,6 @@ impl Reader<'_> {
 
     fn operation(&self, json: &Json) -> Read<OperationSpec> {
         let mut operation = read::operation(json)?;
-        if let Some(bad) =
-            operation.resources().iter().find(|one| matches!(one.value, Value::Invalid(_)))
-        {
-            let cause = format!(
-                "the amount of `{}` is negative, out of range, or has ranges that are inverted or \
-                 overlap. A scenario cannot hold it",
-                bad.name
-            );
-            return Err(Unreadable::new("", cause));
-        }
         if let OperationKind::Launch(tasks) | OperationKind::LaunchGroup { tasks, .. } =
             &mut operation.kind
         {
@@ -172,7 +175,7 @@ impl Reader<'_> {
     /// The reverse of how an [`AgentId`] is printed.
     fn agent(&self, id: Name) -> Read<AgentId> {
         let (name, generation) = id.split_once('~').unwrap_or((&id, "1"));
-        let declared = self.run.now().world.agent(name.into());
+        let declared = self.world.agent(name.into());
         let agent = declared.zip(generation.parse().ok());
         agent
             .map(|(agent, generation)| AgentId { name: agent.config.name, generation })
@@ -195,6 +198,7 @@ impl Reader<'_> {
         }
         let groups = all.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2));
         Ok(groups
+            .flat_map(|same| same.chunks(QUERIES_PER_STEP))
             .map(|same| (same.iter().map(|one| one.0).collect(), same[0].1, same[0].2))
             .collect())
     }
@@ -206,19 +210,13 @@ impl Reader<'_> {
             let cause = format!("no status of `{subject}` with this uuid has reached {framework}");
             return Err(Unreadable::new("uuid", cause));
         }
-        let scheduler = self.run.now().world.scheduler(framework);
+        let scheduler = self.world.scheduler(framework);
         let owed = scheduler.into_iter().flat_map(|own| &own.owed).filter_map(Call::acknowledges);
         let mut owed = owed
             .filter_map(|status| self.transcriber.uuid(status))
             .filter(|owed| self.transcriber.subject(framework, owed) == Some(subject));
-        match owed.position(|owed| owed == *uuid) {
-            None => Ok(Vec::new()),
-            Some(0) => Ok(vec![CallSpec::Acknowledge(subject)]),
-            Some(_) => {
-                let cause = format!("acknowledge the earlier status of `{subject}` first");
-                Err(Unreadable::new("uuid", cause))
-            }
-        }
+        let at = owed.position(|owed| owed == *uuid);
+        Ok(at.map(|at| CallSpec::Acknowledge { subject, nth: at + 1 }).into_iter().collect())
     }
 }
 

@@ -19,7 +19,7 @@ use super::write::{self, Spelling, id, message, seconds, tagged};
 
 /// A random UUID's version and variant bits. Mesos refuses an acknowledgement without them.
 const UUID_BITS: u128 = 0x0000_0000_0000_4000_8000_0000_0000_0000;
-const HEARTBEAT_SECONDS: u32 = 15;
+pub const HEARTBEAT_SECONDS: u32 = 15;
 /// What an agent reports of an executor whose exit status it does not know.
 const UNKNOWN_EXIT: i32 = -1;
 
@@ -44,11 +44,21 @@ pub struct Transcriber {
 impl Transcriber {
     /// The events of the next moment, each with the framework that receives it.
     pub fn read(&mut self, moment: &Moment) -> Vec<(Name, Json)> {
+        let events = self.read_with_messages(moment).into_iter();
+        events.map(|(framework, _, event)| (framework, event)).collect()
+    }
+
+    /// The same, with the message that each event stands for.
+    pub fn read_with_messages(&mut self, moment: &Moment) -> Vec<(Name, Arc<Message>, Json)> {
         let mut events = Vec::new();
         if moment.step.is_none() {
             let subscribed_already =
                 moment.world.schedulers().filter(|one| one.connection == Connection::Subscribed);
-            events.extend(subscribed_already.map(|one| (one.info.name, subscribed(&one.info))));
+            events.extend(
+                subscribed_already.map(|one| {
+                    (one.info.name, Arc::new(Message::Subscribed), subscribed(&one.info))
+                }),
+            );
         }
         for (event, names) in moment.events() {
             self.note(event, names, moment);
@@ -64,10 +74,15 @@ impl Transcriber {
                 let uuid = message.status_uuid().and_then(|uuid| self.uuid(uuid));
                 self.received.extend(uuid.map(|uuid| (name, uuid)).zip(subject));
                 let json = self.event(message, &scheduler.info, names, moment.clock.now);
-                events.extend(json.map(|json| (name, json)));
+                events.extend(json.map(|json| (name, message.clone(), json)));
             }
         }
         events
+    }
+
+    /// Keeps a run that goes on for ever in bounded memory. [`Self::subject`] then knows no status.
+    pub fn forget_subjects(&mut self) {
+        self.received.clear();
     }
 
     /// The uuid that events give this status, in base64.
@@ -225,10 +240,11 @@ fn subscribed(framework: &FrameworkInfo) -> Json {
     tagged("SUBSCRIBED", body)
 }
 
+/// An ERROR has no code, so clients compare the first two texts with those of Mesos.
 fn error_text(error: SchedulerError) -> &'static str {
     match error {
-        SchedulerError::FailedOver => "Another connection has subscribed as this framework",
-        SchedulerError::Removed => "This framework was torn down",
+        SchedulerError::FailedOver => "Framework failed over",
+        SchedulerError::Removed => "Framework has been removed",
         SchedulerError::InvalidRoles => "The roles of this framework are not valid",
         SchedulerError::Disconnected => "The master saw this framework's connection close",
     }

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
-use offerlab_model::{AgentId, ExecutorInfo, Millis, Operation, OperationKind, TaskInfo};
+use offerlab_model::{AgentId, Defect, ExecutorInfo, Millis, Operation, OperationKind, TaskInfo};
 use offerlab_resources::{
-    DiskSource, DiskType, Mode, Name, Reservation, Resource, Scalar, Value, Volume,
+    DiskSource, DiskType, Flaw, Mode, Name, Reservation, Resource, Scalar, Value, Volume,
 };
 use offerlab_scenario::{Addition, OperationBody, OperationSpec, Principal, Selection, TaskSpec};
 use serde_json::Value as Json;
+
+use super::defects::MARK;
 
 /// Which field is at fault, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +79,9 @@ pub(crate) fn refuse_time(filters: &Json) -> Option<Millis> {
 
 /// An amount that the master would refuse is kept, as [`Value::Invalid`].
 pub fn resource(json: &Json) -> Read<Resource> {
+    if let Some(flaw) = Flaw::ALL.into_iter().find(|flaw| json[MARK] == flaw.as_str()) {
+        return Ok(Resource::new(name(json, "name")?, Value::Invalid(flaw)));
+    }
     let value = match &*name(json, "type")? {
         "SCALAR" => Value::from_wire_scalar(one(json, "scalar", number)?),
         "RANGES" => Value::from_wire_ranges(one(json, "ranges", |r| each(r, "range", range))?),
@@ -182,6 +187,7 @@ fn task(json: &Json) -> Read<TaskInfo> {
         resources: each(json, "resources", resource)?,
         agent: optional(&json["agent_id"]).map(AgentId::first),
         executor: json.get("executor").map(|_| one(json, "executor", executor)).transpose()?,
+        defect: json[MARK].as_str().and_then(Defect::from_name),
     })
 }
 
@@ -202,6 +208,7 @@ pub fn spec(operation: &Operation) -> OperationSpec {
             resources: all(&task.resources),
             agent: task.agent,
             executor: task.executor.as_ref().map(|own| (own.id, own.resources.clone())),
+            defect: task.defect,
         };
         tasks.iter().map(task).collect()
     };

@@ -102,8 +102,8 @@ fn value(value: &Value) -> (&'static str, Json) {
         Value::Set(items) => {
             ("SET", json!({ "item": items.iter().map(|item| item.as_str()).collect::<Json>() }))
         }
-        Value::Invalid(Flaw::Scalar) => ("SCALAR", json!({ "value": -1 })),
         Value::Invalid(Flaw::Ranges) => ranges(&[(1, 0)]),
+        Value::Invalid(_) => ("SCALAR", json!({ "value": -1 })),
     }
 }
 

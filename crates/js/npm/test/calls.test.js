@@ -106,7 +106,6 @@ test("a malformed call names its field, and changes nothing", async () => {
     [call("SUPPRESS", { roles: [""] }), /`suppress.roles\[0\]`: .*empty/],
     [accept([{ type: "RESERVE" }]), /`accept.operations\[0\].reserve`: it is required/],
     [launch({ resources: [{ ...cpus, scalar: { value: NaN } }] }), /resources\[0\].scalar.value`: it must be a number/],
-    [launch({ resources: [{ ...cpus, scalar: { value: -1 } }] }), /amount of `cpus` is negative/],
     [launch({ agent_id: id("a9") }), /no agent `a9`/],
     [launch({ task_id: id("") }), /task_id.*empty/],
     [call("ACKNOWLEDGE", { agent_id: id("a1"), task_id: id("web"), uuid: "AAAA" }), /no status of `web`/],

@@ -53,8 +53,10 @@ impl Running<'_, '_> {
         }
         if let Some(record) = self.books.framework_mut(name) {
             (record.connected, record.recovered, record.deactivated) = (true, false, false);
+            let after = record.info.failover_timeout;
+            self.out.disarm(Timer::FailoverTimeout { framework: name, after });
         }
-        self.out.disarm(Timer::FailoverTimeout { framework: name, after: info.failover_timeout });
+        self.set_traits(info);
         self.out.fact(Fact::FrameworkSubscribed(name));
         self.out.send(scheduler, Message::Subscribed);
         self.send_framework_updates(name);
@@ -104,17 +106,29 @@ impl Running<'_, '_> {
         name: Name,
         roles: &BTreeSet<Name>,
         suppressed: &BTreeSet<Name>,
+        traits: Option<&FrameworkInfo>,
     ) {
-        let Some(api) = self.books.frameworks.get(&name).map(|it| it.info.api) else { return };
-        if let Some(role) = bad_role(api, roles, suppressed) {
+        let Some(before) = self.books.frameworks.get(&name).map(|it| it.info.clone()) else {
+            return;
+        };
+        if let Some(role) = bad_role(traits.unwrap_or(&before).api, roles, suppressed) {
             self.out.ignore(Ignored::BadRole(role));
             return self.abort_driver(name, SchedulerError::InvalidRoles);
         }
         self.out.fact(Fact::FrameworkUpdated(name));
-        let changes_info = self.books.frameworks.get(&name).is_some_and(|f| f.info.roles != *roles);
         self.set_roles(name, roles, suppressed);
-        if changes_info {
+        traits.into_iter().for_each(|traits| self.set_traits(traits));
+        if self.books.frameworks.get(&name).is_some_and(|record| record.info != before) {
             self.send_framework_updates(name);
+        }
+    }
+
+    fn set_traits(&mut self, restated: &FrameworkInfo) {
+        if let Some(record) = self.books.framework_mut(restated.name)
+            && let info = record.info.with_traits_of(restated)
+            && info != *record.info
+        {
+            record.info = Arc::new(info);
         }
     }
 

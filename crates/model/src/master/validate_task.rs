@@ -54,6 +54,7 @@ fn validate_member(books: &Books, offer: &Offer, task: &TaskInfo) -> Result<(), 
     let tracked = books.task(TaskKey { framework: offer.framework, id: task.id }).is_some();
     require(!tracked && !unreachable, Refusal::TaskIdInUse(task.id))?;
     require(task.agent.is_none_or(|agent| agent == offer.agent), Refusal::WrongAgent)?;
+    task.defect.map_or(Ok(()), |defect| Err(Refusal::Defective(defect)))?;
     require(!task.resources.is_empty(), Refusal::NoResources)?;
     validate_resources(&task.resources)?;
     validate_volume_ids(&task.resources.iter().collect())

@@ -191,9 +191,11 @@ impl Reaction<'_, '_> {
             },
             Act::Suppress => Call::Suppress(BTreeSet::new()),
             Act::Revive => Call::Revive(BTreeSet::new()),
-            Act::Unsuppress => {
-                Call::UpdateFramework { roles: info.roles.clone(), suppressed: BTreeSet::new() }
-            }
+            Act::Unsuppress => Call::UpdateFramework {
+                roles: info.roles.clone(),
+                suppressed: BTreeSet::new(),
+                traits: None,
+            },
             Act::Subscribe => Call::Subscribe { info: info.clone(), suppressed: BTreeSet::new() },
             Act::Teardown => Call::Teardown,
             Act::ReconcileTask(name) => Call::Reconcile(name.map(task).into_iter().collect()),

@@ -109,7 +109,10 @@ impl Scheduler {
         self.receive(&Message::Subscribed, out);
         if std::mem::take(&mut self.driver.owes_update) {
             let (roles, suppressed) = (self.info.roles.clone(), self.driver.suppressed.clone());
-            out.send(Actor::Master, Message::Call(Call::UpdateFramework { roles, suppressed }));
+            out.send(
+                Actor::Master,
+                Message::Call(Call::UpdateFramework { roles, suppressed, traits: None }),
+            );
         }
     }
 

@@ -1,7 +1,9 @@
 use std::str::FromStr;
 
 use super::{NOTHING, unescape};
-use crate::{DiskSource, DiskType, Mode, Ranges, Reservation, Resource, Resources, Value, Volume};
+use crate::{
+    DiskSource, DiskType, Flaw, Mode, Ranges, Reservation, Resource, Resources, Value, Volume,
+};
 
 /// The most resources in one list, and the most members of one range list or set.
 const MAX_ITEMS: usize = 1000;
@@ -50,6 +52,8 @@ impl FromStr for Value {
             Ok(Self::Ranges(Ranges::new(intervals.collect::<Result<Vec<_>, _>>()?)))
         } else if text.starts_with('{') {
             Ok(Self::Set(members(text, '}')?.into_iter().map(unescape).collect()))
+        } else if let Some(flaw) = Flaw::ALL.into_iter().find(|flaw| flaw.as_str() == text) {
+            Ok(Self::Invalid(flaw))
         } else {
             text.parse().map(Self::Scalar).map_err(|error| error.to_string())
         }

@@ -74,7 +74,7 @@ impl Display for Value {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Scalar(amount) => amount.fmt(f),
-            Self::Invalid(_) => f.write_str("invalid"),
+            Self::Invalid(flaw) => f.write_str(flaw.as_str()),
             Self::Ranges(ranges) => {
                 let intervals =
                     ranges.intervals().iter().map(|(begin, end)| format!("{begin}-{end}"));

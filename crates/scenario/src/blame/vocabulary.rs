@@ -44,7 +44,8 @@ impl Vocabulary {
         }
         let later_roles = entries.iter().filter_map(|entry| match &entry.statement {
             Statement::Step(Step::Call {
-                call: CallSpec::UpdateFramework { roles, .. }, ..
+                call: CallSpec::UpdateFramework(crate::Restatement { roles, .. }),
+                ..
             }) => roles.as_ref(),
             _ => None,
         });

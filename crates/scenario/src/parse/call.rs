@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use offerlab_model::Millis;
 use offerlab_resources::Name;
 
+use super::step::ordinal;
 use super::words::{Parsed, Words};
 use crate::names::{UNKNOWN, offer_number};
-use crate::{AgentChoice, CallSpec};
+use crate::{AgentChoice, CallSpec, Restatement};
 
 pub(super) const CALLS: [&str; 10] = [
     "accept",
@@ -58,12 +59,14 @@ impl Words<'_> {
                     (self.queried()?, self.agent_choice(AGENT_OPTIONS)?);
                 CallSpec::ReconcileOperations { operations, agent, provider }
             }
-            "acknowledge" => CallSpec::Acknowledge(self.name("a task or an operation")?),
-            "subscribe" => {
-                self.role_lists(|roles, suppressed| CallSpec::Subscribe { roles, suppressed })?
+            "acknowledge" => {
+                let subject = self.name("a task or an operation")?;
+                let nth = self.peek().and_then(ordinal);
+                nth.map(|_| self.word("")).transpose()?;
+                CallSpec::Acknowledge { subject, nth: nth.unwrap_or(1) }
             }
-            "update-framework" => self
-                .role_lists(|roles, suppressed| CallSpec::UpdateFramework { roles, suppressed })?,
+            "subscribe" => CallSpec::Subscribe(self.restatement()?),
+            "update-framework" => CallSpec::UpdateFramework(self.restatement()?),
             _ => CallSpec::Teardown,
         }))
     }
@@ -99,19 +102,17 @@ impl Words<'_> {
         Ok((agent, provider))
     }
 
-    fn role_lists(
-        &mut self,
-        call: fn(Option<BTreeSet<Name>>, BTreeSet<Name>) -> CallSpec,
-    ) -> Parsed<CallSpec> {
-        let (mut roles, mut suppressed) = (None, BTreeSet::new());
-        while let Some(option) = self.option(&["role", "suppressed"])? {
+    fn restatement(&mut self) -> Parsed<Restatement> {
+        let mut stated = Restatement::default();
+        while let Some(option) = self.option(&["role", "suppressed", "with"])? {
             match option {
-                "role" if self.eat("none") => roles = Some(BTreeSet::new()),
-                "role" => roles = Some(self.roles()?),
-                _ => suppressed = self.roles()?,
+                "role" if self.eat("none") => stated.roles = Some(BTreeSet::new()),
+                "role" => stated.roles = Some(self.roles()?),
+                "suppressed" => stated.suppressed = self.roles()?,
+                _ => stated.traits = Some(self.traits()?),
             }
         }
-        self.allow_roles(roles.as_ref().map_or(0, |roles| roles.len()))?;
-        Ok(call(roles, suppressed))
+        self.allow_roles(stated.roles.as_ref().map_or(0, |roles| roles.len()))?;
+        Ok(stated)
     }
 }

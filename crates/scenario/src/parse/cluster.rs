@@ -37,6 +37,18 @@ const FRAMEWORK_OPTIONS: &[&str] = &[
     "no-multi-role",
     "numbered-roles",
     "idle",
+    "program",
+];
+
+/// The options of a framework that it may change later.
+const TRAITS: &[&str] = &[
+    "partition-aware",
+    "shared-resources",
+    "refinement",
+    "gpu-resources",
+    "failover-timeout",
+    "min-offer",
+    "no-multi-role",
 ];
 
 /// Beyond ASCII, whatever can be seen will do, but for typographic quotes and dashes.
@@ -79,14 +91,8 @@ impl Words<'_> {
                 Ok(())
             }
             "framework" => {
-                let info = Arc::new(FrameworkInfo::new(self.new_actor()?, Default::default()));
-                let framework = FrameworkConfig {
-                    info,
-                    offline: false,
-                    suppressed: Default::default(),
-                    idle: None,
-                    rules: None,
-                };
+                let info = FrameworkInfo::new(self.new_actor()?, Default::default());
+                let framework = FrameworkConfig::new(info);
                 self.framework_details(cluster.frameworks.push_mut(framework))
             }
             "offer-timeout" => {
@@ -202,6 +208,30 @@ impl Words<'_> {
         }
     }
 
+    /// What follows `with` in a SUBSCRIBE or an UPDATE_FRAMEWORK.
+    pub(super) fn traits(&mut self) -> Parsed<FrameworkInfo> {
+        let mut info = FrameworkInfo::new("".into(), BTreeSet::new());
+        while let Some(option) = self.option(TRAITS)? {
+            self.read_trait(option, &mut info)?;
+        }
+        Ok(info)
+    }
+
+    fn read_trait(&mut self, option: &str, info: &mut FrameworkInfo) -> Parsed<()> {
+        match option {
+            "partition-aware" => info.partition_aware = true,
+            "shared-resources" => info.shared_resources = true,
+            "refinement" => info.reservation_refinement = true,
+            "gpu-resources" => info.gpu_resources = true,
+            "failover-timeout" => info.failover_timeout = self.duration()?,
+            "no-multi-role" => info.api = Api::new(info.api.is_driver(), false),
+            _ => {
+                info.min_offer.get_or_insert_default().push(self.resources()?.into_iter().collect())
+            }
+        }
+        Ok(())
+    }
+
     fn framework_details(&mut self, framework: &mut FrameworkConfig) -> Parsed<()> {
         let info = Arc::make_mut(&mut framework.info);
         let mut written: usize = self.cluster.frameworks.iter().map(|it| it.info.roles.len()).sum();
@@ -221,22 +251,14 @@ impl Words<'_> {
                     }
                 }
                 "principal" => info.principal = Some(self.name("a principal")?),
-                "partition-aware" => info.partition_aware = true,
                 "checkpoint" => info.checkpoint = true,
-                "shared-resources" => info.shared_resources = true,
-                "refinement" => info.reservation_refinement = true,
-                "gpu-resources" => info.gpu_resources = true,
-                "failover-timeout" => info.failover_timeout = self.duration()?,
-                "min-offer" => info
-                    .min_offer
-                    .get_or_insert_default()
-                    .push(self.resources()?.into_iter().collect()),
                 "suppressed" => framework.suppressed = self.roles()?,
                 "v0-driver" => info.api = Api::new(true, info.api.is_multi_role()),
-                "no-multi-role" => info.api = Api::new(info.api.is_driver(), false),
                 "single-role" => info.api = Api::SingleRoleDriver,
                 "idle" => framework.idle = Some(self.idle_filter()?),
-                _ => framework.offline = true,
+                "offline" => framework.offline = true,
+                "program" => (framework.offline, framework.is_program) = (true, true),
+                _ => self.read_trait(option, info)?,
             }
         }
         if info.roles.is_empty() {

@@ -1,6 +1,6 @@
 //! The lines under an ACCEPT.
 
-use offerlab_model::AgentId;
+use offerlab_model::{AgentId, Defect};
 use offerlab_resources::{DiskType, Name, Resource, notation};
 
 use super::words::{Parsed, Words};
@@ -37,6 +37,7 @@ struct Options {
     profile: Option<Name>,
     agent: Option<AgentId>,
     executor: Option<(Name, Vec<Resource>)>,
+    defect: Option<Defect>,
 }
 
 fn options_of(verb: &str) -> &'static [&'static str] {
@@ -45,9 +46,9 @@ fn options_of(verb: &str) -> &'static [&'static str] {
         "create" => &["from", "no-id", "volume", "principal", "no-principal", "shared", "verbatim"],
         "grow" | "shrink" => &["from", "no-id", "by"],
         "create-disk" => &["from", "no-id", "as", "profile"],
-        "launch" => &["from", "id", "on", "executor"],
+        "launch" => &["from", "id", "on", "executor", "invalid"],
         "launch-group" => &["from", "id"],
-        "task" => &["from", "on", "executor"],
+        "task" => &["from", "on", "executor", "invalid"],
         _ => &["from", "no-id"],
     }
 }
@@ -156,6 +157,7 @@ impl Words<'_> {
                 resources: selection,
                 agent,
                 executor,
+                defect: options.defect,
             }]),
         })
     }
@@ -192,6 +194,10 @@ impl Words<'_> {
                     Some(self.one_of("a type of disk", &DiskType::ALL, DiskType::as_str)?)
             }
             "profile" => options.profile = Some(self.name("a profile")?),
+            "invalid" => {
+                options.defect =
+                    Some(self.one_of("a part of a task", Defect::ALL, Defect::as_str)?)
+            }
             "on" => options.agent = Some(self.agent_id()?),
             _ => options.executor = Some((self.name("the executor's id")?, self.resources()?)),
         }

@@ -7,6 +7,11 @@ use super::words::{Parsed, Words, actor_name, find_actor};
 use crate::diagnostic::{excerpt, suggest};
 use crate::{Automatic, MessageRef, Step, Verb, phrases};
 
+/// 2 for `(2)`.
+pub(super) fn ordinal(word: &str) -> Option<usize> {
+    word.strip_prefix('(')?.strip_suffix(')')?.parse().ok()
+}
+
 impl Words<'_> {
     pub(super) fn step(&mut self) -> Parsed<Step> {
         if self.peek().is_some_and(|word| find_actor(self.cluster, word).is_some()) {
@@ -178,7 +183,7 @@ impl Words<'_> {
         let (mut words, mut nth) = (Vec::new(), 1);
         while self.peek().is_some_and(|word| word != "," && !stops.contains(&word)) {
             let word = self.word("")?;
-            match word.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')?.parse().ok()) {
+            match ordinal(word) {
                 Some(number) => nth = number,
                 None => words.push(notation::unescape(word)),
             }

@@ -80,27 +80,37 @@ pub fn new_scenario(title: &str, cluster: &Cluster) -> String {
     lines.join("\n") + "\n\n"
 }
 
-fn framework(FrameworkConfig { info, offline, suppressed, idle, .. }: &FrameworkConfig) -> String {
-    let timeout = Some(info.failover_timeout)
-        .filter(|&after| after != FrameworkInfo::DEFAULT_FAILOVER_TIMEOUT);
-    let minimums = info.min_offer.iter().flatten().map(|minimum| format!(" min-offer {minimum}"));
+fn framework(config: &FrameworkConfig) -> String {
+    let FrameworkConfig { info, offline, suppressed, idle, is_program, .. } = config;
     let parts = [
         format!("framework {}", info.name),
         roles("role", &info.roles),
         option("principal", info.principal.map(Escaped)),
+        traits(info, info.checkpoint),
+        roles("suppressed", suppressed),
+        flag("offline", *offline && !is_program),
+        flag("v0-driver", info.api.is_driver()),
+        flag("single-role", info.api == Api::SingleRoleDriver),
+        flag("no-multi-role", info.api == Api::SingleRoleHttp),
+        option("idle", idle.map(Duration)),
+        flag("program", *is_program),
+    ];
+    parts.concat()
+}
+
+/// Its capabilities, its failover timeout and its minimum offers.
+pub(super) fn traits(info: &FrameworkInfo, says_checkpoint: bool) -> String {
+    let timeout = Some(info.failover_timeout)
+        .filter(|&after| after != FrameworkInfo::DEFAULT_FAILOVER_TIMEOUT);
+    let minimums = info.min_offer.iter().flatten().map(|minimum| format!(" min-offer {minimum}"));
+    let parts = [
         flag("partition-aware", info.partition_aware),
-        flag("checkpoint", info.checkpoint),
+        flag("checkpoint", says_checkpoint),
         flag("shared-resources", info.shared_resources),
         flag("refinement", info.reservation_refinement),
         flag("gpu-resources", info.gpu_resources),
         option("failover-timeout", timeout.map(Duration)),
         minimums.collect(),
-        roles("suppressed", suppressed),
-        flag("offline", *offline),
-        flag("v0-driver", info.api.is_driver()),
-        flag("single-role", info.api == Api::SingleRoleDriver),
-        flag("no-multi-role", info.api == Api::SingleRoleHttp),
-        option("idle", idle.map(Duration)),
     ];
     parts.concat()
 }

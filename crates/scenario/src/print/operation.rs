@@ -121,10 +121,11 @@ impl Display for Written<'_, TaskSpec> {
             .map(|(id, resources)| format!("{} {}", Escaped(*id), List(resources)));
         write!(
             f,
-            "{} {}{}{}",
+            "{} {}{}{}{}",
             Escaped(self.0.id),
             Written(&self.0.resources),
             option("on", self.0.agent),
+            option("invalid", self.0.defect),
             option("executor", executor)
         )
     }

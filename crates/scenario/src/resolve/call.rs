@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use offerlab_model::scheduler::Api;
 use offerlab_model::spec::{Defaults, Unexpandable};
 use offerlab_model::{
     Accept, Action, Actor, AgentId, Call, Fact, FrameworkInfo, Impossible, Message,
@@ -11,7 +12,7 @@ use offerlab_resources::{Name, Resources};
 
 use super::{Obstacle, Past, acknowledged_name};
 use crate::names::UNKNOWN;
-use crate::{AgentChoice, CallSpec, Moment, OperationSpec, Turn, budget};
+use crate::{AgentChoice, CallSpec, Moment, OperationSpec, Restatement, Turn, budget};
 
 pub(super) fn action(
     past: &Past,
@@ -33,14 +34,18 @@ pub(super) fn action(
         agent: agent_of(choice, &|sent| sent.tasks().iter().any(|t| t.id == task)),
     };
     let call = match spec {
-        CallSpec::Subscribe { roles, suppressed } => {
-            let mut info = scheduler.info.clone();
-            roles.iter().for_each(|roles| Arc::make_mut(&mut info).roles.clone_from(roles));
-            Call::Subscribe { info, suppressed: suppressed.clone() }
-        }
-        CallSpec::UpdateFramework { roles, suppressed } => {
-            let roles = roles.as_ref().unwrap_or(&scheduler.info.roles).clone();
-            Call::UpdateFramework { roles, suppressed: suppressed.clone() }
+        CallSpec::Subscribe(stated) => Call::Subscribe {
+            info: restate(&scheduler.info, stated),
+            suppressed: stated.suppressed.clone(),
+        },
+        CallSpec::UpdateFramework(stated) => {
+            let info = restate(&scheduler.info, stated);
+            let (roles, suppressed) = (info.roles.clone(), stated.suppressed.clone());
+            Call::UpdateFramework {
+                roles,
+                suppressed,
+                traits: stated.traits.is_some().then_some(info),
+            }
         }
         CallSpec::Teardown => Call::Teardown,
         CallSpec::Accept { offers, refuse, operations } => {
@@ -71,14 +76,27 @@ pub(super) fn action(
             };
             Call::ReconcileOperations(operations.iter().map(query).collect())
         }
-        CallSpec::Acknowledge(name) => {
-            let owed = scheduler.owed.iter().find(|call| acknowledged_name(call) == Some(*name));
+        CallSpec::Acknowledge { subject, nth } => {
+            let is_alike = |call: &&Call| acknowledged_name(call) == Some(*subject);
+            let owed = scheduler.owed.iter().filter(is_alike).nth(nth.saturating_sub(1));
             let status =
                 owed.and_then(Call::acknowledges).ok_or(Impossible::NothingToAcknowledge)?;
             return Ok(Action::Acknowledge { framework, status });
         }
     };
     Ok(Action::Call { framework, call })
+}
+
+fn restate(info: &Arc<FrameworkInfo>, stated: &Restatement) -> Arc<FrameworkInfo> {
+    let mut info = match &stated.traits {
+        Some(traits) => {
+            let api = Api::new(info.api.is_driver(), traits.api.is_multi_role());
+            Arc::new(FrameworkInfo { api, ..info.with_traits_of(traits) })
+        }
+        None => info.clone(),
+    };
+    stated.roles.iter().for_each(|roles| Arc::make_mut(&mut info).roles.clone_from(roles));
+    info
 }
 
 /// A call may name any offer that has reached a scheduler, however stale.

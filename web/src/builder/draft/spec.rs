@@ -183,6 +183,7 @@ impl DraftOperation {
                 resources: part.selection()?,
                 agent: None,
                 executor: executor.clone(),
+                defect: None,
             })
         };
         self.parts.iter().filter(|part| !part.is_executor).map(task).collect()

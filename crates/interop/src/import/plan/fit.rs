@@ -1,7 +1,6 @@
 //! A cluster for a plan: as the paste describes it, and invented where it does not.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use offerlab_explain::amount;
 use offerlab_model::{
@@ -213,14 +212,8 @@ impl Setting {
         if !guesses.is_empty() {
             self.assumptions.push(format!("Framework {name} is given {}.", guesses.join(" and ")));
         }
-        let (offline, suppressed) = (!self.converted.is_empty(), BTreeSet::new());
-        self.cluster.frameworks.push(FrameworkConfig {
-            info: Arc::new(info),
-            offline,
-            suppressed,
-            idle: None,
-            rules: None,
-        });
+        let offline = !self.converted.is_empty();
+        self.cluster.frameworks.push(FrameworkConfig { offline, ..FrameworkConfig::new(info) });
     }
 }
 

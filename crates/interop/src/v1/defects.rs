@@ -1,0 +1,225 @@
+//! What `validation.cpp` asks of the fields that the model does not keep.
+//!
+//! A task or a resource that Mesos would refuse gets a field [`MARK`], which [`super::read`] turns
+//! into a defect for the model's master to refuse.
+
+use offerlab_model::Defect;
+use offerlab_resources::Flaw;
+use serde_json::Value as Json;
+
+use super::old_reservation;
+
+/// No message of Mesos has a field of this name.
+pub(super) const MARK: &str = "offerlab_invalid";
+
+/// What the call alone does not say.
+pub trait Context {
+    /// The id of the framework that makes the call.
+    fn framework_id(&self) -> &str;
+    /// Whether the master has an executor with this id that was described otherwise.
+    fn executor_differs(&mut self, executor: &Json) -> bool;
+}
+
+fn has(json: &Json) -> bool {
+    !json.is_null()
+}
+
+fn list(json: &Json) -> impl Iterator<Item = &Json> + Clone {
+    json.as_array().into_iter().flatten()
+}
+
+fn list_at<'a>(json: &'a mut Json, pointer: &str) -> impl Iterator<Item = &'a mut Json> + use<'a> {
+    json.pointer_mut(pointer).and_then(Json::as_array_mut).into_iter().flatten()
+}
+
+fn first(checks: impl IntoIterator<Item = (bool, Defect)>) -> Option<Defect> {
+    checks.into_iter().find_map(|(is_broken, defect)| is_broken.then_some(defect))
+}
+
+/// Marks all that is wrong in one `Offer.Operation`, and gives each resource a stack.
+pub fn mark(operation: &mut Json, context: &mut impl Context) {
+    for task in list_at(operation, "/launch/task_infos") {
+        let defect = of_task(task).or_else(|| of_single(task, context));
+        task[MARK] = defect.map(Defect::as_str).into();
+    }
+    let of_group =
+        has(&operation["launch_group"]).then(|| of_group(&operation["launch_group"], context));
+    for task in list_at(operation, "/launch_group/task_group/tasks") {
+        task[MARK] = of_group.flatten().map(Defect::as_str).into();
+    }
+    mark_resources(operation);
+    if list(&operation["reserve"]["source"]).next().is_some() {
+        list_at(operation, "/reserve/resources")
+            .for_each(|it| it[MARK] = Flaw::Source.as_str().into());
+    }
+}
+
+fn mark_resources(json: &mut Json) {
+    let is_resource = json["name"].is_string()
+        && matches!(json["type"].as_str(), Some("SCALAR" | "RANGES" | "SET" | "TEXT"));
+    match json {
+        _ if is_resource => {
+            old_reservation::upgrade(json);
+            json[MARK] = of_resource(json).map(Flaw::as_str).into();
+        }
+        Json::Array(items) => items.iter_mut().for_each(mark_resources),
+        Json::Object(fields) => fields.values_mut().for_each(mark_resources),
+        _ => {}
+    }
+}
+
+/// `Resources::validate` and `resource::validateDiskInfo`.
+fn of_resource(resource: &Json) -> Option<Flaw> {
+    let kind = resource["type"].as_str().unwrap_or_default().to_ascii_lowercase();
+    let amounts = ["scalar", "ranges", "set"].into_iter().filter(|field| has(&resource[field]));
+    let disk = &resource["disk"];
+    let has_bad_disk = match has(&disk["persistence"]) {
+        true => has(&disk["volume"]["host_path"]),
+        false => {
+            has(&disk["volume"]) || has(disk) && !has(&disk["source"]) || has(&resource["shared"])
+        }
+    };
+    let is_whole = |reservation: &Json| has(&reservation["role"]) && has(&reservation["type"]);
+    if !amounts.eq([&*kind]) {
+        Some(if kind == "ranges" { Flaw::Ranges } else { Flaw::Scalar })
+    } else if has_bad_disk {
+        Some(Flaw::Disk)
+    } else {
+        (has(&resource["revocable"]) || !list(&resource["reservations"]).all(is_whole))
+            .then_some(Flaw::Foreign)
+    }
+}
+
+/// `task::internal::validateTask`.
+fn of_task(task: &Json) -> Option<Defect> {
+    let (check, health) = (&task["check"], &task["health_check"]);
+    first([
+        (is_negative(&task["kill_policy"]["grace_period"]), Defect::KillPolicy),
+        (is_negative(&task["max_completion_time"]), Defect::CompletionTime),
+        (has(check) && !is_sound_check(check, &check["command"]["command"]), Defect::Check),
+        (has(health) && !is_sound_check(health, &health["command"]), Defect::HealthCheck),
+        (!has_sound_environment(&task["command"]), Defect::Environment),
+        (!is_sound_container(&task["container"]), Defect::Container),
+        (!has_sound_limits(task), Defect::Limits),
+    ])
+}
+
+/// `task::internal::validateExecutor`. The master fills in a missing `framework_id` here.
+fn of_single(task: &Json, context: &mut impl Context) -> Option<Defect> {
+    let executor = &task["executor"];
+    first([
+        (shares_cgroups(task) == Some(false), Defect::ShareCgroups),
+        (has(executor) == has(&task["command"]), Defect::CommandOrExecutor),
+        (has(&executor["type"]) && executor["type"] != "CUSTOM", Defect::ExecutorType),
+        (has(executor) && !has(&executor["command"]), Defect::ExecutorCommand),
+    ])
+    .or_else(|| has(executor).then(|| of_executor(executor, context))?)
+}
+
+/// `task::group::validate`. One defect refuses the whole group.
+fn of_group(launch: &Json, context: &mut impl Context) -> Option<Defect> {
+    let (executor, tasks) = (&launch["executor"], list(&launch["task_group"]["tasks"]));
+    let shares = |task| shares_cgroups(task).unwrap_or(true);
+    let of_member = |task: &Json| {
+        let has_network = list(&task["container"]["network_infos"]).next().is_some();
+        let probes = matches!(task["health_check"]["type"].as_str(), Some("HTTP" | "TCP"));
+        of_task(task).or(first([
+            (
+                task["container"]["type"] == "DOCKER" || has_network && probes,
+                Defect::GroupContainer,
+            ),
+            (has(&task["limits"]) && shares_cgroups(task) != Some(false), Defect::Limits),
+        ]))
+    };
+    let of_whole = first([
+        (!has(&executor["framework_id"]), Defect::ExecutorFramework),
+        (!matches!(executor["type"].as_str(), Some("DEFAULT" | "CUSTOM")), Defect::ExecutorType),
+        (executor["container"]["type"] == "DOCKER", Defect::GroupContainer),
+        (tasks.clone().any(shares) && !tasks.clone().all(shares), Defect::ShareCgroups),
+    ]);
+    tasks.clone().find_map(of_member).or(of_whole).or_else(|| of_executor(executor, context))
+}
+
+/// `executor::internal::validate`.
+fn of_executor(executor: &Json, context: &mut impl Context) -> Option<Defect> {
+    let (container, owner) = (&executor["container"], &executor["framework_id"]["value"]);
+    let has_wrong_parts = match executor["type"].as_str() {
+        Some("DEFAULT") => has(&executor["command"]) || has(&container["mesos"]["image"]),
+        Some("CUSTOM") => !has(&executor["command"]),
+        _ => false,
+    };
+    first([
+        (has_wrong_parts, Defect::ExecutorCommand),
+        (has(owner) && owner != context.framework_id(), Defect::ExecutorFramework),
+        (is_negative(&executor["shutdown_grace_period"]), Defect::ExecutorGracePeriod),
+        (!has_sound_environment(&executor["command"]), Defect::Environment),
+        (!is_sound_container(container), Defect::Container),
+        (shares_cgroups(executor) == Some(true), Defect::ShareCgroups),
+    ])
+    .or_else(|| context.executor_differs(executor).then_some(Defect::ExecutorChanged))
+}
+
+fn is_negative(duration: &Json) -> bool {
+    duration["nanoseconds"].as_f64().is_some_and(|time| time < 0.0)
+}
+
+fn shares_cgroups(holder: &Json) -> Option<bool> {
+    holder["container"]["linux_info"]["share_cgroups"].as_bool()
+}
+
+/// `validateHealthCheck` and `validateCheckInfo`.
+fn is_sound_check(check: &Json, command: &Json) -> bool {
+    let http = &check["http"];
+    let has_its_part = match check["type"].as_str() {
+        Some("COMMAND") => has(&command["value"]) && has_sound_environment(command),
+        Some("HTTP") => {
+            has(http)
+                && http["scheme"].as_str().is_none_or(|scheme| matches!(scheme, "http" | "https"))
+                && http["path"].as_str().is_none_or(|path| path.starts_with('/'))
+        }
+        Some("TCP") => has(&check["tcp"]),
+        _ => false,
+    };
+    let times = ["delay_seconds", "grace_period_seconds", "interval_seconds", "timeout_seconds"];
+    has_its_part && times.iter().all(|time| check[time].as_f64().is_none_or(|time| time >= 0.0))
+}
+
+/// `validateEnvironment`.
+fn has_sound_environment(command: &Json) -> bool {
+    list(&command["environment"]["variables"]).all(|variable| {
+        let (secret, has_value) = (&variable["secret"], has(&variable["value"]));
+        let parts = (has(&secret["reference"]), has(&secret["value"]));
+        match (variable["type"].as_str().unwrap_or("VALUE"), secret["type"].as_str()) {
+            ("VALUE", _) => has_value && !has(secret),
+            ("SECRET", Some("REFERENCE")) => !has_value && parts == (true, false),
+            ("SECRET", Some("VALUE")) => !has_value && parts == (false, true),
+            ("SECRET", _) => !has_value && has(secret),
+            _ => false,
+        }
+    })
+}
+
+/// `validateContainerInfo`.
+fn is_sound_container(container: &Json) -> bool {
+    let is_sound_volume = |volume: &Json| {
+        let origins = ["host_path", "image", "source"].into_iter().filter(|it| has(&volume[it]));
+        let source = &volume["source"];
+        let part = source["type"].as_str().unwrap_or_default().to_ascii_lowercase();
+        origins.count() == 1 && (!has(source) || has(&source[part]))
+    };
+    let docker = &container["docker"];
+    list(&container["volumes"]).all(is_sound_volume)
+        && (container["type"] != "DOCKER"
+            || has(docker) && list(&docker["parameters"]).all(|it| it["key"] != "name"))
+}
+
+/// `validateResourceLimits`.
+fn has_sound_limits(task: &Json) -> bool {
+    task["limits"].as_object().into_iter().flatten().all(|(name, limit)| {
+        let named = list(&task["resources"]).filter(|resource| resource["name"] == **name);
+        let asked: f64 = named.filter_map(|resource| resource["scalar"]["value"].as_f64()).sum();
+        matches!(name.as_str(), "cpus" | "mem")
+            && asked > 0.0
+            && limit["value"].as_f64().is_some_and(|limit| limit >= asked)
+    })
+}
