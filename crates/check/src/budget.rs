@@ -21,6 +21,11 @@ impl Budget {
         budget
     }
 
+    /// The order in which [`Budget::spend`] needs the allowances.
+    pub(crate) fn breadth(allowance: &Allowance) -> usize {
+        if allowance.kinds.is_empty() { usize::MAX } else { allowance.kinds.len() }
+    }
+
     /// Nothing more can go wrong, not even as the result of an earlier fault.
     pub(crate) fn is_spent(self) -> bool {
         self.left == [0; CHECK_LINES] && self.debts == Debts::default()

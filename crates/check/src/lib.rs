@@ -3,7 +3,7 @@
 //! [`Node`] says what a state and a step are, in terms of `World::apply`. `space` gives the same
 //! graph many times faster, by storing each actor's state once and remembering each step. `search`
 //! walks it, and [`Checker`] turns what it finds into verdicts and runs. `docs/checking.md` is the
-//! manual.
+//! manual. [`watch`] judges the runs of a real program by the same properties.
 //!
 //! This crate is internal to Offerlab. Its API may change in any release.
 
@@ -20,6 +20,7 @@ mod node;
 mod problem;
 mod search;
 mod space;
+pub mod watch;
 mod witness;
 mod words;
 

@@ -4,15 +4,15 @@ pub(crate) mod endings;
 pub(crate) mod holdings;
 mod launches;
 mod operations;
-mod owners;
+pub(crate) mod owners;
 pub(crate) mod rest;
 mod scheduler;
-mod tasks;
+pub(crate) mod tasks;
 mod tests;
 
 use offerlab_model::{Event, World};
 use offerlab_scenario::plan::{Mode, Property};
-use offerlab_scenario::{Observer, Run};
+use offerlab_scenario::{History, Observer, Run};
 
 use crate::{Problem, Question};
 
@@ -115,11 +115,16 @@ fn bit_if(problem: &Problem, property: Property, is_so: impl FnOnce() -> bool) -
 }
 
 impl Monitor {
+    /// With only the conditions aware of what has happened so far.
+    pub(crate) fn observing(start: &History, problem: &Problem) -> Self {
+        let observers = problem.asked_claims().map(|(_, claim)| claim.condition.observer(start));
+        Self { observers: observers.collect(), ..Self::default() }
+    }
+
     /// With all that happened before the cursor taken in.
     pub(crate) fn after(run: &Run, problem: &Problem) -> Self {
         let history = run.history();
-        let observers = problem.asked_claims().map(|(_, claim)| claim.condition.observer(history));
-        let mut monitor = Self { observers: observers.collect(), ..Self::default() };
+        let mut monitor = Self::observing(history, problem);
         monitor.scheduler.start(run.cluster(), problem);
         for (earlier, moment) in history.iter().zip(&history[1..]) {
             let mut world = earlier.world.clone();

@@ -9,6 +9,8 @@ use offerlab_resources::{Name, Resources};
 use offerlab_scenario::plan::{Allowance, Claim, Mode, Property};
 use offerlab_scenario::{Diagnostic, History, Run};
 
+use crate::budget::Budget;
+
 /// Each has a bit in a `u32`.
 const MOST_ACTORS: usize = 32;
 
@@ -124,8 +126,7 @@ impl Problem {
             return Err(Unsearchable::TooLarge);
         }
         let mut allowances = plan.allowances();
-        allowances
-            .sort_by_key(|one| if one.kinds.is_empty() { usize::MAX } else { one.kinds.len() });
+        allowances.sort_by_key(Budget::breadth);
         let frameworks = run.cluster().frameworks.iter();
         let programs: Vec<_> =
             frameworks.filter_map(|f| Some((f.info.clone(), f.rules.clone()?))).collect();
@@ -201,7 +202,7 @@ pub(crate) fn most_retries(world: &World) -> usize {
     memories.map(|memory| memory.retries()).max().unwrap_or(0)
 }
 
-fn reserved_by_others(
+pub(crate) fn reserved_by_others(
     history: &History,
     programs: &[(std::sync::Arc<FrameworkInfo>, Rules)],
 ) -> BTreeMap<Name, Resources> {

@@ -103,9 +103,9 @@ pub(crate) fn heading(problem: &Problem, question: Question) -> (String, String)
     }
 }
 
-/// `end` is the world at the end of the run, and `step` the one at which it first is so.
-pub(crate) fn why(problem: &Problem, question: Question, end: &World, step: usize) -> String {
-    let what = match question {
+/// What is so once the question is answered, as a clause.
+pub(crate) fn what(problem: &Problem, question: Question) -> String {
+    match question {
         Question::Endings => "nothing more will change what the scheduler has seen".to_owned(),
         Question::Property(one) => violation(one).to_owned(),
         Question::Claim(index) => match &problem.claims[index] {
@@ -115,7 +115,12 @@ pub(crate) fn why(problem: &Problem, question: Question, end: &World, step: usiz
             }
             Claim { text, .. } => format!("the condition `{text}` is true"),
         },
-    };
+    }
+}
+
+/// `end` is the world at the end of the run, and `step` the one at which it first is so.
+pub(crate) fn why(problem: &Problem, question: Question, end: &World, step: usize) -> String {
+    let what = what(problem, question);
     let when = if step == 0 { "From the start".to_owned() } else { format!("With step {step}") };
     let mut why = format!("{when}, {what}.");
     if question == Question::Property(Property::NotStuck) {

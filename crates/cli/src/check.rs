@@ -17,13 +17,13 @@ const VIOLATED: u8 = 1;
 const NOT_FINISHED: u8 = 3;
 const NOT_CHECKED: u8 = 4;
 const STATES_BETWEEN_UPDATES: usize = 20_000;
-const INDENT: &str = "      ";
+pub(crate) const INDENT: &str = "      ";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
     /// Check on this release, whatever the `mesos` line says. `all` gives a table of verdicts
     #[arg(long, value_name = "VERSION|all", value_parser = Releases::parse)]
-    mesos: Option<Releases>,
+    pub(crate) mesos: Option<Releases>,
     /// Give up at about this much memory
     #[arg(long, value_name = "MB", default_value_t = 2000)]
     max_memory: usize,
@@ -34,14 +34,14 @@ pub(crate) struct Flags {
     #[arg(long)]
     no_reductions: bool,
     /// Make this many random runs in place of the search. They never show that a property holds
-    #[arg(long, value_name = "RUNS")]
+    #[arg(long, value_name = "RUNS", group = "seeded")]
     random: Option<u64>,
-    /// The seed of the first random run
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "random")]
-    seed: u64,
+    /// The seed of the first random run, or of the order in which a program gets several faults
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "seeded")]
+    pub(crate) seed: u64,
     /// The page's address, for the links. Without it, only their `#v1=` part is printed
     #[arg(long, value_name = "URL")]
-    base: Option<String>,
+    pub(crate) base: Option<String>,
 }
 
 impl Flags {

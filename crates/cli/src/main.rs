@@ -5,8 +5,11 @@ mod comparison;
 mod export;
 mod import;
 mod input;
+#[cfg(unix)]
+mod program;
 mod releases;
 mod report;
+mod serve;
 mod terminal;
 
 use std::ffi::OsString;
@@ -51,7 +54,8 @@ enum Command {
         #[arg(long, conflicts_with = "design")]
         unfold: bool,
     },
-    /// Try every ordering from a scenario's cursor, as its `check` lines say
+    /// Try every ordering of a scenario, as its `check` lines say. With a command after `--`, try
+    /// faults on that program
     #[command(after_help = EXIT_STATUS)]
     Check {
         /// A scenario file, a link, or `-` for stdin
@@ -59,7 +63,12 @@ enum Command {
         scenario: OsString,
         #[command(flatten)]
         flags: check::Flags,
+        #[cfg(unix)]
+        #[command(flatten)]
+        program: Box<program::Flags>,
     },
+    /// Be a Mesos master for real schedulers, and show their run in the page
+    Serve(serve::Arguments),
     /// Print a link that opens a scenario in the page
     Link {
         /// A scenario file, a link, or `-` for stdin
@@ -91,12 +100,18 @@ fn main() -> ExitCode {
                 }
             })
         }
-        Command::Check { scenario, flags } => {
+        #[cfg(unix)]
+        Command::Check { scenario, flags, program } if program.has_command() => {
+            input::read(&scenario)
+                .and_then(|input| program::check(&scenario, &input, &flags, &program))
+        }
+        Command::Check { scenario, flags, .. } => {
             input::read(&scenario).and_then(|input| check::check(&input, &flags))
         }
         Command::Link { scenario, base } => {
             input::read(&scenario).and_then(|input| print_link(&input, page(base.as_deref())))
         }
+        Command::Serve(arguments) => serve::serve(arguments),
         Command::Import(arguments) => import::import(arguments),
         Command::Export(arguments) => export::export(arguments),
     };
@@ -113,6 +128,13 @@ fn open(input: &Input) -> Result<Run, String> {
 fn open_on(input: &Input, release: Option<Release>) -> Result<Run, String> {
     Run::open_on(&input.text, release)
         .map_err(|problems| terminal::diagnostics(input, problems.iter()))
+}
+
+/// For a cluster that real schedulers are to join.
+fn open_for_programs(input: &Input, release: Option<Release>) -> Result<Run, String> {
+    let run = Run::open_for_programs(&input.text, release)
+        .map_err(|problems| terminal::diagnostics(input, problems.iter()))?;
+    check_complete(input, &run).map(|()| run)
 }
 
 /// A step that is not possible is bad input, although the run opens up to it.

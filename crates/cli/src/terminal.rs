@@ -14,19 +14,21 @@ const MOST_DIAGNOSTICS: usize = 20;
 pub(crate) fn printable(text: &str) -> String {
     let safe = |c: char| match c {
         '\t' => ' ',
-        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
+            char::REPLACEMENT_CHARACTER
+        }
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
     };
     text.chars().map(safe).collect()
 }
 
-pub(crate) struct Out {
-    writer: BufWriter<Box<dyn Write>>,
+pub(crate) struct Out<'a> {
+    writer: BufWriter<Box<dyn Write + 'a>>,
     is_terminal: bool,
 }
 
-impl Out {
+impl Out<'_> {
     pub(crate) fn line(&mut self, text: &str) -> io::Result<()> {
         writeln!(self.writer, "{}", printable(text).trim_end())
     }
@@ -60,6 +62,14 @@ pub(crate) fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<()
 /// To standard error, for what must not end up in a file of the output.
 pub(crate) fn print_aside(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<(), String> {
     print_to(io::stderr(), write)
+}
+
+/// What would be printed.
+pub(crate) fn render(write: impl FnOnce(&mut Out) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    // Writing to memory does not fail.
+    let _ = write(&mut Out { writer: BufWriter::new(Box::new(&mut bytes)), is_terminal: false });
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// A reader that stops early, as `head` does, is no error and changes no exit status.

@@ -29,6 +29,7 @@
 
 mod export;
 mod import;
+pub mod live;
 mod message;
 mod search;
 

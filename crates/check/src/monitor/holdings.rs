@@ -103,6 +103,10 @@ impl Scene<'_> {
         let (OperationKind::Reserve(_), Some(rules)) = (&submission.operation.kind, rules) else {
             return false;
         };
+        // A program does not say which of its reservations are meant to be alike.
+        if rules.rules.is_empty() {
+            return false;
+        }
         let total = match owner {
             Actor::Provider(name) => self.after.provider(name).map(|p| p.stored.total.clone()),
             _ => self.after.agent(submission.agent.name).map(owners::own_total),

@@ -24,7 +24,7 @@ pub(super) fn total(world: &World, agent: Name) -> Resources {
     total
 }
 
-pub(super) fn running(agent: &Agent) -> impl Iterator<Item = &Task> {
+pub(crate) fn running(agent: &Agent) -> impl Iterator<Item = &Task> {
     let tasks = agent.memory.iter().flat_map(|memory| memory.workload.tasks());
     tasks.filter(|task| task.state == TaskState::Running).map(|task| &*task.task)
 }

@@ -183,7 +183,7 @@ fn shares_a_volume(problem: &Problem, agent: &Agent) -> bool {
 }
 
 /// A task group counts as one.
-fn running_launches(world: &World, framework: Name) -> usize {
+pub(crate) fn running_launches(world: &World, framework: Name) -> usize {
     let own = world.agents().flat_map(containers).filter(|(key, _)| key.framework == framework);
     let count = |(_, container): (_, &Container)| {
         let running = container.tasks.iter().filter(|one| one.state == TaskState::Running);
