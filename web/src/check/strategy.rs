@@ -134,9 +134,21 @@ fn with_strategy(
     };
     match (on(old, framework), choice) {
         (here, Choice::Shipped(entry)) if !here.as_ref().is_some_and(runs_a_task) => {
-            let home = Run::open(&entry.text).ok()?;
-            let run = on(&home, home.cluster().frameworks.first()?.info.name)?;
-            Some((run, Some("This strategy runs no task on your cluster, so it is on its own.")))
+            let at_home = |release| {
+                let home = Run::open_on(&entry.text, release).ok()?;
+                on(&home, home.cluster().frameworks.first()?.info.name)
+            };
+            Some(match at_home(Some(old.cluster().design.release)).filter(runs_a_task) {
+                Some(run) => {
+                    (run, Some("This strategy runs no task on your cluster, so it is on its own."))
+                }
+                None => (
+                    at_home(None)?,
+                    Some(
+                        "This strategy runs no task on your release of Mesos, so it is on its own cluster and release.",
+                    ),
+                ),
+            })
         }
         (here, _) => here.map(|run| {
             let loss = (run.plan() != old.plan())
