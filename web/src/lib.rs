@@ -13,6 +13,7 @@ mod designs;
 mod export;
 mod import;
 mod learn;
+mod live;
 mod run;
 mod shell;
 mod stage;

@@ -39,6 +39,12 @@ pub(crate) enum Action {
     /// The run that was found becomes the user's own.
     AdoptFound,
     Enter(Mode),
+    /// The live run, as far as the server has got.
+    Catch(Shared<Run>),
+    /// A line for the server of a live run.
+    Command(String),
+    /// So many commands are on their way.
+    Commanded(usize),
 
     /// Sets or removes a draft.
     Keep(String, Option<Rc<str>>),
@@ -72,6 +78,7 @@ impl Action {
 
 impl Desk {
     pub(crate) fn apply(&mut self, action: Action) {
+        let Some(action) = self.steer(action) else { return };
         match action {
             Action::Act(step) => self.move_cursor(|run| run.act(&step)),
             Action::Tick(step, play) => {
@@ -112,6 +119,9 @@ impl Desk {
             }
             Action::AdoptFound => (self.found, self.origin) = (None, None),
             Action::Enter(mode) => self.enter(mode),
+            Action::Catch(run) => self.catch(run),
+            Action::Command(line) => self.commands.push(line),
+            Action::Commanded(count) => drop(self.commands.drain(..count.min(self.commands.len()))),
 
             Action::Keep(key, json) => self.drafts.set(key, json),
             Action::Show(actor) => self.spotlight.turn_to(actor, self.run.now()),
@@ -122,6 +132,44 @@ impl Desk {
             Action::Notify(notice) => self.notice = notice,
             Action::ShowDescription(shows) => self.shows_description = shows,
         }
+    }
+
+    /// In a live run, a new step is the server's to take, and any other change makes a copy.
+    fn steer(&mut self, action: Action) -> Option<Action> {
+        if self.mode != Mode::Live {
+            return Some(action);
+        }
+        let is_latest = self.run.position() == self.run.branch().len();
+        match action {
+            Action::Act(step) | Action::Tick(step, _) | Action::RunToEndBy(step) if is_latest => {
+                self.notice.take_if(|notice| notice.is_error);
+                Some(Action::Command(step.to_string()))
+            }
+            Action::RunToEnd if is_latest => Some(Action::Command("settle".to_owned())),
+            Action::RunToEnd => Some(Action::GoTo(usize::MAX)),
+            Action::Act(step) | Action::RunToEndBy(step)
+                if self.run.next_step().as_ref() != Some(&step) =>
+            {
+                let words = "A live run cannot branch. Go to its latest step, or choose Playground to work on a copy.";
+                self.notice = Some(Notice::error(words));
+                None
+            }
+            Action::Revise(_) | Action::StartSearchAt(_) => {
+                self.enter(Mode::Playground);
+                Some(action)
+            }
+            _ => Some(action),
+        }
+    }
+
+    /// The cursor follows the run, unless the user is looking back.
+    fn catch(&mut self, mut run: Shared<Run>) {
+        if self.run.position() < self.run.branch().len() {
+            run.edit().go_to(0, self.run.position());
+        } else if self.spotlight.follows_action {
+            self.spotlight.turn_to_step(run.now());
+        }
+        self.run = run;
     }
 
     fn go_to(&mut self, branch: usize, step: usize) {

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::{Drafts, Found, Lead, Spotlight, UNTITLED, comparing, lesson_address};
 use crate::ui::Shared;
 
+pub(crate) const LIVE_ADDRESS: &str = "#live";
+
 #[derive(Clone)]
 pub(crate) struct Desk {
     pub(crate) run: Shared<Run>,
@@ -27,6 +29,8 @@ pub(crate) struct Desk {
     pub(crate) playing: Option<Play>,
     pub(crate) notice: Option<Notice>,
     pub(crate) shows_description: bool,
+    /// Lines for the server of a live run, which have yet to be sent.
+    pub(crate) commands: Vec<String>,
     /// The fragment that opened this run, until the run changes. It may be far shorter than a link.
     pub(super) origin: Option<String>,
 }
@@ -36,12 +40,15 @@ pub(crate) enum Mode {
     Playground,
     Check,
     Learn(&'static Lesson),
+    /// The run is that of `offerlab serve`, which alone can add a step to it.
+    Live,
 }
 
 /// What the panel beside the run holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Tab {
     Lesson,
+    Live,
     Search,
     Rules,
     Builder,
@@ -111,6 +118,7 @@ impl Mode {
         match self {
             Self::Playground => &[Tab::Builder, Tab::Calls, Tab::Cluster, Tab::Text],
             Self::Check => &[Tab::Search, Tab::Rules, Tab::Cluster, Tab::Text],
+            Self::Live => &[Tab::Live],
             // A challenge's scheduler makes its own calls, and every lesson has its own cluster.
             Self::Learn(lesson) if lesson.repair.is_some() => &[Tab::Lesson, Tab::Rules],
             Self::Learn(_) => &[Tab::Lesson, Tab::Builder, Tab::Calls, Tab::Text],
@@ -127,6 +135,7 @@ impl Tab {
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Lesson => "Lesson",
+            Self::Live => "Live run",
             Self::Search => "Search",
             Self::Rules => "Rules",
             Self::Builder => "Build an ACCEPT",
@@ -164,6 +173,7 @@ impl Desk {
             playing: None,
             notice: None,
             shows_description: false,
+            commands: Vec::new(),
             origin: None,
         }
     }
@@ -201,6 +211,7 @@ impl Desk {
     /// The same without the guide: this run, in this mode.
     pub(super) fn address(&self) -> String {
         let own = match (&self.origin, self.mode) {
+            (_, Mode::Live) => LIVE_ADDRESS.to_owned(),
             (Some(origin), _) => origin.clone(),
             (_, Mode::Learn(lesson)) => self.link_under(&lesson_address(lesson)),
             _ => self.address_to_share(),

@@ -37,6 +37,11 @@ impl Shelf {
     }
 }
 
+/// Whether the page comes from `offerlab serve`.
+pub(crate) fn is_served_live() -> bool {
+    browser::element(&format!("meta[name={}]", offerlab_wire::live::META_NAME)).is_some()
+}
+
 /// What stands in for the library's content while that is missing.
 pub(crate) fn shelf_notice(shelf: Shelf, dispatch: &Dispatch) -> Html {
     let retry = dispatch.calling(|dispatch, _| dispatch.fetch_library());

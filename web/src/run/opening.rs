@@ -97,6 +97,7 @@ impl Desk {
                     self.run = Shared::new(read(link)?);
                 }
             }
+            Route::Live => self.open_in(Mode::Live, read(Ok(WELCOME.to_owned()))?),
             Route::Check(None, _) => self.enter(Mode::Check),
             Route::Check(Some(link), from) => self.open_in_check(read(link)?, from),
             // The store has chosen a lesson for the first, and `follow` has dealt with the others.

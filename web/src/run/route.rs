@@ -14,6 +14,8 @@ pub(crate) enum Route {
     Scenario(String),
     /// `#learn`.
     Tutorial,
+    /// The run of the server that the page comes from.
+    Live,
     /// `#learn/NAME`, perhaps followed by `/v1=` and the reader's run so far.
     Lesson(String, Option<Result<String, LinkError>>),
     /// `#check`, perhaps followed by `/v1=`. A run that a search has found has `/BRANCH.STEP`
@@ -45,7 +47,7 @@ impl Route {
     pub(super) fn needs_library(&self) -> bool {
         match self {
             Self::Compare(_, rest) => Self::parse(rest).needs_library(),
-            _ => !matches!(self, Self::Welcome | Self::Link(_)),
+            _ => !matches!(self, Self::Welcome | Self::Live | Self::Link(_)),
         }
     }
 
@@ -54,6 +56,7 @@ impl Route {
         match path.split_once('/').unwrap_or((path, "")) {
             ("", "") => Self::Welcome,
             ("scenario", name) => Self::Scenario(name.to_owned()),
+            ("live", "") => Self::Live,
             ("learn", "") => Self::Tutorial,
             ("learn", rest) => match rest.split_once('/').filter(|(_, run)| !run.is_empty()) {
                 Some((name, run)) => Self::Lesson(name.to_owned(), Some(link::decode(run))),

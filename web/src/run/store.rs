@@ -13,7 +13,10 @@ use super::desk::Undo;
 use super::journal::{Bookmark, Journal, fragment, recall};
 use super::route::Route;
 use super::saved::Saved;
-use super::{Action, Desk, GuidePlace, Mode, Notice, Shelf, lesson_address, rescue};
+use super::{
+    Action, Desk, GuidePlace, LIVE_ADDRESS, Mode, Notice, Shelf, is_served_live, lesson_address,
+    rescue,
+};
 use crate::ui::{PHONE_WIDTH, Shared, browser, draw_promptly, use_event};
 
 /// Saving waits for a pause, so that it holds up no step. Safari also limits how often the address
@@ -186,7 +189,8 @@ impl Store {
             Some(saved) => Destination::Entry(Box::new(saved)),
             None => {
                 self.desk.edit().notice.take_if(|notice| notice.undo.is_some());
-                Destination::Address(fragment())
+                let is_bare = !self.has_opened && fragment().len() <= 1 && is_served_live();
+                Destination::Address(if is_bare { LIVE_ADDRESS.to_owned() } else { fragment() })
             }
         };
         self.go(destination);

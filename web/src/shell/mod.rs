@@ -16,6 +16,7 @@ use crate::builder::use_sheet;
 use crate::check::{Callout, list_endings, use_search};
 use crate::designs::{Departure, opening_pair};
 use crate::learn::{use_attempt, use_study};
+use crate::live::use_live;
 use crate::run::{Action, Desk, Mode, Overlay, Shelf, Suggestion, Tab, use_dispatch};
 use crate::stage::{Player, Situation, Stage};
 use crate::ui::{Button, PHONE_WIDTH, Shared, use_keys, use_window_width};
@@ -46,6 +47,7 @@ pub(crate) fn Workbench(ScreenProps { desk, shelf }: &ScreenProps) -> Html {
     });
     let open = Callback::clone(&use_memo((), |()| set_overlay.reform(Some)));
 
+    let contact = use_live(desk);
     let study = use_study(desk.mode);
     let target = Callback::from({
         let study = study.clone();
@@ -120,7 +122,7 @@ pub(crate) fn Workbench(ScreenProps { desk, shelf }: &ScreenProps) -> Html {
         <div class={classes!("app", is_panel_open.then_some("with-panel"))} style={format!("--panel:{panel_width}px")}>
             <TopBar title={desk.title().to_owned()} mode={desk.mode} release={run.cluster().design.release} is_searching={search.is_running()} theme={theme.clone()} open={&open} />
             if is_panel_open {
-                <Panel {desk} shelf={*shelf} {is_phone} banners={above_panel} {sheet} attempt={attempt.clone()} {search}
+                <Panel {desk} shelf={*shelf} {is_phone} banners={above_panel} {sheet} attempt={attempt.clone()} {search} {contact}
                     suggestion={situation.without_stall_buttons(&suggestion)} open={&open} />
             }
             <Stage {desk} {situation} {suggestion} {next_step} room={width - panel_width} {is_phone}

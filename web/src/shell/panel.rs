@@ -6,6 +6,7 @@ use crate::builder::{Builder, CallsPanel, Sheet};
 use crate::check::{Results, RulesPanel, Search, SearchButtons, SearchPanel};
 use crate::cluster::ClusterPanel;
 use crate::learn::{Attempt, LessonPanel, Reminder};
+use crate::live::{Contact, LivePanel};
 use crate::run::{Action, Desk, Mode, Overlay, Shelf, Suggestion, Tab, use_dispatch};
 use crate::text::TextPanel;
 use crate::ui::{Button, Icon, IconButton, Shared, Toggle};
@@ -28,6 +29,7 @@ pub(super) struct PanelProps {
     pub(super) sheet: Option<Shared<Sheet>>,
     pub(super) attempt: Option<Shared<Attempt>>,
     pub(super) search: Search,
+    pub(super) contact: Contact,
     pub(super) suggestion: Suggestion,
     pub(super) open: Callback<Overlay>,
 }
@@ -48,6 +50,7 @@ pub(super) fn Panel(props: &PanelProps) -> Html {
             let key = desk.mode.lesson().map_or(0, |lesson| lesson.index);
             html! { <LessonPanel {key} {attempt} {suggestion} {search_buttons} {search_results} /> }
         }
+        (Tab::Live, _) => html! { <LivePanel {desk} contact={props.contact.clone()} /> },
         (Tab::Lesson, None) => Html::default(),
         (Tab::Search, _) => {
             html! { <SearchPanel {desk} shelf={props.shelf} {search} {suggestion} /> }
@@ -109,6 +112,7 @@ pub(super) fn PanelButton(props: &PanelButtonProps) -> Html {
     let (label, tab) = match props.mode {
         Mode::Playground if props.tab == Tab::Builder => ("Open the builder", Tab::Builder),
         Mode::Playground => ("Open the panel", props.tab),
+        Mode::Live => ("Open the controls", Tab::Live),
         Mode::Check => ("Open the search", Tab::Search),
         Mode::Learn(_) => ("Open the lesson", Tab::Lesson),
     };

@@ -3,7 +3,7 @@
 use crate::builder::{Origin, Sheet};
 use crate::check::{self, Search};
 use crate::learn::Attempt;
-use crate::run::{Desk, Suggestion};
+use crate::run::{Desk, Mode, Suggestion};
 use crate::stage::Situation;
 
 pub(super) fn choose(
@@ -13,6 +13,9 @@ pub(super) fn choose(
     attempt: Option<&Attempt>,
     search: &Search,
 ) -> Suggestion {
+    if desk.mode == Mode::Live {
+        return desk.next_step().map_or(Suggestion::default(), |_| Suggestion::Step);
+    }
     let is_edited = sheet.is_some_and(|sheet| sheet.origin == Origin::Edited);
     let of_lesson = attempt.and_then(|attempt| attempt.suggestion(desk.tab, is_edited));
     let of_search = || check::suggestion(desk, search, attempt.is_some_and(Attempt::is_repairing));

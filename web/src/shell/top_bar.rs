@@ -5,7 +5,7 @@ use offerlab_model::Release;
 use yew::prelude::*;
 
 use super::theme::Theme;
-use crate::run::{Mode, Overlay};
+use crate::run::{LIVE_ADDRESS, Mode, Overlay, is_served_live};
 use crate::ui::{Anchor, Button, Icon};
 
 #[derive(PartialEq, Properties)]
@@ -41,6 +41,9 @@ pub(super) fn TopBar(
             <div class="top-start">
                 <h1 class="brand">{ "Offerlab" }</h1>
                 <nav class="modes" aria-label="Mode">
+                    if is_served_live() {
+                        { link("Live", LIVE_ADDRESS, *mode == Mode::Live) }
+                    }
                     { link("Learn", "#learn", mode.lesson().is_some()) }
                     { link("Playground", "#", *mode == Mode::Playground) }
                     { link("Check", "#check", *mode == Mode::Check) }
