@@ -18,5 +18,6 @@ export default defineConfig([
   { files: [WORKER_LOADER], languageOptions: { sourceType: "script", globals: globals.worker } },
   // These run under Node, and hand functions to the page.
   { files: ["web/tests/site/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
   { ignores: [PAGE, WORKER], languageOptions: { globals: globals.nodeBuiltin } },
 ]);

@@ -80,12 +80,22 @@ class Scheduler:
             "resources": reserved(self.labels(), cpus=0.1, mem=32),
         }
         resources = [*reserved(self.labels(), cpus=1, mem=512), data]
-        task = {"name": "web", "task_id": self.task_id(), "agent_id": self.stored["agent"], "executor": executor, "resources": resources}
+        task = {
+            "name": "web",
+            "task_id": self.task_id(),
+            "agent_id": self.stored["agent"],
+            "executor": executor,
+            "resources": resources,
+        }
         return {"type": "LAUNCH", "launch": {"task_infos": [task]}}
 
     def on_operation(self, status: Json) -> None:
         phase, state = self.stored["phase"], status["state"]
-        if status["operation_id"] != self.operation_id() or state in ("OPERATION_PENDING", "OPERATION_RECOVERING", "OPERATION_UNREACHABLE"):
+        if status["operation_id"] != self.operation_id() or state in (
+            "OPERATION_PENDING",
+            "OPERATION_RECOVERING",
+            "OPERATION_UNREACHABLE",
+        ):
             return
         if state == "OPERATION_FINISHED":
             self.store(phase={"reserving": "reserved", "creating": "created"}[phase])

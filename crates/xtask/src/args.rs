@@ -13,16 +13,17 @@ pub(crate) const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   serve [--port N] [--debug]   Build the site and serve it on 127.0.0.1 (port 8080)
-  dist [--debug]               Write the site to dist/, and its archive and the npm tarball to packages/
-  test [--all]                 Run the checks; --all adds the long random runs, `firefox` and `install`
-  test --only CHECK [-- ARGS]  Run one of lint, native, js, site, firefox, install
-  bench [--json] [--only page|search] [--against COMMIT|FOLDER]
-                               Measure the page and the search, and another build of the page beside it
+  dist [--debug]               Write the site to dist/, and its archive, the npm tarball and the command to packages/
+  test [--all]                 Run the checks; --all adds the long random runs, `clients`, `firefox` and `install`
+  test --only CHECK [-- ARGS]  Run one of lint, native, programs, js, site, clients, firefox, install
+  bench [--json] [--only page|search|program] [--against COMMIT|FOLDER]
+                               Measure the page and the search, and another build of the page beside it.
+                               `program` measures the check of a real program instead
   replay FILE.jsonl            Replay a recording of real Mesos against the model
   hide-paths                   Tell Cargo to keep this machine's paths out of the wasm (Trunk runs this)
 
 --debug uses the dev profile, which builds faster, and packs nothing.
-ARGS go to `cargo test` for `native`, and to `node --test` for `site` and `firefox`.";
+ARGS go to `cargo test` for `native`, to `unittest` for `programs` and `clients`, and to `node --test` for `site` and `firefox`.";
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Task {
@@ -93,7 +94,9 @@ fn bench(mut parser: Parser) -> Result<Task> {
     }
     match options.only.as_deref() {
         None | Some("page") => {}
-        Some("search") => ensure!(options.against.is_none(), "`--against` compares only the page"),
+        Some("search" | "program") => {
+            ensure!(options.against.is_none(), "`--against` compares only the page")
+        }
         Some(other) => bail!("unknown part `{other}`"),
     }
     Ok(Task::Bench(options))
@@ -110,8 +113,10 @@ fn test(mut parser: Parser, test_args: &[OsString]) -> Result<Task> {
     }
     ensure!(
         test_args.is_empty()
-            || matches!(plan.only, Some(Check::Native | Check::Site | Check::Firefox)),
-        "arguments after `--` need `--only` with `native`, `site` or `firefox`"
+            || plan
+                .only
+                .is_some_and(|check| !matches!(check, Check::Lint | Check::Js | Check::Install)),
+        "arguments after `--` need `--only` with `native`, `programs`, `clients`, `site` or `firefox`"
     );
     Ok(Task::Test(plan))
 }
@@ -120,6 +125,8 @@ fn check(name: &str) -> Result<Check> {
     Ok(match name {
         "lint" => Check::Lint,
         "native" => Check::Native,
+        "programs" => Check::Programs,
+        "clients" => Check::Clients,
         "js" => Check::Js,
         "site" => Check::Site,
         "firefox" => Check::Firefox,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::tools::node::Node;
-use crate::{process, site, suites, workspace};
+use crate::{process, real_programs, site, suites, workspace};
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Options {
@@ -17,6 +17,9 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    if options.only.as_deref() == Some("program") {
+        return real_programs::bench(options.json);
+    }
     let mut bench = suites::script(&Node::with_tools()?, "bench.js");
     bench.arg("--site").arg(workspace::dist()).args(options.json.then_some("--json"));
     if let Some(part) = &options.only {

@@ -6,16 +6,18 @@ use std::time::Instant;
 use anyhow::Result;
 
 use crate::tools::rust::{Part, Rust};
-use crate::{install, javascript, paths, process, site, suites, workspace};
+use crate::{install, javascript, paths, process, real_programs, site, suites, workspace};
 
-const USUAL: &[Check] = &[Check::Lint, Check::Native, Check::Js, Check::Site];
-const SLOW: &[Check] = &[Check::Firefox, Check::Install];
+const USUAL: &[Check] = &[Check::Lint, Check::Native, Check::Programs, Check::Js, Check::Site];
+const SLOW: &[Check] = &[Check::Clients, Check::Firefox, Check::Install];
 const THOROUGH_CASES: &str = "10000";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Check {
     Lint,
     Native,
+    Programs,
+    Clients,
     Js,
     Site,
     Firefox,
@@ -40,6 +42,8 @@ pub(crate) fn run(plan: &Plan) -> Result<()> {
         match check {
             Check::Lint => lint()?,
             Check::Native => native(plan)?,
+            Check::Programs => real_programs::test(&plan.test_args)?,
+            Check::Clients => real_programs::test_slowly(&plan.test_args)?,
             Check::Js => javascript::test()?,
             Check::Site => in_browser("chromium", plan.thorough, plan)?,
             Check::Firefox => in_browser("firefox", false, plan)?,
@@ -55,6 +59,7 @@ fn lint() -> Result<()> {
     process::run(rust.cargo()?.args(["fmt", "--all", "--check"]))?;
     let clippy = ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"];
     process::run(rust.cargo()?.args(clippy))?;
+    real_programs::lint()?;
     javascript::lint()
 }
 

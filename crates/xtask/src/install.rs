@@ -20,6 +20,9 @@ pub(crate) fn check() -> Result<()> {
     packages::dist()?;
     let link = in_empty_folder("the site's archive", |folder| site(folder, &node))?;
     in_empty_folder("the npm tarball", |folder| npm(folder, &node, &link))?;
+    let mut live = suites::script(&node, "live.test.js");
+    process::run(live.env("OFFERLAB", packages::command()).env("OFFERLAB_HAS_PAGE", "1"))
+        .context("with the command that has the page")?;
     in_empty_folder("the CLI from git", |folder| cli_from_git(folder, &link))?;
     in_empty_folder("the CLI from its packages", |folder| cli_from_packages(folder, &link))
 }

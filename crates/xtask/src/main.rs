@@ -9,6 +9,7 @@ mod module;
 mod packages;
 mod paths;
 mod process;
+mod real_programs;
 mod site;
 mod suites;
 mod tools;

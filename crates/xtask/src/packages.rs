@@ -1,5 +1,6 @@
-//! What people take away: the site's archive and the npm tarball, both in `packages/`.
+//! What people take away: the site's archive, the npm tarball and the command, all in `packages/`.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -27,12 +28,19 @@ pub(crate) fn npm_tarball() -> PathBuf {
     workspace::packages().join(format!("offerlab-{VERSION}.tgz"))
 }
 
+/// The command, with the page inside.
+pub(crate) fn command() -> PathBuf {
+    workspace::packages().join(format!("offerlab{EXE_SUFFIX}"))
+}
+
 pub(crate) fn dist() -> Result<()> {
     site::build(false)?;
     fs::remove_dir_all(workspace::packages()).ok();
     fs::create_dir_all(workspace::packages())?;
     archive_site()?;
     eprintln!("==> the site's archive is {}", site_archive().display());
+    build_command()?;
+    eprintln!("==> the command is {}", command().display());
     match Node::find() {
         Ok(node) => {
             let mut pack = node.npm(&stage_npm()?);
@@ -42,6 +50,14 @@ pub(crate) fn dist() -> Result<()> {
         // Whoever only hosts the site needs no Node.js.
         Err(error) => eprintln!("==> there is no npm tarball: {error:#}"),
     }
+    Ok(())
+}
+
+fn build_command() -> Result<()> {
+    let mut build = process::command("cargo");
+    build.args(["build", "--release", "-p", "offerlab", "--features", "page"]);
+    process::run_aside(build.env("OFFERLAB_PAGE", workspace::dist()))?;
+    fs::copy(workspace::target().join(format!("release/offerlab{EXE_SUFFIX}")), command())?;
     Ok(())
 }
 

@@ -15,6 +15,11 @@ pub(crate) fn dist() -> PathBuf {
     root().join("dist")
 }
 
+/// The tests that run real programs against the command.
+pub(crate) fn programs() -> PathBuf {
+    root().join("tests/programs")
+}
+
 pub(crate) fn packages() -> PathBuf {
     root().join("packages")
 }

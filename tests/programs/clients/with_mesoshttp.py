@@ -21,8 +21,20 @@ def on_offers(offers):
             continue
         name, agent = str(uuid.uuid4()), offer.get_offer()["agent_id"]
         tasks[name] = agent
-        resources = [{"name": name, "type": "SCALAR", "scalar": {"value": 32 if name == "mem" else 0.1}} for name in ("cpus", "mem")]
-        offer.accept([{"name": "web", "task_id": {"value": name}, "agent_id": agent, "resources": resources, "command": {"value": "sleep 600"}}])
+        resources = [
+            {"name": name, "type": "SCALAR", "scalar": {"value": 32 if name == "mem" else 0.1}} for name in ("cpus", "mem")
+        ]
+        offer.accept(
+            [
+                {
+                    "name": "web",
+                    "task_id": {"value": name},
+                    "agent_id": agent,
+                    "resources": resources,
+                    "command": {"value": "sleep 600"},
+                }
+            ]
+        )
 
 
 def on_update(update):

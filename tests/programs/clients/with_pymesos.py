@@ -24,7 +24,9 @@ class OneTask(Scheduler):
                 driver.declineOffer(offer["id"])
                 continue
             self.task = {"value": str(uuid.uuid4())}
-            resources = [{"name": name, "type": "SCALAR", "scalar": {"value": 32 if name == "mem" else 0.1}} for name in ("cpus", "mem")]
+            resources = [
+                {"name": name, "type": "SCALAR", "scalar": {"value": 32 if name == "mem" else 0.1}} for name in ("cpus", "mem")
+            ]
             task = {"name": "web", "task_id": self.task, "agent_id": offer["agent_id"], "resources": resources}
             driver.launchTasks(offer["id"], [{**task, "command": {"value": "sleep 600"}}])
 

@@ -1,6 +1,7 @@
 // The page checks what the user sees, and says what the command line says.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { COMMAND } from "./host.js";
 import { link } from "./links.js";
 import { reword, search, sees, switchMode } from "./reader.js";
 import { GALLERY, source } from "./sources.js";
@@ -16,8 +17,7 @@ const NOT_FINISHED = 3;
 const oneLine = (text) => text.replace(/\s+/g, " ");
 
 function commandLine(text, flags = []) {
-  const command = ["run", "--quiet", "--package", "offerlab", "--", "check", "-", ...flags];
-  const { status, stdout, stderr } = spawnSync("cargo", command, { input: text, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(COMMAND, ["check", "-", ...flags], { input: text, encoding: "utf8" });
   assert.match(stdout, /Bounds/, stderr);
   return { status, said: oneLine(stdout) };
 }

@@ -9,6 +9,9 @@ import { gzipSync } from "node:zlib";
 /** The folder to test. */
 export const SITE = process.env.OFFERLAB_SITE ?? fileURLToPath(new URL("../../../dist", import.meta.url));
 
+/** The `offerlab` command. */
+export const COMMAND = process.env.OFFERLAB ?? fileURLToPath(new URL("../../../target/debug/offerlab", import.meta.url));
+
 /** The site must work under any sub-path. */
 const BASE = "/site/";
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".json": "application/json", ".svg": "image/svg+xml", ".wasm": "application/wasm" };

@@ -3,4 +3,5 @@
 mod conda;
 pub(crate) mod node;
 pub(crate) mod programs;
+pub(crate) mod python;
 pub(crate) mod rust;
