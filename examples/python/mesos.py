@@ -91,7 +91,7 @@ class Master:
         status = event.get(event["type"].lower(), {}).get("status", {})
         if event["type"] == "UPDATE" and "uuid" in status:
             self.call("ACKNOWLEDGE", agent_id=status["agent_id"], task_id=status["task_id"], uuid=status["uuid"])
-        elif event["type"] == "UPDATE_OPERATION_STATUS" and "uuid" in status:
+        elif event["type"] == "UPDATE_OPERATION_STATUS" and "uuid" in status and "operation_id" in status:
             ids = {"agent_id": status["agent_id"], "operation_id": status["operation_id"]}
             self.call("ACKNOWLEDGE_OPERATION_STATUS", uuid=status["uuid"]["value"], **ids)
 

@@ -91,7 +91,7 @@ class Scheduler:
 
     def on_operation(self, status: Json) -> None:
         phase, state = self.stored["phase"], status["state"]
-        if status["operation_id"] != self.operation_id() or state in (
+        if status.get("operation_id") != self.operation_id() or state in (
             "OPERATION_PENDING",
             "OPERATION_RECOVERING",
             "OPERATION_UNREACHABLE",

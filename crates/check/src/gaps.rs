@@ -8,6 +8,7 @@ use offerlab_wire::UnfiredRule;
 
 use crate::Question;
 use crate::coverage::{Coverage, Deed};
+use crate::moves::PATIENCE;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Gap {
@@ -48,6 +49,7 @@ impl Survey<'_> {
         if !has_example {
             let gap = self.idleness(question).or_else(|| self.refusal(question));
             gaps.extend(gap.or_else(|| self.late_start()));
+            gaps.extend(self.endless_deadline());
         }
         gaps.extend(self.unfired_faults());
         gaps
@@ -103,6 +105,17 @@ impl Survey<'_> {
         let (name, _) = self.programs().find(|(name, _)| !self.coverage.served.contains(name))?;
         let cause = format!("every operation and task of the scheduler {name} is refused");
         Property::OF_SCHEDULER.contains(&property).then(|| self.gap(cause, Some(REMEDY)))
+    }
+
+    /// What a rule does on such a deadline is never seen.
+    fn endless_deadline(&self) -> Option<Gap> {
+        let mut states = self.programs().flat_map(|(_, rules)| &rules.states);
+        let state = states.find(|state| state.deadline.is_some_and(|time| time >= PATIENCE))?;
+        let cause = format!(
+            "the deadline of the state {} never fires, since it is an hour or more",
+            state.name
+        );
+        Some(Gap { cause, remedy: Some("Make it 59m or less."), is_certain: true })
     }
 
     /// A search from the end of a run misses all that could have gone wrong on the way there. It

@@ -10,7 +10,7 @@ use offerlab_scenario::plan::FaultKind;
 
 use crate::budget::Budget;
 use crate::debts::Dues;
-use crate::{Problem, faults};
+use crate::{Problem, executors, faults};
 
 /// A timer this long never fires. If a long filter could expire, no starvation would be found.
 pub(crate) const PATIENCE: Millis = Millis::seconds(3600);
@@ -166,7 +166,7 @@ impl Problem {
             costs.push((Action::Fire { actor, timer }, Cost::Timer));
         }
         if let Actor::Agent(name) = actor {
-            let choices = world.agent(name).into_iter().flat_map(|one| self.executor_choices(one));
+            let choices = world.agent(name).into_iter().flat_map(executors::choices);
             costs.extend(choices.map(|action| (action, Cost::Optional)));
         }
         for action in disturbances(world, actor) {

@@ -198,12 +198,14 @@ fn verdict(out: &mut Out, finding: &Finding) -> io::Result<()> {
 fn story(out: &mut Out, start: &Run, witness: &Witness, page: &str) -> io::Result<()> {
     out.paragraph(INDENT, &witness.why)?;
     if let Ok(run) = Run::open(&witness.text) {
+        let mut causes = report::ReleaseNotes::default();
         for step in start.position() + 1..=run.position() {
             let mark = if step == witness.step { ">" } else { " " };
             out.line(&format!(
                 "    {mark} {step:>3}  {}",
                 report::heading(&run.history()[..=step])
             ))?;
+            causes.write(out, &run.history()[..=step])?;
         }
     }
     address(out, witness, page)

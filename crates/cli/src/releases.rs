@@ -47,7 +47,10 @@ impl Column {
         };
         let failed = report.failed_expectations.iter();
         let failed = failed.map(|it| format!("`{}` does not hold: {}.", it.text, it.found));
-        failed.chain(report.not_checked.iter().map(|it| format!("Not checked. {it}"))).collect()
+        let unfired =
+            report.unfired_rules.iter().map(|it| format!("The rule `{}` never fired.", it.text));
+        let unchecked = report.not_checked.iter().map(|it| format!("Not checked. {it}"));
+        failed.chain(unfired).chain(unchecked).collect()
     }
 }
 
@@ -91,6 +94,13 @@ fn write(out: &mut Out, run: &Run, columns: &[Column]) -> io::Result<()> {
         row(name, &|column| {
             let mut findings = column.1.iter().flat_map(|report| &report.findings);
             mark(findings.find(|it| it.name == name).map_or(Verdict::NotChecked, |it| it.verdict))
+        })?;
+    }
+    if run.branches().iter().any(|branch| !branch.checks.is_empty()) {
+        row("expect", &|column| match &column.1 {
+            Ok(report) if report.failed_expectations.is_empty() => mark(Verdict::Holds),
+            Ok(_) => mark(Verdict::Violated),
+            Err(_) => mark(Verdict::NotChecked),
         })?;
     }
     row("Verdict", &|column| mark(column.verdict()))?;

@@ -5,13 +5,15 @@ use std::io;
 use offerlab_explain::design;
 use offerlab_explain::floods::{Stretch, stretches};
 use offerlab_explain::state::{self, Fate};
-use offerlab_explain::story::{self, Shape};
+use offerlab_explain::story::{self, Shape, Topic};
 use offerlab_model::{Design, Fact, Message, Release};
 use offerlab_scenario::{Check, History, Run, Settings, Step, Verb, label};
 
 use crate::terminal::Out;
 
 pub(crate) const INDENT: &str = "      ";
+/// For what belongs to one step of a counterexample.
+pub(crate) const UNDER_STEP: &str = "             ";
 
 /// How many expectations were checked, and how many of those failed.
 pub(crate) fn tally(run: &Run) -> (usize, usize) {
@@ -146,6 +148,23 @@ pub(crate) fn heading(history: &History) -> String {
         heading.extend([": ", &row.effect]);
     }
     heading
+}
+
+/// For a story of headings alone: says, once for each ticket, where the release decides a step.
+#[derive(Default)]
+pub(crate) struct ReleaseNotes(Vec<&'static str>);
+
+impl ReleaseNotes {
+    pub(crate) fn write(&mut self, out: &mut Out, history: &History) -> io::Result<()> {
+        let why = story::why(history);
+        match why.source.map(|source| source.function) {
+            Some(ticket) if why.topic == Topic::Releases && !self.0.contains(&ticket) => {
+                self.0.push(ticket);
+                out.paragraph(UNDER_STEP, &why.text)
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 pub(crate) fn expectation(out: &mut Out, check: &Check) -> io::Result<()> {

@@ -93,7 +93,7 @@ pub fn words(difference: Difference) -> DifferenceWords {
         RoleInUseSurvives => ("MESOS-9870", "1.7.0",
             "a suppressed role can be dropped safely while the framework has a task or an offer in it"),
         OverlapAbortsAtOnce => ("MESOS-9619", "1.5.0",
-            "two tasks of a group that claim one port abort the master as it takes their ACCEPT"),
+            "two tasks of a group that claim one port abort the master at once, and not later as up to 1.7.2"),
         IgnoresUnknownStatuses => ("MESOS-9648", "1.8.0",
             "the master passes on no status of an operation that it does not know"),
         UnknownStatusAborts => ("commit 31ceed8dc", "1.9.0",

@@ -107,6 +107,8 @@ pub struct Finding {
     pub text: String,
     pub step: usize,
     pub why: String,
+    /// In real time.
+    pub took: Duration,
     /// The end of what the program wrote.
     pub output: String,
     /// The first fault of each other run that violated it, with how many did.

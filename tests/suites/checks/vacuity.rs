@@ -270,3 +270,17 @@ fn a_bound_that_leaves_a_fault_without_its_retry_does_not_hold() {
     };
     assert_eq!([verdict(0), verdict(1)], [Verdict::Unfinished, Verdict::Holds]);
 }
+
+#[test]
+fn a_deadline_that_never_fires_is_not_a_pass() {
+    let text = asking("not-stuck", "0").replace("state Up\n", "state Up deadline 1h\n");
+    let text = text.replace("  on offer\n", "  in Up on deadline\n    goto New\n  on offer\n");
+    assert_eq!(check(&text).verdict, Verdict::NotChecked);
+}
+
+#[test]
+fn a_task_may_end_while_its_first_statuses_are_on_their_way() {
+    let text = asking("not-starved", "1 of task");
+    assert_eq!(check(&text).verdict, Verdict::Holds);
+    assert_eq!(check(&text.replace("    revive\n", "")).verdict, Verdict::Violated);
+}

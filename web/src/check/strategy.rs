@@ -134,21 +134,16 @@ fn with_strategy(
     };
     match (on(old, framework), choice) {
         (here, Choice::Shipped(entry)) if !here.as_ref().is_some_and(runs_a_task) => {
-            let at_home = |release| {
-                let home = Run::open_on(&entry.text, release).ok()?;
-                on(&home, home.cluster().frameworks.first()?.info.name)
-            };
-            Some(match at_home(Some(old.cluster().design.release)).filter(runs_a_task) {
-                Some(run) => {
-                    (run, Some("This strategy runs no task on your cluster, so it is on its own."))
+            // A verdict on another release than the user's would mislead.
+            let home = Run::open_on(&entry.text, Some(old.cluster().design.release)).ok()?;
+            let run = on(&home, home.cluster().frameworks.first()?.info.name)?;
+            let words = match runs_a_task(&run) {
+                true => "This strategy runs no task on your cluster, so it is on its own.",
+                false => {
+                    "This strategy runs no task on this release of Mesos, even on its own cluster."
                 }
-                None => (
-                    at_home(None)?,
-                    Some(
-                        "This strategy runs no task on your release of Mesos, so it is on its own cluster and release.",
-                    ),
-                ),
-            })
+            };
+            Some((run, Some(words)))
         }
         (here, _) => here.map(|run| {
             let loss = (run.plan() != old.plan())

@@ -49,7 +49,14 @@ impl Desk {
         self.compared = None;
         if let Route::Compare(pair, rest) = route {
             self.follow(&rest, library);
-            self.compared = Some(pair).filter(|_| !self.has_error() && self.guide.is_none());
+            match pair {
+                _ if self.has_error() || self.guide.is_some() => {}
+                Ok(pair) => self.compared = Some(pair),
+                Err(why) => {
+                    self.notice =
+                        Some(Notice::error(format!("The link's comparison cannot be made: {why}")))
+                }
+            }
             return;
         }
         if let Route::Guide(path) = route {

@@ -24,7 +24,7 @@ pub(crate) enum Route {
     /// `#guide`, or `#guide/ANCHOR`.
     Guide(String),
     /// `#compare/FIRST/SECOND/`, and then the rest of any other fragment.
-    Compare([Design; 2], String),
+    Compare(Result<[Design; 2], String>, String),
 }
 
 /// A side of `#compare`, such as `1.7.3` or `1.11.0,versions:none`. No `=` may come before `v1=`.
@@ -33,8 +33,9 @@ fn side(design: Design) -> String {
     design.release.to_string() + &settings.collect::<String>()
 }
 
-fn read_side(side: &str) -> Option<Design> {
-    parse_design(&format!("mesos={}", side.replace(':', "=")), Design::SHIPPED).ok()
+fn read_side(side: &str) -> Result<Design, String> {
+    parse_design(&format!("mesos={}", side.replace(':', "=")), Design::SHIPPED)
+        .map_err(|why| why.sentences())
 }
 
 /// The fragment that opens Compare over the run of `fragment`.
@@ -79,7 +80,8 @@ impl Route {
 
     fn comparison(path: &str) -> Option<Self> {
         let mut parts = path.splitn(3, '/');
-        let pair = [read_side(parts.next()?)?, read_side(parts.next()?)?];
+        let (first, second) = (read_side(parts.next()?), read_side(parts.next()?));
+        let pair = first.and_then(|first| Ok([first, second?]));
         let rest = parts.next().unwrap_or_default();
         (!rest.starts_with("compare")).then(|| Self::Compare(pair, format!("#{rest}")))
     }
@@ -95,7 +97,10 @@ mod tests {
         let pair = [side("mesos=1.7.3"), side("versions=none queue=agent")];
         let fragment = comparing(pair, "#scenario/filters");
         assert_eq!(fragment, "#compare/1.7.3/c1b42f79d,versions:none,queue:agent/scenario/filters");
-        assert_eq!(Route::parse(&fragment), Route::Compare(pair, "#scenario/filters".to_owned()));
+        assert_eq!(
+            Route::parse(&fragment),
+            Route::Compare(Ok(pair), "#scenario/filters".to_owned())
+        );
     }
 
     #[test]

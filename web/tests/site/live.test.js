@@ -28,7 +28,7 @@ withServer("a scheduler's calls appear as it makes them, and a task can be faile
   startScheduler();
   await tab.says(".live", "1 scheduler is subscribed");
   await tab.says(".history", "RESERVE", "TASK_RUNNING");
-  await tab.click("Faults of agent a1", "Fail task web1");
+  await tab.click("Faults of Agent a1", "Fail web1");
   await tab.says(".history", "TASK_FAILED", "web2");
   assert.equal(await tab.fragment(), "#live");
 });
@@ -51,7 +51,7 @@ withServer("the past of a live run can be read and copied, but not changed", asy
   startScheduler();
   await tab.says(".history", "TASK_RUNNING");
   await tab.press("Home");
-  await tab.click("Faults of the master", "Restart");
+  await tab.click("Faults of Master", "Fail over");
   await tab.says(".banner", "A live run cannot branch");
   await tab.click("Playground");
   assert.match(await tab.scenario(), /TASK_RUNNING/);

@@ -45,3 +45,16 @@ withTab("the compared pair is in the link", async (tab) => {
   await tab.says(".outcomes thead", "Mesos 1.5.3", "Mesos 1.11.0");
   await tab.says(".verdict", "end differently");
 });
+
+withTab("a strategy that cannot work on the release is checked on that release", async (tab) => {
+  await tab.open("#check");
+  await tab.click("Mesos 1.11.0", "1.7.3", "Close");
+  await tab.choose("Scheduler strategy", "Our strategy");
+  await tab.says(".banner", "runs no task on this release");
+  await tab.says(".release", "Mesos 1.7.3");
+});
+
+withTab("a comparison with a release that is not modelled names the nearest", async (tab) => {
+  await tab.open(link(RESERVES).replace("#", "#compare/1.8.0/1.11.0/"));
+  await tab.says(".banner", "comparison cannot be made", "1.8.1");
+});

@@ -118,6 +118,7 @@ impl Writer<'_> {
                 .find(is_call)
                 .unwrap_or(1)
                 .min(decisive.unwrap_or(usize::MAX).max(1));
+            let mut causes = report::ReleaseNotes::default();
             for Stretch { first, last, summary } in stretches(history, first..history.len(), &kept)
             {
                 let mark = if Some(last) == decisive { ">" } else { " " };
@@ -126,8 +127,9 @@ impl Writer<'_> {
                     |it| format!("to {last}: {it}"),
                 );
                 out.line(&format!("    {mark} {first:>3}  {words}"))?;
+                causes.write(out, &history[..=last])?;
                 for (_, note) in notes.iter().filter(|(step, _)| *step == last) {
-                    out.paragraph("           ", note)?;
+                    out.paragraph(report::UNDER_STEP, note)?;
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Messages and calls that had no effect, or went no further.
 
-use offerlab_model::{Actor, Fact, Ignored, Message};
+use offerlab_model::{Actor, Call, Fact, Ignored, Message};
+use offerlab_resources::is_valid_role;
 
 use super::line::{Line, quiet, wrong};
 use super::scene::Scene;
@@ -35,6 +36,18 @@ pub(super) fn tell(s: &mut Scene) -> Option<Line> {
             "refuses: no such call",
             "The master answered {msg} with an HTTP error, and changed nothing. It has no such call.",
         ),
+        Ignored::BadRole(role)
+            if is_valid_role(&role)
+                && matches!(s.message, Some((_, Message::Call(Call::UpdateFramework { roles, .. }))) if roles.contains(&role)) =>
+        {
+            s.slots.set("role", &role);
+            wrong(
+                SUPPRESS,
+                "ignores it: no MULTI_ROLE",
+                "Without the capability MULTI_ROLE a framework has one role, so it cannot add {role}. \
+                 The master discarded the whole {msg}.",
+            )
+        }
         Ignored::BadRole(role) => {
             s.slots.set("role", &role);
             wrong(

@@ -1,6 +1,7 @@
 //! From a run that has violated a property to a finding that is shrunk and confirmed.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
 
 use offerlab_scenario::{Discovery, Run};
 
@@ -15,12 +16,19 @@ struct Sighting {
     violation: Violation,
     text: String,
     output: String,
+    took: Duration,
+}
+
+struct Suspect {
+    plan: Vec<Strike>,
+    is_hasty: bool,
+    steps: usize,
 }
 
 impl Sighting {
     fn new(plan: &[Strike], violation: &Violation, outcome: &Outcome) -> Self {
         let (text, output) = (outcome.text(violation.end), outcome.output.clone());
-        Self { plan: plan.to_vec(), violation: violation.clone(), text, output }
+        Self { plan: plan.to_vec(), violation: violation.clone(), text, output, took: outcome.took }
     }
 
     fn finding(self, title: &str, others: Vec<(String, usize)>) -> Finding {
@@ -50,6 +58,7 @@ impl Sighting {
             text: marked.unwrap_or(self.text),
             step,
             why,
+            took: self.took,
             output: self.output,
             others,
         }
@@ -63,7 +72,7 @@ pub(super) struct Case {
     /// The first that was seen after a full wait.
     first: Option<Sighting>,
     on_trial: Option<Vec<Strike>>,
-    suspects: VecDeque<Vec<Strike>>,
+    suspects: VecDeque<Suspect>,
     attempts: usize,
     /// By first fault.
     counts: BTreeMap<String, usize>,
@@ -79,8 +88,10 @@ impl Case {
         self.confirmed.is_some() || self.on_trial.is_some()
     }
 
-    fn would_gain_by(&self, plan: &[Strike]) -> bool {
-        self.confirmed.as_ref().is_none_or(|best| plan.len() < best.plan.len())
+    /// By fewer faults, or by a story that is a third shorter.
+    fn would_gain_by(&self, suspect: &Suspect) -> bool {
+        let own = (suspect.plan.len(), suspect.steps * 3 / 2);
+        self.confirmed.as_ref().is_none_or(|best| own < (best.plan.len(), best.violation.end))
     }
 
     pub(super) fn suspect(&mut self, plan: &[Strike], violation: &Violation, outcome: &Outcome) {
@@ -90,13 +101,12 @@ impl Case {
         if self.first.is_none() && !violation.is_hasty {
             self.first = Some(Sighting::new(plan, violation, outcome));
         }
-        if self.would_gain_by(plan) {
-            // Those with fewer faults go first, and then those that were seen after a full wait.
-            let is_behind = |other: &Vec<Strike>| {
-                other.len() > plan.len() || (other.len() == plan.len() && !violation.is_hasty)
-            };
-            let at = self.suspects.iter().position(is_behind).unwrap_or(self.suspects.len());
-            self.suspects.insert(at, plan.to_vec());
+        let suspect =
+            Suspect { plan: plan.to_vec(), is_hasty: violation.is_hasty, steps: violation.end };
+        if self.would_gain_by(&suspect) {
+            let rank = |it: &Suspect| (it.plan.len(), it.is_hasty, it.steps);
+            let at = self.suspects.partition_point(|other| rank(other) <= rank(&suspect));
+            self.suspects.insert(at, suspect);
             self.suspects.truncate(MOST_ATTEMPTS);
         }
     }
@@ -104,10 +114,16 @@ impl Case {
     /// A plan to run a second time, unless one is under way.
     pub(super) fn next_to_confirm(&mut self) -> Option<Vec<Strike>> {
         while self.on_trial.is_none() && self.attempts < MOST_ATTEMPTS {
-            let plan = self.suspects.pop_front()?;
-            if self.would_gain_by(&plan) {
-                self.on_trial = Some(plan.clone());
-                return Some(plan);
+            let suspect = self.suspects.pop_front()?;
+            // A hasty run may only have been cut off, which is not worth a second long wait.
+            let is_vain = suspect.is_hasty
+                && self
+                    .confirmed
+                    .as_ref()
+                    .is_some_and(|best| best.plan.len() <= suspect.plan.len());
+            if self.would_gain_by(&suspect) && !is_vain {
+                self.on_trial = Some(suspect.plan.clone());
+                return Some(suspect.plan);
             }
         }
         None

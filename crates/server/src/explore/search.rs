@@ -5,7 +5,7 @@ mod baseline;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use offerlab_check::Question;
 use offerlab_check::watch::{self, Goal, Watch};
@@ -39,7 +39,7 @@ pub fn explore(setup: &Setup, on_progress: impl FnMut(Progress)) -> Result<Repor
         plan: Vec::new(),
         lists_sequels: false,
         settled: None,
-        is_patient: false,
+        least_wait: Duration::ZERO,
         deadline: setup.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
     };
     let baseline = baseline::take(&order)?;
@@ -75,7 +75,7 @@ pub fn explore(setup: &Setup, on_progress: impl FnMut(Progress)) -> Result<Repor
             (None, _) => Verdict::NotChecked(baseline.excuse(question).unwrap_or_default()),
             (Some(Verdict::NothingFound), Some(cause)) => Verdict::NotChecked(cause.clone()),
             (Some(Verdict::Violated(finding)), _) if question == watch::EXTRA_TASK => {
-                match baseline.doubt_goal(&order)? {
+                match baseline.doubt_goal(&order, finding.took)? {
                     Some(doubt) => Verdict::NotChecked(doubt),
                     None => Verdict::Violated(finding),
                 }

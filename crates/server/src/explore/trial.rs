@@ -11,7 +11,7 @@ use std::io;
 use std::net::Ipv4Addr;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use offerlab_check::Question;
 use offerlab_check::watch::{Goal, Watch};
@@ -28,6 +28,7 @@ use super::{Setup, Strike};
 use crate::api::{self, Route};
 use crate::http::{self, Line, Request, Response, Site};
 use crate::master::Master;
+pub(super) use rest::QUIET_SHARE;
 use rest::{Next, Rest};
 
 /// A program that makes the run longer than this never rests.
@@ -47,8 +48,8 @@ pub(super) struct Order<'a> {
     pub(super) lists_sequels: bool,
     /// The bits of the questions that other runs have violated, which are not worth a long wait.
     pub(super) settled: Option<&'a AtomicU64>,
-    /// Whether a run that is to find out the goal waits as long as any other.
-    pub(super) is_patient: bool,
+    /// For a run that is to find out the goal, if it must wait longer than such runs do.
+    pub(super) least_wait: Duration,
     pub(super) deadline: Option<Instant>,
 }
 

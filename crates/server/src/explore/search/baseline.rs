@@ -1,6 +1,7 @@
 //! The runs without a fault, which give the goal.
 
 use std::thread;
+use std::time::Duration;
 
 use offerlab_check::Question;
 use offerlab_check::watch::Goal;
@@ -8,7 +9,7 @@ use offerlab_scenario::plan::Property::{NoVolumeLost, SameVolume};
 
 use crate::explore::Failure;
 use crate::explore::pool::Pool;
-use crate::explore::trial::{Order, Outcome};
+use crate::explore::trial::{Order, Outcome, QUIET_SHARE};
 
 pub(super) const RUNS: usize = 2;
 
@@ -81,9 +82,16 @@ impl Baseline {
     }
 
     /// The first runs end soon after the program falls silent, so it may have had more tasks to come.
-    pub(super) fn doubt_goal(&self, order: &Order) -> Result<Option<String>, Failure> {
-        let patient =
-            Order { goal: None, is_patient: true, questions: Vec::new(), ..order.clone() };
+    /// `least_wait` is how long a run took that had more.
+    pub(super) fn doubt_goal(
+        &self,
+        order: &Order,
+        least_wait: Duration,
+    ) -> Result<Option<String>, Failure> {
+        if least_wait < order.setup.patience / QUIET_SHARE {
+            return Ok(None);
+        }
+        let patient = Order { goal: None, least_wait, questions: Vec::new(), ..order.clone() };
         let most = match outcomes(&patient, 1) {
             Err(Failure::CutShort) => return Ok(None),
             outcomes => outcomes?.iter().map(|it| it.reached.most_launches).max().unwrap_or(0),

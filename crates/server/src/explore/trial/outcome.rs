@@ -1,6 +1,7 @@
 //! What one run has shown.
 
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use offerlab_check::Question;
 use offerlab_check::watch::{Goal, STARVED, STUCK};
@@ -33,6 +34,7 @@ pub(crate) struct Outcome {
     /// Why not, if the program never subscribed.
     pub(crate) absence: Option<String>,
     pub(crate) is_restless: bool,
+    pub(crate) took: Duration,
     /// Of the faults that struck, which are the first of the plan.
     pub(crate) kinds: Vec<FaultKind>,
     pub(crate) sequels: Vec<(Strike, FaultKind)>,
@@ -87,6 +89,7 @@ impl Trial {
         Outcome {
             reached: self.watch.tally().goal(is_gone),
             absence,
+            took: self.rest.age(),
             is_restless: ending == Ending::Restless,
             kinds: self.kinds.clone(),
             sequels: self.sequels.take().unwrap_or_default(),

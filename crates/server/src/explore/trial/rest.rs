@@ -23,7 +23,7 @@ const TICK: Duration = Duration::from_millis(500);
 const MOST_REPAIRS: usize = 5;
 const MOST_RESTARTS: usize = 5;
 /// The shares of the patience for a program that probably has nothing more to do, and for a slow link.
-const QUIET_SHARE: u32 = 6;
+pub(crate) const QUIET_SHARE: u32 = 6;
 const SLOW_SHARE: u32 = 2;
 /// In multiples of the patience.
 const LONGEST_RUN: u32 = 10;
@@ -104,6 +104,10 @@ impl Rest {
     /// Whether what goes on now is more than the offers and retries of a cluster that waits.
     pub(super) fn is_eventful(&self) -> bool {
         self.rounds <= SHORT_ROUNDS && self.ticks == 0
+    }
+
+    pub(super) fn age(&self) -> Duration {
+        self.start.elapsed()
     }
 
     /// Whether the program has ever had to be waited for, other than to start.
@@ -195,16 +199,14 @@ impl Trial {
 
     fn repair(&mut self) -> bool {
         let session = &mut self.master.session;
-        if let Some(action) = session.due_break() {
-            return session.act(&action);
-        }
         let repairs = watch::repairs(&session.now().world);
         let is_due = !repairs.is_empty() && self.rest.repairs < MOST_REPAIRS;
         if is_due {
             self.rest.repairs += 1;
             repairs.iter().for_each(|action| _ = session.act(action));
         }
-        is_due
+        // A partition's connection breaks as it heals, or it would read as a second fault.
+        is_due | session.due_break().is_some_and(|action| session.act(&action))
     }
 
     fn supervise(&mut self, order: &Order) -> bool {
@@ -257,8 +259,8 @@ impl Trial {
         match order.goal {
             _ if self.is_gone() => Duration::ZERO,
             _ if self.slow_link.is_some() || self.subscriptions == 0 => patience,
-            None if order.is_patient || self.watch.tally().most_tasks == 0 => patience,
-            None => quiet,
+            None if self.watch.tally().most_tasks == 0 => patience,
+            None => quiet.max(order.least_wait),
             Some(_) if unmet.iter().any(|question| question.bit() & settled == 0) => patience,
             // One that is known to get stuck may well be one that never comes back.
             Some(_) if !is_subscribed && settled & watch::STUCK.bit() == 0 => patience,
