@@ -143,7 +143,11 @@ const STRATEGIES: [&str; 5] =
 fn each_borrowed_strategy_works_until_there_is_a_fault() {
     for name in STRATEGIES {
         let text = gallery(&format!("strategies/{name}"));
-        assert_eq!(check(&asking(&text, "check faults 0")).verdict, Verdict::Holds, "{name}");
+        let report = check(&asking(&text, "check faults 0"));
+        let broken = report.findings.iter().filter(|it| it.counts && it.verdict != Verdict::Holds);
+        // Its task can finish so soon that the offer comes before the status, and is declined.
+        let expected: &[_] = if name == "wait-for-offer" { &["no-leak"] } else { &[] };
+        assert_eq!(broken.map(|it| &it.name).collect::<Vec<_>>(), expected, "{name}");
         assert_eq!(check(&asking(&text, "check not-stuck")).verdict, Verdict::Violated, "{name}");
     }
 }

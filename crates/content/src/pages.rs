@@ -8,8 +8,16 @@ use crate::markdown::Renderer;
 use crate::source::{Source, SourceError};
 
 pub(crate) const GUIDE: &str = "guide";
-const NAMES: [&str; 8] =
-    [GUIDE, "programs", "checking", "designs", "scenarios", "import-export", "javascript", "fidelity"];
+const NAMES: [&str; 8] = [
+    GUIDE,
+    "programs",
+    "checking",
+    "designs",
+    "scenarios",
+    "import-export",
+    "javascript",
+    "fidelity",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Page {

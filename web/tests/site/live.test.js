@@ -27,9 +27,9 @@ function withServer(title, body) {
 withServer("a scheduler's calls appear as it makes them, and a task can be failed", async (tab, startScheduler) => {
   startScheduler();
   await tab.says(".live", "1 scheduler is subscribed");
-  await tab.says(".history", "RESERVE", "TASK_RUNNING");
+  await tab.says(".history", "RESERVE", "RUNNING");
   await tab.click("Faults of Agent a1", "Fail web1");
-  await tab.says(".history", "TASK_FAILED", "web2");
+  await tab.says(".history", "FAILED", "web2");
   assert.equal(await tab.fragment(), "#live");
 });
 
@@ -49,7 +49,7 @@ withServer("a paused run loses one message, and its link opens without the serve
 
 withServer("the past of a live run can be read and copied, but not changed", async (tab, startScheduler) => {
   startScheduler();
-  await tab.says(".history", "TASK_RUNNING");
+  await tab.says(".history", "RUNNING");
   await tab.press("Home");
   await tab.click("Faults of Master", "Fail over");
   await tab.says(".banner", "A live run cannot branch");

@@ -1,19 +1,30 @@
 //! What `/proc` says of a process and its descendants. Without `/proc` it says nothing.
 
-use std::fs;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// The kernel gives a page at a time, which is room for some hundreds of children.
+const PAGE: usize = 4096;
 
 fn threads(process: u32) -> impl Iterator<Item = PathBuf> {
     let entries = fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten();
     entries.flatten().map(|entry| entry.path())
 }
 
+/// In one call, since most of a run's system calls are made here.
+fn read(thread: &Path, name: &str) -> String {
+    let mut page = [0; PAGE];
+    let length = File::open(thread.join(name)).and_then(|mut file| file.read(&mut page));
+    String::from_utf8_lossy(&page[..length.unwrap_or(0)]).into_owned()
+}
+
+fn children_of(thread: &Path) -> Vec<u32> {
+    read(thread, "children").split_whitespace().flat_map(str::parse).collect()
+}
+
 pub(super) fn children(process: u32) -> Vec<u32> {
-    let lists =
-        threads(process).filter_map(|thread| fs::read_to_string(thread.join("children")).ok());
-    lists
-        .flat_map(|list| list.split_whitespace().flat_map(str::parse).collect::<Vec<u32>>())
-        .collect()
+    threads(process).flat_map(|thread| children_of(&thread)).collect()
 }
 
 /// Parents come before their children.
@@ -35,15 +46,18 @@ pub(super) enum Activity {
 }
 
 pub(super) fn activity(root: u32) -> Activity {
-    let (mut counts, mut is_known) = (String::new(), false);
-    for thread in family(root).into_iter().flat_map(threads) {
-        let Ok(stat) = fs::read_to_string(thread.join("stat")) else { continue };
-        // The state follows the name, which may hold anything.
-        if stat.rsplit(") ").next().is_some_and(|rest| rest.starts_with(['R', 'D'])) {
-            return Activity::Busy;
+    let (mut counts, mut is_known, mut unseen) = (String::new(), false, vec![root]);
+    while let Some(process) = unseen.pop() {
+        for thread in threads(process) {
+            // The state follows the name, which may hold anything.
+            match read(&thread, "stat").rsplit_once(") ") {
+                Some((_, rest)) if rest.starts_with(['R', 'D']) => return Activity::Busy,
+                Some(_) => is_known = true,
+                None => continue,
+            }
+            counts += &read(&thread, "schedstat");
+            unseen.extend(children_of(&thread));
         }
-        counts.extend(fs::read_to_string(thread.join("schedstat")));
-        is_known = true;
     }
     if is_known { Activity::Asleep(counts) } else { Activity::Unknown }
 }
