@@ -27,6 +27,11 @@ impl Situation {
                 stall.action.as_ref().is_none_or(|(_, step)| !situation.is_wait(step))
             });
             all.truncate(MOST_STALLS);
+            // A real program makes its own calls.
+            let is_program = |name| run.now().world.scheduler(name).is_some_and(|it| it.is_program);
+            for stall in &mut all {
+                stall.action.take_if(|(_, step)| matches!(*step, Step::Call { framework, .. } if is_program(framework)));
+            }
             situation.stalls = all;
         }
         situation

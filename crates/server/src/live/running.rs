@@ -36,11 +36,14 @@ pub(super) struct Running {
 
 impl Running {
     pub(super) fn new(
-        master: Master,
+        mut master: Master,
         title: String,
         pace: Pace,
         tell: Box<dyn FnMut(News)>,
     ) -> Self {
+        // The story begins after the steps that set the cluster up.
+        master.session.read_steps(|_| {});
+        let steps_told = master.session.tape().lines().len();
         let now = master.session.now().clock.now;
         let first_revision =
             SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
@@ -50,7 +53,7 @@ impl Running {
             status: Status { pace, ..Status::default() },
             anchor: (Instant::now(), now),
             last_allocation: now,
-            steps_told: 0,
+            steps_told,
             first_revision,
             revision: watch::Sender::new(first_revision),
             tell,
