@@ -14,8 +14,8 @@ pub(crate) fn choices(agent: &Agent) -> Vec<Action> {
     let mut choices = Vec::new();
     // It matters even to rules that ignore it: TASK_RUNNING waits behind it, and can then tell
     // the master of the task's end before the scheduler hears.
-    if !agent.quirks.reports_starting && !about_to_start.is_empty() {
-        choices.push(AgentFault::ReportStarting);
+    if !agent.quirks.will_report_starting() && !about_to_start.is_empty() {
+        choices.push(AgentFault::ReportStartingOnce);
     }
     let shares_executor = workload.containers.values().any(|container| {
         container.executor.is_some()

@@ -42,7 +42,7 @@ fn of_agent(fault: AgentFault, has_waiting_operation: bool) -> Cost {
         BreakLink | Redetect | Partition => Cost::Fault(FaultKind::Link, Cue::NONE),
         // With nothing on its way to the master, these do nothing or what `BreakLink` does.
         BreakLinkToMaster | BreakLinkFromMaster => Cost::Fault(FaultKind::Link, Cue::SENT),
-        ReportStarting | FailTasksOnFailedPublish => Cost::Optional,
+        ReportStarting | ReportStartingOnce | FailTasksOnFailedPublish => Cost::Optional,
         FailGarbageWait(_) => Cost::Fault(FaultKind::Task, Cue::NONE),
         Checkpoint(_) | BreakVolumes(true) => Cost::Fault(
             FaultKind::Disk,

@@ -176,6 +176,8 @@ pub enum AgentFault {
     FailGarbageWait(TaskKey),
     /// From now on its executors send TASK_STARTING before TASK_RUNNING.
     ReportStarting,
+    /// The same for the next launch alone. A search uses it, so that its two branches meet again.
+    ReportStartingOnce,
     /// From now on an executor that a failed publish destroys first reports TASK_FAILED itself.
     FailTasksOnFailedPublish,
 }

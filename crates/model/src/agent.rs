@@ -117,7 +117,14 @@ pub struct Quirks {
     pub checkpoint: Option<CheckpointFault>,
     pub volumes_broken: bool,
     pub reports_starting: bool,
+    pub reports_starting_once: bool,
     pub fails_tasks_on_failed_publish: bool,
+}
+
+impl Quirks {
+    pub fn will_report_starting(&self) -> bool {
+        self.reports_starting || self.reports_starting_once
+    }
 }
 
 impl Memory {
@@ -212,6 +219,9 @@ impl Agent {
             Input::Timer(Timer::ExecutorRecovery) => self.stored.workload.abandon(),
             Input::Command(Action::Fault(Fault::Agent(_, AgentFault::ReportStarting))) => {
                 self.quirks.reports_starting = true;
+            }
+            Input::Command(Action::Fault(Fault::Agent(_, AgentFault::ReportStartingOnce))) => {
+                self.quirks.reports_starting_once = true;
             }
             Input::Command(Action::Fault(Fault::Agent(
                 _,

@@ -58,6 +58,7 @@ const AGENT: &[(&str, AgentFault)] = &[
     ("break volumes", AgentFault::BreakVolumes(true)),
     ("repair volumes", AgentFault::BreakVolumes(false)),
     ("report starting", AgentFault::ReportStarting),
+    ("report starting once", AgentFault::ReportStartingOnce),
     ("fail tasks on failed publish", AgentFault::FailTasksOnFailedPublish),
 ];
 

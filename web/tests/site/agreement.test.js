@@ -80,7 +80,7 @@ withTab("a finding from the command line opens with its property and its decisiv
 });
 
 withTab("rules with a typo are not searched, and the last verdict is out of date", async (tab) => {
-  await tab.open(link(LEAKY.replace("check faults 1 of restart", "check faults 0")));
+  await tab.open(link(LEAKY.replace("no-leak\ncheck faults 1 of restart", "not-stuck\ncheck faults 0")));
   await switchMode(tab, "Check");
   await search(tab);
   await tab.says(".outcome:not(.stale) .holds");

@@ -127,10 +127,10 @@ withTab("arrow keys go through Compare's designs, and each takes the place of th
   assert.equal(shipped, "Shipped Mesos");
   for (const design of others.slice(0, 3)) {
     await tab.press("ArrowDown");
-    await tab.reads(heading, design);
+    await tab.reads(heading, `Mesos 1.11.0 · ${design}`);
   }
   await tab.choose("Second design", "Publish: blind");
-  await tab.reads(heading, "Publish: blind");
+  await tab.reads(heading, "Mesos 1.11.0 · Publish: blind");
   await tab.press("Home");
   await tab.says(".verdict", "the same design");
 });

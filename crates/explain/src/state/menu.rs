@@ -170,6 +170,7 @@ fn agent_words(fault: AgentFault) -> Words {
         BreakLink => (CONNECTION, "Break the connection", "What is in flight is lost. It re-registers."),
         BreakLinkToMaster => (CONNECTION, "Break only its own socket", "What it has sent is lost. Nobody notices."),
         BreakLinkFromMaster => (CONNECTION, "Break only the master's socket", "What it has sent still arrives."),
+        ReportStartingOnce => (TASKS, "Report TASK_STARTING once", "It comes before the next TASK_RUNNING."),
         ReportStarting => (TASKS, "Report TASK_STARTING", "It comes before each TASK_RUNNING."),
         FailTasksOnFailedPublish => (TASKS, "Fail tasks on a failed publish", "A running task gets TASK_FAILED."),
         Partition => (CONNECTION, "Cut off from the master", "Neither notices until pings time out."),

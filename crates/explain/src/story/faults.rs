@@ -151,6 +151,12 @@ fn of_agent(s: &mut Scene, name: Name, fault: AgentFault) -> Line {
             "From now on the executors on {who} send TASK_STARTING before TASK_RUNNING, as those \
              of Mesos do. The second waits until the first is acknowledged.",
         ),
+        AgentFault::ReportStartingOnce => plain(
+            TASK_STATUS,
+            "will report TASK_STARTING",
+            "The next task on {who} gets TASK_STARTING before TASK_RUNNING, as with the executors \
+             of Mesos. The second waits until the first is acknowledged.",
+        ),
         AgentFault::FailTasksOnFailedPublish => plain(
             ASK_PUBLISH,
             "will fail tasks on a failed publish",

@@ -124,8 +124,10 @@ impl Running<'_, '_> {
         if !std::mem::replace(&mut container.started, true) && !queued.is_empty() {
             return self.publish(key, queued);
         }
+        let reports_starting = self.quirks.will_report_starting();
         for &id in tasks.iter().filter(|id| queued.contains(id)) {
-            if self.quirks.reports_starting {
+            if reports_starting {
+                self.quirks.reports_starting_once = false;
                 self.update_task(TaskKey { id, ..key }, TaskState::Starting, None);
             }
             self.update_task(TaskKey { id, ..key }, TaskState::Running, None);

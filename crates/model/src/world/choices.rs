@@ -284,6 +284,9 @@ impl World {
                     AgentFault::ReportStarting => {
                         needs(!agent.quirks.reports_starting, Impossible::NoChange)
                     }
+                    AgentFault::ReportStartingOnce => {
+                        needs(!agent.quirks.will_report_starting(), Impossible::NoChange)
+                    }
                     AgentFault::FailTasksOnFailedPublish => {
                         needs(!agent.quirks.fails_tasks_on_failed_publish, Impossible::NoChange)
                     }
