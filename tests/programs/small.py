@@ -23,7 +23,9 @@ for event in master.events():
         if task:
             master.call("RECONCILE", tasks=[{"task_id": {"value": task}}])
     for offer in event.get("offers", {}).get("offers", []):
-        if task or "idle" in quirks:
+        if task and "eager" in quirks:
+            master.call("DECLINE", offer_ids=[offer["id"]], filters={"refuse_seconds": 0})
+        elif task or "idle" in quirks:
             master.decline(offer)
         else:
             task = f"web{time.time_ns()}" if "forgets" in quirks else "web"
@@ -35,6 +37,9 @@ for event in master.events():
     status = event.get("update", {}).get("status", {})
     if status.get("state") == "TASK_RUNNING" and "exits" in quirks:
         sys.exit()
+    if status.get("state") in ENDED and "batch" in quirks:
+        sys.exit()
+    assert "fragile" not in quirks or status.get("reason") != "REASON_RECONCILIATION"
     if status.get("state") in ENDED:
         print("<lost> & \x1b[31m", status["state"])
         task = None

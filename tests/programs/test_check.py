@@ -62,8 +62,25 @@ class Findings(Case):
     def test_a_program_may_exit_once_it_is_done(self):
         self.assert_check(0, ["at some time", "nothing found"], "--inject", "cut stream @ OFFER to scheduler", *SMALL, "exits")
 
+    def test_a_batch_job_must_finish(self):
+        fault = ["--finish-tasks", "--inject", "a1 fail task 1 @ TASK_RUNNING to scheduler"]
+        self.assert_check(1, ["Goal: 1 task finished", "0 of 1 task finished"], *fault, *SMALL, "batch")
+
+    def test_a_service_must_not_die_once_its_task_runs(self):
+        self.assert_check(1, ["exit status: 1", "| AssertionError"], "--inject", "cut stream @ rest", *SMALL, "fragile")
+
+    def test_declining_with_no_filter_is_rest(self):
+        self.assert_check(0, ["nothing found"], "--inject", "drop @ LAUNCH to a1", *SMALL, "eager")
+
 
 class NoVerdict(Case):
+    def test_a_copy_that_does_not_start_is_no_finding(self):
+        starts = self.folder() / "starts"
+        script = f'echo >> {starts}; [ $(wc -l < {starts}) -gt 2 ] && exit 1; exec "$@"'
+        self.assert_check(
+            3, ["made no call at all"], "--jobs", "1", "--inject", "none", "--", "sh", "-c", script, "sh", *SMALL[1:]
+        )
+
     def test_a_program_that_never_subscribes(self):
         self.assert_check(2, ["never subscribed", "exit status: 7", "| oops"], "--", "sh", "-c", "echo oops; exit 7")
         self.assert_check(2, ["never subscribed", "It was given 0.5 s"], "--patience", "500ms", "--", "sleep", "60")
@@ -71,8 +88,9 @@ class NoVerdict(Case):
 
     def test_a_check_that_tests_nothing_does_not_pass(self):
         self.assert_check(4, ["Not checked", "no task"], *BRIEF, *SMALL, "idle")
+        self.assert_check(4, ["no task", "TASK_ERROR"], *BRIEF, *SMALL, cluster=AGENT.replace("mem:8192", "mem:32"))
         self.assert_check(4, ["`provider` fits anywhere"], *SMALL, lines="check faults 1 of provider\n")
-        self.assert_check(4, ["its point never came"], "--inject", "drop @ RESERVE to a1", *SMALL)
+        self.assert_check(4, ["its point never came", "LAUNCH to a1"], "--inject", "drop @ RESERVE to a1", *SMALL)
         self.assert_check(2, ["needs a search"], *SMALL, lines="check endings\n")
 
     def test_a_time_limit_cuts_it_short(self):

@@ -185,10 +185,7 @@ impl Watch {
     pub fn violation(&self, question: Question) -> String {
         match question {
             STUCK => self.tally.shortfall(self.goal),
-            EXTRA_TASK => format!(
-                "more tasks run at once than the {} of a run without faults",
-                self.goal.most_launches
-            ),
+            EXTRA_TASK => self.tally.excess(self.goal),
             Question::Property(Property::NoLeak) => {
                 "a volume or an amount of reserved resources is held, and no task uses it"
                     .to_owned()

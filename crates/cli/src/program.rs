@@ -136,7 +136,7 @@ pub(crate) fn check(
             .map(|()| check::status(status(report, &setup))),
         Err(failure) => {
             let status = match failure {
-                Failure::NoTask { .. } => Status::NotChecked,
+                Failure::NoTask { .. } | Failure::Restless { .. } => Status::NotChecked,
                 Failure::CutShort => Status::Unfinished,
                 _ => {
                     return Err(terminal::render(|out| writer.failure(out, failure))
@@ -177,7 +177,10 @@ fn status(report: &Report, setup: &Setup) -> Status {
     };
     if any(|it| matches!(it, Verdict::Violated(_))) {
         Status::Violated
-    } else if report.is_cut_short || any(|it| matches!(it, Verdict::Unconfirmed(_))) {
+    } else if report.is_cut_short
+        || report.coverage.unstarted > 0
+        || any(|it| matches!(it, Verdict::Unconfirmed(_)))
+    {
         Status::Unfinished
     } else if has_gap(report, setup) || any(|it| matches!(it, Verdict::NotChecked(_))) {
         Status::NotChecked

@@ -67,6 +67,11 @@ pub enum Failure {
         text: String,
         output: String,
     },
+    /// Without a fault, it launched tasks without end.
+    Restless {
+        text: String,
+        output: String,
+    },
     /// Before the goal was known.
     CutShort,
 }
@@ -128,4 +133,8 @@ pub struct Coverage {
     pub idle_kinds: Vec<&'static str>,
     /// Plans whose point did not come again.
     pub missed: usize,
+    /// What the last of those could have named instead, as a sentence.
+    pub alternatives: String,
+    /// Runs in which the program made no call at all.
+    pub unstarted: usize,
 }

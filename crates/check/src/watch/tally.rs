@@ -11,6 +11,9 @@ use crate::monitor::{owners, tasks};
 pub struct Goal {
     /// Running or finished.
     pub tasks: usize,
+    /// So many must finish. No more may than `most_finished`, unless that is 0.
+    pub finished: usize,
+    pub most_finished: usize,
     /// Running at once. A task group counts as one.
     pub most_launches: usize,
     /// The program kills its tasks or exits once it has them, so it is enough to have had them.
@@ -19,13 +22,20 @@ pub struct Goal {
 
 impl Goal {
     /// For the runs that find out the goal.
-    pub const UNKNOWN: Self =
-        Self { tasks: usize::MAX, most_launches: usize::MAX, is_passing: false };
+    pub const UNKNOWN: Self = Self {
+        tasks: usize::MAX,
+        finished: 0,
+        most_finished: 0,
+        most_launches: usize::MAX,
+        is_passing: false,
+    };
 
     /// What both runs have reached, and what either has needed.
     pub fn shared_with(self, other: Self) -> Self {
         Self {
             tasks: self.tasks.min(other.tasks),
+            finished: self.finished.min(other.finished),
+            most_finished: self.most_finished.max(other.most_finished),
             most_launches: self.most_launches.max(other.most_launches),
             is_passing: self.is_passing || other.is_passing,
         }
@@ -62,28 +72,48 @@ impl Tally {
     /// If this is the end of a run without faults.
     pub fn goal(&self, has_exited: bool) -> Goal {
         let is_passing = has_exited || self.tasks < self.most_tasks;
-        Goal { tasks: self.most_tasks, most_launches: self.most_launches, is_passing }
+        let finished = self.finished.len();
+        Goal {
+            tasks: self.most_tasks,
+            finished,
+            most_finished: finished,
+            most_launches: self.most_launches,
+            is_passing,
+        }
     }
 
     pub(super) fn meets(&self, goal: Goal) -> bool {
-        goal.tasks <= if goal.is_passing { self.most_tasks } else { self.tasks }
+        let tasks = if goal.is_passing { self.most_tasks } else { self.tasks };
+        tasks >= goal.tasks && self.finished.len() >= goal.finished
     }
 
     /// A finished task may have made room for several small ones.
     pub(super) fn exceeds(&self, goal: Goal) -> bool {
         self.launches > goal.most_launches.saturating_add(self.finished.len())
+            || (1..self.finished.len()).contains(&goal.most_finished)
+    }
+
+    pub(super) fn excess(&self, goal: Goal) -> String {
+        match (1..self.finished.len()).contains(&goal.most_finished) {
+            true => {
+                format!("more tasks finish than the {} of a run without faults", goal.most_finished)
+            }
+            false => format!(
+                "more tasks run at once than the {} of a run without faults",
+                goal.most_launches
+            ),
+        }
     }
 
     pub(super) fn shortfall(&self, goal: Goal) -> String {
-        let (count, verb) = if goal.is_passing {
-            (self.most_tasks, "ever ran")
+        let (count, wanted, verb) = if self.finished.len() < goal.finished {
+            (self.finished.len(), goal.finished, "finished")
+        } else if goal.is_passing {
+            (self.most_tasks, goal.tasks, "ever ran")
         } else {
-            (self.tasks, "running or finished")
+            (self.tasks, goal.tasks, "running or finished")
         };
-        format!(
-            "the program is short of its goal: {count} of {} {} {verb}",
-            goal.tasks,
-            if goal.tasks == 1 { "task" } else { "tasks" }
-        )
+        let noun = if wanted == 1 { "task" } else { "tasks" };
+        format!("the program is short of its goal: {count} of {wanted} {noun} {verb}")
     }
 }

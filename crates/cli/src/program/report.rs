@@ -70,7 +70,7 @@ impl Writer<'_> {
     }
 
     fn goal(&self, report: &Report) -> String {
-        let Goal { tasks, is_passing, .. } = report.goal;
+        let Goal { tasks, finished, is_passing, .. } = report.goal;
         let source =
             if self.setup.tasks.is_some() { "as --tasks says" } else { "as without faults" };
         let when = if is_passing { " at some time" } else { " in the end" };
@@ -79,7 +79,12 @@ impl Writer<'_> {
         } else {
             " The two runs without faults differed, so this is what both reached."
         };
-        format!("Goal: {} running or finished{when}, {source}.{doubt}", count(tasks, "task"))
+        let state = if finished == tasks {
+            "finished".to_owned()
+        } else {
+            format!("running or finished{when}")
+        };
+        format!("Goal: {} {state}, {source}.{doubt}", count(tasks, "task"))
     }
 
     fn finding(&self, out: &mut Out, finding: &Finding, standing: &str) -> io::Result<()> {
@@ -213,7 +218,14 @@ impl Writer<'_> {
             text = format!("Cut short, so the plan is not done. {text}");
         }
         if self.setup.only.is_some() && coverage.missed > 0 {
-            text += " Not checked: a fault was not injected, since its point never came or it does not fit there.";
+            text += " Not checked: a fault was not injected, since its point never came or it does not fit there. ";
+            text += &coverage.alternatives;
+        }
+        if coverage.unstarted > 0 {
+            text += &format!(
+                " The plan is not done: in {} the program made no call at all. Try fewer --jobs.",
+                count(coverage.unstarted, "run")
+            );
         }
         for kind in &coverage.idle_kinds {
             text += &format!(" Not checked: no fault of the kind `{kind}` fits anywhere.");
@@ -229,7 +241,12 @@ impl Writer<'_> {
             }
             Failure::NeverSubscribed { why, output } => {
                 out.paragraph("", &format!("error: the program never subscribed. {why}"))?;
-                out.paragraph("", "Put {master} in its command, or have it read MESOS_MASTER. Each is host:port, with no http:// before it.")?;
+                out.paragraph("", "It can find the master by {master} in its command, or in MESOS_MASTER. Each is host:port, with no http:// before it.")?;
+                last_output(out, output)
+            }
+            Failure::Restless { text, output } => {
+                out.paragraph("", "Not checked. Even without a fault the program never comes to rest, so there is no goal. With --finish-tasks, it must stop launching at some point.")?;
+                self.story(out, text, None)?;
                 last_output(out, output)
             }
             Failure::NoTask { text, output } => {

@@ -40,10 +40,11 @@ pub fn explore(setup: &Setup, on_progress: impl FnMut(Progress)) -> Result<Repor
         lists_sequels: false,
         settled: None,
         least_wait: Duration::ZERO,
+        most_news: usize::MAX,
         deadline: setup.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
     };
     let baseline = baseline::take(&order)?;
-    order.goal = Some(baseline.goal);
+    (order.goal, order.most_news) = (Some(baseline.goal), baseline.most_news);
     order.questions.retain(|question| baseline.excuse(*question).is_none());
     let mut search = Search {
         cases: order.questions.iter().map(|_| Case::default()).collect(),
@@ -171,7 +172,7 @@ impl<'a> Search<'a> {
         }
         let against =
             |question: Question| outcome.violations.iter().find(|it| it.question == question);
-        self.agenda.count_run();
+        self.agenda.count_run(outcome);
         match job {
             Job::Confirm(at) => {
                 self.cases[at].conclude(against(self.order.questions[at]).map(|it| (it, outcome)));

@@ -50,6 +50,8 @@ pub(super) struct Order<'a> {
     pub(super) settled: Option<&'a AtomicU64>,
     /// For a run that is to find out the goal, if it must wait longer than such runs do.
     pub(super) least_wait: Duration,
+    /// After so many changes in the cluster since its last fault, a run only goes round in circles.
+    pub(super) most_news: usize,
     pub(super) deadline: Option<Instant>,
 }
 
@@ -77,6 +79,13 @@ struct Trial {
     /// Counts what may have woken the program, and what shows that it is awake.
     traffic: u64,
     subscriptions: usize,
+    /// This life of the program has yet to make a call.
+    is_starting: bool,
+    /// Since the last fault, and as in the order.
+    news: usize,
+    most_news: usize,
+    /// Why the plan's next fault has not struck, if its point has come.
+    misfit: Option<String>,
     /// What this life of the program has last been told of each task.
     told: BTreeMap<TaskKey, TaskState>,
     last_refusal: Option<String>,
@@ -184,6 +193,10 @@ impl Trial {
             slow_link: None,
             traffic: 0,
             subscriptions: 0,
+            is_starting: true,
+            news: 0,
+            most_news: order.most_news,
+            misfit: None,
             told: BTreeMap::new(),
             last_refusal: None,
             failure: None,
@@ -198,6 +211,11 @@ impl Trial {
 
     fn steps(&self) -> usize {
         self.master.session.tape().lines().len()
+    }
+
+    /// Its changes then no longer count as news, so it is timed out like one that has stopped.
+    fn is_circling(&self) -> bool {
+        self.news > self.most_news
     }
 
     fn next_link(&self) -> Option<Link> {
@@ -223,7 +241,7 @@ impl Trial {
                 self.master.session.deliver(link);
             }
             Next::Go
-        } else if session.pending_allocation().is_some() {
+        } else if session.pending_allocation().is_some() && self.rest.take_allocation() {
             self.master.session.allocate();
             Next::Go
         } else {
@@ -258,7 +276,8 @@ impl Trial {
         });
         self.subscriptions += subscriptions;
         let most = SUBSCRIPTIONS_THAT_ARE_NEWS + self.kinds.len();
-        if has_news || (subscriptions > 0 && self.subscriptions <= most) {
+        self.news += usize::from(has_news);
+        if (has_news && !self.is_circling()) || (subscriptions > 0 && self.subscriptions <= most) {
             self.rest.hear_news();
         }
     }

@@ -18,6 +18,8 @@ use crate::master::{Master, refusal_remark};
 const ALLOCATION_INTERVAL: u64 = 1_000;
 /// After so many steps the sockets get their turn.
 const STEPS_AT_ONCE: usize = 200;
+const HELP: &str = "Type `pause`, `pause at accept`, `resume`, `link`, or a scenario's step, such as \
+    `a1 restart`, `a1 fail task ID` or `drop master -> a1 RESERVE`.";
 const REMARKS_KEPT: usize = 5;
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
@@ -216,6 +218,8 @@ impl Running {
     pub(super) fn take_typed(&mut self, line: &str) {
         if line.trim() == "link" {
             (self.tell)(News::Text(&self.master.session.tape().text(&self.title)));
+        } else if line.trim() == "help" {
+            (self.tell)(News::Remark(HELP));
         } else if let Err(why) = self.command(line) {
             (self.tell)(News::Remark(&format!("Not done: {why}")));
         }

@@ -28,6 +28,8 @@ pub(super) struct Agenda {
     runs: usize,
     points: usize,
     missed: usize,
+    unstarted: usize,
+    alternatives: String,
     injected: [usize; FaultKind::ALL.len()],
     fitting: BTreeSet<&'static str>,
 }
@@ -44,6 +46,8 @@ impl Agenda {
             runs: 0,
             points: 0,
             missed: 0,
+            unstarted: 0,
+            alternatives: String::new(),
             injected: [0; _],
             fitting: BTreeSet::new(),
         }
@@ -60,8 +64,9 @@ impl Agenda {
         Some((plan, has_sequels))
     }
 
-    pub(super) fn count_run(&mut self) {
+    pub(super) fn count_run(&mut self, outcome: &Outcome) {
         self.runs += 1;
+        self.unstarted += usize::from(outcome.is_void);
     }
 
     pub(super) fn take(&mut self, plan: &[Strike], outcome: &Outcome) {
@@ -69,7 +74,10 @@ impl Agenda {
             *tried += 1;
         }
         outcome.kinds.iter().for_each(|&kind| self.injected[kind as usize] += 1);
-        self.missed += usize::from(outcome.kinds.len() < plan.len());
+        if outcome.kinds.len() < plan.len() && !outcome.is_void {
+            self.missed += 1;
+            self.alternatives.clone_from(&outcome.alternatives);
+        }
         let is_allowed = |kind| fits(&self.allowances, outcome.kinds.iter().copied().chain([kind]));
         let mut sequels: Vec<_> =
             outcome.sequels.iter().filter(|(_, kind)| is_allowed(*kind)).collect();
@@ -126,6 +134,8 @@ impl Agenda {
                 .filter(|kind| !self.fitting.contains(kind))
                 .collect(),
             missed: self.missed,
+            unstarted: self.unstarted,
+            alternatives: self.alternatives,
             plans: self.plans,
         }
     }

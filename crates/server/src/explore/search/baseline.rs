@@ -12,10 +12,15 @@ use crate::explore::pool::Pool;
 use crate::explore::trial::{Order, Outcome, QUIET_SHARE};
 
 pub(super) const RUNS: usize = 2;
+/// After a fault, a program may do all its work so many times over, and a little more.
+const RECOVERIES: usize = 4;
+const SPARE_NEWS: usize = 20;
 
 pub(super) struct Baseline {
     pub(super) goal: Goal,
     pub(super) repeats_itself: bool,
+    /// For [`Order::most_news`].
+    pub(super) most_news: usize,
     /// It destroys its volumes when its work is done.
     cleans_up: bool,
 }
@@ -46,14 +51,15 @@ pub(super) fn take(order: &Order) -> Result<Baseline, Failure> {
             false => "",
         };
         return Err(Failure::NeverSubscribed { why: why + hint, output: absent.output.clone() });
-    } else if outcomes.iter().any(|it| it.is_restless) {
-        let why =
-            "even without a fault the program never comes to rest, so it has no goal to be held to";
-        return Err(Failure::Setup(why.to_owned()));
     } else if let Some(idle) = outcomes.iter().find(|it| it.reached.tasks == 0) {
         return Err(Failure::NoTask {
             text: idle.text(idle.story_end),
             output: idle.output.clone(),
+        });
+    } else if let Some(restless) = outcomes.iter().find(|it| it.is_restless) {
+        return Err(Failure::Restless {
+            text: restless.text(restless.story_end),
+            output: restless.output.clone(),
         });
     }
     let mut goal =
@@ -61,9 +67,13 @@ pub(super) fn take(order: &Order) -> Result<Baseline, Failure> {
     let repeats_itself = outcomes.iter().all(|it| it.reached == goal);
     if let Some(tasks) = order.setup.tasks {
         (goal.tasks, goal.most_launches) = (tasks, goal.most_launches.max(tasks));
+        if goal.finished > 0 {
+            (goal.finished, goal.most_finished) = (tasks, goal.most_finished.max(tasks));
+        }
     }
     let cleans_up = goal.is_passing && outcomes.iter().any(|it| !it.violations.is_empty());
-    Ok(Baseline { goal, repeats_itself, cleans_up })
+    let most_news = SPARE_NEWS + RECOVERIES * outcomes.iter().map(|it| it.news).max().unwrap_or(0);
+    Ok(Baseline { goal, repeats_itself, most_news, cleans_up })
 }
 
 impl Baseline {

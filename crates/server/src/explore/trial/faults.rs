@@ -29,7 +29,13 @@ impl Trial {
             return None;
         };
         let entries = (planned.point == point).then(|| menu::at(session, occasion))?;
-        let entry = entries.into_iter().find(|entry| entry.name == planned.fault)?;
+        let names: Vec<_> = entries.iter().map(|entry| entry.name.clone()).collect();
+        let entry = entries.into_iter().find(|entry| entry.name == planned.fault);
+        self.misfit = entry
+            .is_none()
+            .then(|| format!("The faults that fit there are: {}.", names.join(", ")));
+        let entry = entry?;
+        self.news = 0;
         self.kinds.push(entry.kind);
         self.visits.clear();
         self.rest.hear_of_fault(matches!(entry.effect, Effect::Outage(_)));
@@ -56,6 +62,7 @@ impl Trial {
         streams.into_iter().for_each(|stream| self.master.session.hang_up(stream));
         self.master.session.note("The program is killed, and started again.");
         self.told.clear();
+        self.is_starting = true;
         self.rest.hear_news();
     }
 
@@ -66,6 +73,7 @@ impl Trial {
         line: Rc<Line>,
     ) -> Option<Response> {
         self.master.notice_closed_streams();
+        self.is_starting = false;
         let call = match call {
             Ok(call) => call,
             Err(rejection) => return Some(self.refuse_call(None, rejection)),

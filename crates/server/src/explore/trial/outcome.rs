@@ -14,7 +14,7 @@ use super::{Order, Trial};
 use crate::explore::Strike;
 
 /// Of a run that never rests, so many steps after its last fault are told.
-const RESTLESS_STEPS: usize = 60;
+const RESTLESS_STEPS: usize = 30;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Violation {
@@ -34,6 +34,11 @@ pub(crate) struct Outcome {
     /// Why not, if the program never subscribed.
     pub(crate) absence: Option<String>,
     pub(crate) is_restless: bool,
+    /// The program made no call at all, so the run shows nothing.
+    pub(crate) is_void: bool,
+    pub(crate) news: usize,
+    /// If a fault of the plan never struck: what could have been named instead.
+    pub(crate) alternatives: String,
     pub(crate) took: Duration,
     /// Of the faults that struck, which are the first of the plan.
     pub(crate) kinds: Vec<FaultKind>,
@@ -59,14 +64,20 @@ impl Trial {
         let (status, is_gone) = (self.program.exit_status(), self.is_gone());
         let how = match (status, ending) {
             (Some(status), _) if is_gone => format!("The program has ended ({status})."),
+            (_, Ending::Rest(waited)) if self.is_circling() => {
+                format!(
+                    "The program goes round in circles, and was given {} s more.",
+                    waited.as_secs_f32()
+                )
+            }
             (_, Ending::Rest(waited)) => {
                 format!("The program was given {} s to do more.", waited.as_secs_f32())
             }
             (_, Ending::Restless) => "The program never came to rest.".to_owned(),
         };
         let story_end = match ending {
-            Ending::Rest(_) => self.rest.story_end.unwrap_or(self.steps()),
-            Ending::Restless => self.steps().min(self.last_fault_step + RESTLESS_STEPS),
+            Ending::Rest(_) if !self.is_circling() => self.rest.story_end.unwrap_or(self.steps()),
+            _ => self.steps().min(self.last_fault_step + RESTLESS_STEPS),
         };
         let breaches = self.watch.breaches().iter().map(|&(question, step)| {
             let why = format!("With step {step}, {}.", self.watch.violation(question));
@@ -79,16 +90,44 @@ impl Trial {
             let why = format!("In the end {}. {how}", self.watch.violation(question));
             Violation { question, step, end: story_end.max(step), why, is_hasty }
         });
-        let violations = breaches.chain(unmet).collect();
+        let mut violations: Vec<_> = breaches.chain(unmet).collect();
+        let has_failed = is_gone && status.is_some_and(|it| !it.success());
+        if has_failed
+            && order.goal.is_some_and(|it| !it.is_passing)
+            && self.watch.has_reached_goal()
+        {
+            let why = format!("{how} Without a fault it keeps running.");
+            violations.push(Violation {
+                question: STUCK,
+                step,
+                end: self.steps(),
+                why,
+                is_hasty: false,
+            });
+        }
+        let is_void = self.is_starting && self.subscriptions == 0 && self.kinds.is_empty();
+        violations.retain(|_| !is_void);
+        let mut places: Vec<_> = self.visits.keys().map(String::as_str).collect();
+        places.sort_unstable();
+        let alternatives = self
+            .misfit
+            .take()
+            .unwrap_or_else(|| format!("The points that came are: {}.", places.join(", ")));
         let session = &self.master.session;
         let absence = (self.subscriptions == 0).then(|| {
-            let waited = format!("It was given {} s.", order.setup.patience.as_secs_f32());
+            let waited = format!(
+                "It was given {} s, which --patience raises.",
+                order.setup.patience.as_secs_f32()
+            );
             let sentences = [Some(if is_gone { how } else { waited }), self.last_refusal.clone()];
             sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
         });
         Outcome {
             reached: self.watch.tally().goal(is_gone),
             absence,
+            is_void,
+            news: self.news,
+            alternatives,
             took: self.rest.age(),
             is_restless: ending == Ending::Restless,
             kinds: self.kinds.clone(),
@@ -121,7 +160,9 @@ impl Trial {
                 Action::Call { framework, call: Call::Revive(Default::default()) },
                 Action::Deliver { link, position: 0 },
             ];
-            actions.iter().all(|action| world.apply(action).is_ok()) && world.allocation().is_some()
+            world.allocation().is_none()
+                && actions.iter().all(|action| world.apply(action).is_ok())
+                && world.allocation().is_some()
         };
         let Some(framework) = session.programs().find(is_starved) else { return false };
         let is_sent = session

@@ -10,6 +10,7 @@ use offerlab_model::{Action, Actor, Millis, TaskState, Timer};
 
 use super::{Order, Trial};
 use crate::explore::menu::Occasion;
+use crate::explore::processes::Activity;
 use crate::explore::strike::Point;
 
 /// Each round fires, once, the timers that run for at most this many seconds. As in a search, a
@@ -19,6 +20,10 @@ const ROUNDS: [u64; 6] = [1, 5, 15, 90, 660, 3_599];
 const SHORT_ROUNDS: usize = 2;
 /// While the program is waited for, it gets a heartbeat and its offers at this interval.
 const TICK: Duration = Duration::from_millis(500);
+/// For each piece of news, timer, round or tick. A DECLINE with no filter would otherwise loop for ever.
+const ALLOCATIONS: usize = 2;
+/// In multiples of the patience. Many copies start at once, so each takes longer than the first two did.
+const LONGEST_START: u32 = 5;
 /// An agent that aborts at every start is given up after so many.
 const MOST_REPAIRS: usize = 5;
 const MOST_RESTARTS: usize = 5;
@@ -50,6 +55,7 @@ pub(super) struct Rest {
     /// Since the last news.
     rounds: usize,
     ticks: usize,
+    allocations_left: usize,
     /// Those of the current round that have yet to fire, the next one last.
     due: Vec<(Actor, Timer)>,
     /// When each timer that a program races against was first seen.
@@ -76,6 +82,7 @@ impl Rest {
             last_tick: now,
             rounds: 0,
             ticks: 0,
+            allocations_left: ALLOCATIONS,
             due: Vec::new(),
             races: HashMap::new(),
             has_given_up: false,
@@ -93,6 +100,11 @@ impl Rest {
         (self.last_news, self.last_tick) = (Instant::now(), Instant::now());
         (self.rounds, self.ticks, self.story_end) = (0, 0, None);
         self.due.clear();
+        self.allocations_left = ALLOCATIONS;
+    }
+
+    pub(super) fn take_allocation(&mut self) -> bool {
+        self.allocations_left.checked_sub(1).map(|left| self.allocations_left = left).is_some()
     }
 
     pub(super) fn hear_of_fault(&mut self, is_outage: bool) {
@@ -161,6 +173,7 @@ impl Trial {
         }
         while let Some((actor, timer)) = rest.due.pop() {
             if now.clock.due(actor, timer).is_some_and(|due| due < limit) {
+                rest.allocations_left = ALLOCATIONS;
                 return self.master.session.take(&now.fire(actor, timer)).is_ok();
             }
         }
@@ -169,6 +182,7 @@ impl Trial {
 
     /// `keeps` is given each timer and how many seconds it runs.
     fn queue_timers(&mut self, keeps: impl Fn(Timer, u64) -> bool) {
+        self.rest.allocations_left = ALLOCATIONS;
         let is_slowed = self.slow_link.is_some();
         let timers = self.master.session.now().clock.timers().into_iter().rev();
         // A retry would only queue up behind the message that is slow.
@@ -258,6 +272,7 @@ impl Trial {
             .count();
         match order.goal {
             _ if self.is_gone() => Duration::ZERO,
+            Some(_) if self.is_starting => patience * LONGEST_START,
             _ if self.slow_link.is_some() || self.subscriptions == 0 => patience,
             None if self.watch.tally().most_tasks == 0 => patience,
             None => quiet.max(order.least_wait),
@@ -293,9 +308,10 @@ impl Trial {
 
     fn tick(&mut self, end: Instant) -> Next {
         let next = self.rest.last_tick + TICK;
-        let is_starting =
-            self.master.session.streams().next().is_none() && self.rest.last_news.elapsed() < TICK;
-        self.rest.has_ever_waited |= !is_starting;
+        let is_away = self.master.session.streams().next().is_none();
+        let is_loading = self.is_starting && self.program.activity() == Activity::Busy;
+        self.rest.has_ever_waited |=
+            !is_loading && (!is_away || self.rest.last_news.elapsed() >= TICK);
         if Instant::now() < next {
             return Next::Wait(next.min(end));
         }
