@@ -15,8 +15,9 @@ fn story_flaw(history: &History, design: Design) -> Option<(&'static str, String
     let (Shape::Arrow { label, .. } | Shape::Act { label } | Shape::Fault { label }) = &row.shape;
     let text = format!("{label} | {} | {}", row.effect, why.text);
     let is_design = why.topic == Topic::Designs;
+    let setting = if design.is_shipped() { "this release" } else { "this design" };
     let says_so =
-        ["this design", "shipped mesos"].iter().any(|words| text.to_lowercase().contains(words));
+        [setting, "shipped mesos"].iter().any(|words| text.to_lowercase().contains(words));
     let names_version = text.contains("version") && !is_design || text.contains("now no version");
     // Each rule that is quoted needs room of its own, and so does what a release does otherwise.
     let quoted = why.text.matches('“').count() + why.text.matches(". On Mesos ").count();

@@ -7,8 +7,16 @@ use std::path::{Path, PathBuf};
 
 use offerlab_content::{Choice, Claim, Entry, Goal, Library, library};
 
-const PAGES: [&str; 7] =
-    ["guide", "checking", "designs", "scenarios", "import-export", "javascript", "fidelity"];
+const PAGES: [&str; 8] = [
+    "guide",
+    "programs",
+    "checking",
+    "designs",
+    "scenarios",
+    "import-export",
+    "javascript",
+    "fidelity",
+];
 
 const LESSON: &str = "# First
 

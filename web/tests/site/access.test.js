@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
+import { CHECK_WITHOUT_PROVIDER } from "./links.js";
 import { SCREENS, overflow, visit } from "./screens.js";
 import { LAPTOP, PHONE, withTab } from "./tab.js";
 
@@ -54,7 +55,7 @@ withTab("each step is announced, also after a counterexample's decisive step", a
 });
 
 withTab("the end of a search is announced with its verdicts", async (tab) => {
-  await tab.open("#check");
+  await tab.open(CHECK_WITHOUT_PROVIDER);
   await tab.click("Use strategy A", "Start search");
   await tab.says(".progress [role=status]", "Search ended. 3 violated, 5 hold");
 });

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { COMMAND } from "./host.js";
-import { link } from "./links.js";
+import { CHECK_WITHOUT_PROVIDER, link } from "./links.js";
 import { reword, search, sees, switchMode } from "./reader.js";
 import { GALLERY, source } from "./sources.js";
 import { withTab } from "./tab.js";
@@ -111,7 +111,7 @@ withTab("a failed expectation is shown with the verdicts", async (tab) => {
 });
 
 withTab("a new run, or another design under a counterexample, is still searched from its start", async (tab) => {
-  await tab.open("#check");
+  await tab.open(CHECK_WITHOUT_PROVIDER);
   await tab.click("Use strategy A");
   await search(tab);
   await tab.click("Open counterexample: The scheduler never gets stuck", "Design", "blind", "Close");

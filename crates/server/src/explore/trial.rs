@@ -158,6 +158,7 @@ async fn drive(
                 return Ok(Some(trial.borrow().after_revive(outcome)));
             }
             Next::End(ending) => {
+                idle::pump().await;
                 let outcome = trial.borrow_mut().outcome(order, ending);
                 if !trial.borrow_mut().revive(order) {
                     return Ok(Some(outcome));

@@ -14,6 +14,12 @@ const SPIN: Duration = Duration::from_millis(1_000);
 /// After so many such waits in a row, it is taken to spin.
 const SPINS: usize = 2;
 
+/// Lets the connections write, and then lets them and the program's output be read.
+pub(super) async fn pump() {
+    tokio::task::yield_now().await;
+    tokio::task::yield_now().await;
+}
+
 #[derive(Default)]
 pub(super) struct Idleness {
     /// The count of traffic at which the program was last seen idle.
@@ -33,9 +39,7 @@ impl Idleness {
         }
         // A program that never stops calling must not stop the cluster.
         while start.elapsed() < SPIN * 2 {
-            // The first lets the connections write, and the second lets them read.
-            tokio::task::yield_now().await;
-            tokio::task::yield_now().await;
+            pump().await;
             if std::mem::replace(&mut traffic, trial.borrow().traffic) != traffic {
                 (since, before) = (Instant::now(), None);
                 continue;
