@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Trial;
 use crate::explore::processes::Activity;
 
-const POLL: Duration = Duration::from_millis(1);
+const POLL: Duration = Duration::from_millis(2);
 /// Where `/proc` cannot tell, a program is idle once it has been silent for this long.
 const SILENCE: Duration = Duration::from_millis(25);
 /// A program that is busy and silent for this long may be spinning.
@@ -63,7 +63,7 @@ impl Idleness {
                 _ => {
                     before = None;
                     let _ =
-                        tokio::time::timeout(POLL.max(since.elapsed() / 4), bell.notified()).await;
+                        tokio::time::timeout(POLL.max(since.elapsed() / 2), bell.notified()).await;
                 }
             }
         }
