@@ -1,11 +1,14 @@
-//! Pastes: the samples in `tests/inputs`, other spellings of each form, verdicts, and bad input.
+//! Pastes: the samples in `tests/inputs` and `tests/reports`, other spellings of each form, verdicts, and bad input.
 
+mod answers;
 mod forms;
+mod grounds;
 mod hostile;
+mod reports;
 mod samples;
 mod verdicts;
 
-use offerlab_interop::import::{self, Import, ImportError, Options};
+use offerlab_interop::import::{self, Import, ImportError, OperationOutcome, Options};
 use offerlab_scenario::Run;
 use serde_json::Value as Json;
 
@@ -30,6 +33,14 @@ fn messages(imported: &Import) -> Vec<&Json> {
 
 fn sample(name: &str) -> String {
     std::fs::read_to_string(crate::repository("tests/inputs").join(name)).unwrap()
+}
+
+fn report(name: &str) -> String {
+    std::fs::read_to_string(crate::repository("tests/reports").join(name)).unwrap()
+}
+
+fn outcomes(imported: &Import) -> Vec<OperationOutcome> {
+    imported.verdicts.iter().map(|verdict| verdict.outcome).collect()
 }
 
 /// Each sample's name and text, and what `expected.json` says of it.

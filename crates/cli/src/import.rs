@@ -51,7 +51,8 @@ fn report(out: &mut Out, imported: &Import) -> io::Result<()> {
     let placed = |line: usize, text: &str| format!("Line {line}: {text}");
     let remarks = |all: &[Remark]| all.iter().map(|it| placed(it.line, &it.text)).collect();
     let understood = imported.understood.iter().map(|it| placed(it.line, &it.summary));
-    let sections: [(String, Vec<String>); 5] = [
+    let sections: [(String, Vec<String>); 6] = [
+        ("Answers".to_owned(), imported.answers.clone()),
         (format!("Understood, as {}", imported.forms.join(", ")), understood.collect()),
         ("Repaired".to_owned(), remarks(&imported.repairs)),
         ("Skipped".to_owned(), remarks(&imported.skips)),

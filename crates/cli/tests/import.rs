@@ -16,7 +16,13 @@ fn the_scenario_is_printed_apart_from_the_report() {
     let (code, scenario, report) = import("accept-lowercamel.json", &[]);
     assert_eq!(code, 0);
     assert_eq!(offerlab_scenario::Run::open(&scenario).unwrap().problems().next(), None);
-    assert!(report.contains("LAUNCH render-0: applied, once the call is repaired"), "{report}");
+    assert!(report.contains("LAUNCH render-0: not known, once the call is repaired"), "{report}");
+}
+
+#[test]
+fn the_report_begins_with_its_answers() {
+    let (_, _, report) = import("../reports/no-offers-from-gpu-agent.log", &[]);
+    assert!(report.starts_with("\nAnswers\n  Scheduler orchard gets no offer."), "{report}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod checkpoint;
 pub mod compare;
 pub mod design;
 pub mod floods;
+pub mod offers;
 pub mod release;
 pub mod state;
 pub mod story;

@@ -28,6 +28,7 @@ pub use fields::{Field, fields};
 pub use label::short_label;
 pub use menu::{MenuItem, by_hand, menu};
 pub use stalls::{Stall, stalls};
-pub use time::{Upcoming, clock, timers};
+pub(crate) use time::upcoming;
+pub use time::{Upcoming, clock, span, timers};
 pub use truth::false_part;
 pub(crate) use variants::role_list;

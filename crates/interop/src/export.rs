@@ -2,6 +2,7 @@
 
 mod accept;
 mod diagram;
+mod escape;
 mod mermaid;
 mod svg;
 
@@ -64,12 +65,12 @@ impl std::error::Error for ExportError {}
 /// The text ends in a line end, unless it is empty.
 pub fn export(run: &Run, format: Format, options: &Options) -> Result<String, ExportError> {
     Ok(match format {
-        Format::Accept => format!("{:#}\n", accept::chosen(run, options)?),
+        Format::Accept => escape::json(&format!("{:#}\n", accept::chosen(run, options)?)),
         Format::Curl => accept::curl(&accept::chosen(run, options)?, options.master.as_deref())?,
-        Format::Events => events(run, framework(run, options.framework.as_deref())?),
+        Format::Events => escape::json(&events(run, framework(run, options.framework.as_deref())?)),
         Format::Mermaid => mermaid::write(&diagram::Diagram::of(run)),
         Format::Svg => svg::write(&diagram::Diagram::of(run)),
-        Format::Scenario => run.text(),
+        Format::Scenario => escape::scenario(&run.text()),
     })
 }
 

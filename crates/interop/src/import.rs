@@ -2,7 +2,7 @@
 //!
 //! `scan` finds the payloads and hands each to a front end. These all end in v1 JSON, which
 //! `v1::read` takes to the model's terms. `plan` works out who is there and what they do, `stage`
-//! plays that, and `verdict` reports on each operation.
+//! plays that, `verdict` reports on each operation, and `answers` on offers that do not come or fit.
 
 /// A regular expression that is compiled once.
 macro_rules! pattern {
@@ -13,19 +13,24 @@ macro_rules! pattern {
     }};
 }
 
+mod answers;
 mod classify;
 mod front;
 mod item;
 mod limits;
+mod message;
 mod normalise;
 mod notes;
+mod order;
 mod plan;
+mod private;
 mod report;
 mod resource;
 mod scan;
 mod schema;
 mod source;
 mod stage;
+mod stand_ins;
 mod tree;
 mod verdict;
 
@@ -68,21 +73,34 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
             excerpt(role)
         ));
     }
-    let (source, mut found) = read(paste)?;
+    let mended = source::mended(paste);
+    let (source, mut found) = read(mended.as_deref().unwrap_or(paste))?;
+    if mended.is_some() {
+        found.notes.repairs.add(0, "What Markdown had changed, such as each `*`, was put back.");
+    }
+    stand_ins::put_into(&mut found.items, &mut found.notes);
+    order::arrange(&mut found.items);
     let mut plan = Plan::of(&found.items, &mut found.notes);
-    let setting = plan::setting(&mut plan, options);
+    plan.loose_error = found.loose_error.map(|at| source.line(at));
+    let setting = plan::setting(&mut plan, options, &found.notes);
     let first = found.items.first().map_or(0, |item| item.at);
     let (staged, verdicts, added) = play(&plan, &setting).map_err(|cause| {
         source.error(Flaw::new(first, format!("it was read, but makes no scenario: {cause}.")))
     })?;
-    let understood = found.items.into_iter().map(|item| Understood {
-        line: source.line(item.at),
-        summary: item.summary(),
-        kind: item.kind.name(),
-        json: item.json,
-        agent_id: item.logged.agent,
+    found.items.retain(|item| item.kind != item::Kind::News || item.json["name"].is_string());
+    found.items.sort_by_key(|item| item.at);
+    let understood = found.items.into_iter().map(|mut item| {
+        private::strip(&mut item.json);
+        Understood {
+            line: source.line(item.at),
+            summary: item.summary(),
+            kind: item.kind.name(),
+            json: item.json,
+            agent_id: item.logged.agent,
+        }
     });
     Ok(Import {
+        answers: answers::answers(&plan, &setting, &verdict::unfit(&plan, &staged)),
         forms: found.notes.forms.into_iter().map(str::to_owned).collect(),
         understood: understood.collect(),
         repairs: found.notes.repairs.finish(&source),
@@ -94,17 +112,23 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
     })
 }
 
-/// Reads the paste as it is and as if it had been hard-wrapped, and keeps the better reading.
+/// Reads the paste as it is and as if it had been wrapped, and keeps the best reading.
 fn read(paste: &str) -> Result<(Source, Found), ImportError> {
     let mut source = Source::new(paste);
     let mut found = scan::scan(&source).map_err(|flaw| source.error(flaw))?;
-    if let Some(joined) = Source::unwrapped(paste)
-        && let Ok(mut better) = scan::scan(&joined)
-        && worth(&better) > worth(&found)
-    {
-        let at = better.items.first().map_or(0, |item| item.at);
-        better.notes.repairs.add(at, "Lines that were cut at a fixed width were joined.");
-        (source, found) = (joined, better);
+    let readings = [
+        (Source::unwrapped(paste), "Lines that were cut at a fixed width were joined."),
+        (Source::rejoined(paste), "Log lines that were wrapped at a space were joined."),
+    ];
+    for (joined, repair) in readings {
+        if let Some(joined) = joined
+            && let Ok(mut better) = scan::scan(&joined)
+            && worth(&better) > worth(&found)
+        {
+            let at = better.items.first().map_or(0, |item| item.at);
+            better.notes.repairs.add(at, repair);
+            (source, found) = (joined, better);
+        }
     }
     // Loose resources beside a broken message are more likely its parts than a cluster.
     let is_part = |item: &item::Item| item.is_open && item.kind == item::Kind::Resources;
@@ -126,7 +150,7 @@ fn read(paste: &str) -> Result<(Source, Found), ImportError> {
 }
 
 fn worth(found: &Found) -> usize {
-    found.items.iter().map(|item| item.json.to_string().len()).sum()
+    found.items.iter().map(|item| item.json.to_string().replace(' ', "").len()).sum()
 }
 
 fn nothing(source: &Source) -> Flaw {
@@ -135,8 +159,6 @@ fn nothing(source: &Source) -> Flaw {
         "there is nothing to read."
     } else if text.starts_with("offerlab ") {
         "this is a scenario already, and needs no import."
-    } else if pattern!(r"&[A-Z]\w*\{\w+:").is_match(text) {
-        "this is Go's print of a struct. Log the message with `proto.CompactTextString`, or as JSON."
     } else if text.contains('\0') {
         "this is binary, or UTF-16 with no byte order mark. Paste text, or save it as UTF-8."
     } else {
@@ -178,7 +200,10 @@ fn play(
     let (unharmed, mut staged) = attempt(&[])?;
     let (mut verdicts, mut mishaps, mut next) = (unharmed.clone(), Vec::new(), 0);
     for _ in 0..MOST_MISHAPS {
-        let Some(&(act, subject, _)) = verdicts.iter().filter(departs).find(|it| it.0 >= next)
+        let Some(&(act, subject, _)) = verdicts
+            .iter()
+            .filter(departs)
+            .find(|it| it.0 >= next && it.2.outcome != OperationOutcome::Refused)
         else {
             break;
         };

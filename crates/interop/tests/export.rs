@@ -269,3 +269,19 @@ fn the_npm_package_ships_the_run_that_the_gallery_has() {
     });
     assert_eq!(shipped.unwrap(), own.unwrap());
 }
+
+#[test]
+fn no_export_can_turn_its_text_around() {
+    let run = open(
+        "offerlab 1\ntitle a\u{202e}b\u{9b}\nagent a1 cpus:4\nframework f role r\nsettle\nf accept o1\n  \
+         launch t%E2%80%AE%C2%9B%E2%81%A6 cpus:1\nsettle\n",
+    );
+    for &format in Format::ALL.iter() {
+        assert!(!text(&run, format).contains(['\u{202e}', '\u{9b}', '\u{2066}']), "{format:?}");
+    }
+    assert!(text(&run, Format::Accept).contains(r"t\u202e\u009b\u2066"));
+    assert_eq!(
+        text(&open(&text(&run, Format::Scenario)), Format::Accept),
+        text(&run, Format::Accept)
+    );
+}

@@ -1,14 +1,11 @@
 //! What the import says becomes of each operation.
 
-use offerlab_interop::import::OperationOutcome::{self, Applied, Failed, Refused};
+use offerlab_interop::import::OperationOutcome::{Applied, Failed, Refused, Unknown};
 use offerlab_interop::import::{Import, Options};
+use offerlab_model::Fact;
 use serde_json::{Value as Json, json};
 
-use super::{read, sample, steps, try_with};
-
-fn outcomes(imported: &Import) -> Vec<OperationOutcome> {
-    imported.verdicts.iter().map(|verdict| verdict.outcome).collect()
-}
+use super::{outcomes, read, sample, steps, try_with};
 
 fn resources(printed: &str) -> Json {
     read(printed).understood.remove(0).json
@@ -22,7 +19,7 @@ fn offer_then(offered: &str, operations: Json) -> Import {
 }
 
 fn launch(wanted: &str) -> Json {
-    let task = json!({"task_id": {"value": "t"}, "resources": resources(wanted)});
+    let task = json!({"task_id": {"value": "t"}, "resources": resources(wanted), "command": {}});
     json!({"type": "LAUNCH", "launch": {"task_infos": [task]}})
 }
 
@@ -48,14 +45,14 @@ fn a_mismatch_names_its_field() {
 #[test]
 fn an_executor_that_does_not_fit_is_named() {
     let mut operation = launch("cpus:1;mem:64");
-    operation["launch"]["task_infos"][0]["executor"] =
-        json!({"executor_id": {"value": "e"}, "resources": resources("cpus:0.1;mem:32")});
+    let task = &mut operation["launch"]["task_infos"][0];
+    task["executor"] = json!({"executor_id": {"value": "e"}, "resources": resources("cpus:0.1;mem:32"), "command": task["command"].take()});
     let imported = offer_then("cpus:1;mem:128", json!([operation]));
     assert!(imported.verdicts[0].why.contains("executor's overhead"), "{:?}", imported.verdicts);
 }
 
 #[test]
-fn an_invented_cluster_holds_what_each_operation_starts_from() {
+fn an_invented_cluster_plays_each_operation_and_approves_none() {
     let volume = |id| resources(&format!("disk(db, ops)[{id}:data]:64"));
     let create = |id| json!({"type": "CREATE", "create": {"volumes": volume(id)}});
     for operations in [
@@ -66,15 +63,22 @@ fn an_invented_cluster_holds_what_each_operation_starts_from() {
         json!([launch("cpus:1;disk(db, ops)[v1:data]:64;ports:[80-81]")]),
     ] {
         let imported = read(&json!({"operations": operations}).to_string());
-        assert!(outcomes(&imported).iter().all(|it| *it == Applied), "{:?}", imported.verdicts);
+        assert!(outcomes(&imported).iter().all(|it| *it == Unknown), "{:?}", imported.verdicts);
+        let run = offerlab_scenario::Run::open(&imported.scenario).unwrap();
+        let mut facts = run.history().iter().flat_map(|moment| moment.events());
+        assert!(
+            !facts
+                .any(|(it, _)| matches!(it.fact, Fact::Refused { .. } | Fact::TaskRefused { .. }))
+        );
         assert!(imported.assumptions[0].contains("invented"));
     }
-    assert_eq!(outcomes(&read(&sample("operator-create-volumes.json"))), [Applied]);
+    assert_eq!(outcomes(&read(&sample("operator-create-volumes.json"))), [Unknown]);
 }
 
 #[test]
 fn a_refusal_says_what_stays_and_who_is_told() {
-    let imported = read(&sample("wrong-volume-without-principal.json"));
+    let offer = "cpus:4;mem:4096;disk:9000\n".to_owned();
+    let imported = read(&(offer + &sample("wrong-volume-without-principal.json")));
     assert_eq!(outcomes(&imported), [Applied, Refused, Refused]);
     let [reserve, create, task] = &imported.verdicts[..] else { panic!() };
     assert!(reserve.stays.contains("reserved for role ledger until an UNRESERVE"));
@@ -149,7 +153,8 @@ fn an_accept_has_just_the_offers_that_it_names() {
         assert_eq!(outcomes(&imported), [Refused], "{ids:?}");
         assert!(imported.verdicts[0].why.contains(why), "{:?}", imported.verdicts);
     }
-    assert!(judge(&["O9"]).assumptions.iter().any(|it| it.contains("O9 is not in the paste")));
+    let unseen = judge(&["O9"]).verdicts.remove(0);
+    assert!(unseen.outcome == Unknown && unseen.why.contains("lacks offer O9"), "{unseen:?}");
 }
 
 #[test]
@@ -159,7 +164,7 @@ fn a_later_offer_wins_over_the_books_of_the_run() {
         format!("{}\n{}\n", offer(&format!("{id} S1 web {cpus}")), accept(&[id], json!([launch])))
     };
     for (between, cpus, outcome, agents) in [
-        (String::new(), 4, Applied, 2),
+        (String::new(), 4, Applied, 1),
         (String::new(), 1, Refused, 1),
         (status("TASK_KILLED"), 4, Applied, 1),
         (status("TASK_FINISHED"), 2, Refused, 2),
@@ -182,8 +187,8 @@ fn a_decline_leaves_other_agents_alone() {
 #[test]
 fn what_the_model_cannot_tell_is_not_guessed() {
     let revocable = read(&accept(&["O1"], json!([launch("cpus{REV}:1")])));
-    assert_eq!(outcomes(&revocable), [OperationOutcome::Unknown]);
-    assert_eq!(outcomes(&read(&status("TASK_DROPPED"))), [OperationOutcome::Unknown]);
+    assert_eq!(outcomes(&revocable), [Unknown]);
+    assert_eq!(outcomes(&read(&status("TASK_STAGING"))), [Unknown]);
     let failed = read(&(accept(&["O1"], json!([launch("cpus:1")])) + &status("TASK_FAILED")));
     assert_eq!((outcomes(&failed), failed.verdicts[0].agrees), (vec![Failed], None));
 }
@@ -194,7 +199,7 @@ fn of_two_tasks_with_one_id_the_first_runs() {
     let task = twins["launch"]["task_infos"][0].clone();
     twins["launch"]["task_infos"] = json!([task, task]);
     for operations in [json!([twins]), json!([launch("cpus:1"), launch("cpus:1")])] {
-        let imported = read(&accept(&["O1"], operations));
+        let imported = read(&(offer("O1 S1 web 4") + &accept(&["O1"], operations)));
         let told: Vec<_> = imported.verdicts.iter().map(|it| (it.outcome, &*it.told)).collect();
         assert_eq!(
             told,

@@ -40,6 +40,9 @@ pub(super) fn OpenCard(props: &OpenCardProps) -> Html {
                     <span class="words" title={card.lead.clone()}>{ explained(&card.lead) }</span>
                 }
                 { for card.badges.iter().map(badge) }
+                if let Some(cause) = card.starved.as_ref().filter(|_| has_words) {
+                    <span class="words trail starved">{ format!("({cause})") }</span>
+                }
                 if has_words && !card.trail.is_empty() {
                     <span class="words trail" title={card.trail.clone()}>{ &card.trail }</span>
                 }

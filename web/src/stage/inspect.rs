@@ -1,5 +1,6 @@
 //! A message's fields, and what an actor has stored.
 
+use offerlab_explain::offers::{Outlook, outlook};
 use offerlab_explain::state::{Field, chips, details, fields, short_label};
 use offerlab_explain::title;
 use offerlab_model::{Actor, Fact, Link, Message};
@@ -8,21 +9,33 @@ use yew::prelude::*;
 
 use super::popup::{Inside, Popup};
 use crate::run::Action;
-use crate::ui::{Button, Icon, Section};
+use crate::ui::{Button, Icon, Section, marked};
 
 pub(super) fn actor(inside: &Inside, actor: Actor) -> Html {
     let (details, open) = (details(inside.run.now(), actor), inside.open.clone());
+    let outlooks = match actor {
+        Actor::Scheduler(name) => outlook(inside.run.now(), name),
+        _ => Vec::new(),
+    };
     html! {
         <>
             <Button class="btn narrow-only" opens_dialog=true onclick={move |_| open.now(Popup::Faults(actor))}>
                 { Icon::BOLT.with("Faults") }
             </Button>
+            { for outlooks.iter().map(question) }
             <div class="halves">
                 <Section title="Stored" aside="survives a crash">{ table(&details.stored) }</Section>
                 <Section title="In memory" aside="a crash would lose it">{ table(&details.volatile) }</Section>
             </div>
         </>
     }
+}
+
+fn question(Outlook { question, answers }: &Outlook) -> Html {
+    let answers = answers.iter().map(|it| html! {
+        <p class="answer">{ marked(&it.cause) }{ " " }<span class="muted">{ marked(&it.remedy) }</span></p>
+    });
+    html! { <Section title={*question}>{ for answers }</Section> }
 }
 
 /// The dialog's title and its content.

@@ -29,7 +29,7 @@ withTab("a call that can be read is judged apart, and loads without its command"
   await tab.says("[data-list=understood] pre", '"reservations"');
   await tab.says("[data-list=repairs]", "comma");
   await tab.says("[data-part=judged].bad h3", "Mesos would");
-  await tab.reads("[data-list=verdicts] .ver", "applied once repaired", "refused once repaired");
+  await tab.reads("[data-list=verdicts] .ver", "unknown once repaired", "refused once repaired");
   await tab.says("[data-list=assumptions] li");
 
   await tab.click("Load");

@@ -25,6 +25,8 @@ pub struct Card {
     pub badges: Vec<Badge>,
     /// The words after them.
     pub trail: String,
+    /// For a scheduler, why it gets no offer that it can use, in a word or two.
+    pub starved: Option<String>,
     /// The faults in force.
     pub armed: Vec<String>,
     /// The same rows in every card that has any.
@@ -88,6 +90,7 @@ pub fn cards(cluster: &Cluster, history: &History, agent: Name) -> Vec<Card> {
             lead: String::new(),
             badges: Vec::new(),
             trail: String::new(),
+            starved: None,
             armed: armed(world, actor),
             bars: Vec::new(),
             is_wrong: false,
@@ -196,6 +199,9 @@ impl Card {
             (1, _) => "No version; holds offer".to_owned(),
             _ => "No version; holds offers".to_owned(),
         };
+        if self.status.is_none() {
+            self.starved = crate::offers::brief(now, framework);
+        }
         if let Some(driver) = now.world.scheduler(framework).filter(|s| s.info.api.is_driver()) {
             self.trail = variants::driver_memory(driver);
         }

@@ -20,7 +20,7 @@ pub fn clock(time: Millis) -> String {
 }
 
 /// `5 s`, or from two minutes on the two largest units.
-pub(super) fn span(Millis(millis): Millis) -> String {
+pub fn span(Millis(millis): Millis) -> String {
     const UNITS: [(u64, &str); 4] = [(86_400, "d"), (3600, "h"), (60, "min"), (1, "s")];
     let seconds = millis / 1000;
     match UNITS.windows(2).find(|pair| seconds >= pair[0].0.max(120)) {
@@ -38,7 +38,7 @@ pub fn timers(now: &Moment) -> Vec<Upcoming> {
     timers.filter_map(|(_, actor, timer)| upcoming(now, actor, timer)).collect()
 }
 
-pub(super) fn upcoming(now: &Moment, actor: Actor, timer: Timer) -> Option<Upcoming> {
+pub(crate) fn upcoming(now: &Moment, actor: Actor, timer: Timer) -> Option<Upcoming> {
     let due = now.clock.due(actor, timer)?;
     let wait = Millis(due.0.saturating_sub(now.clock.now.0));
     let is_next = now.clock.next().is_some_and(|(next, ..)| next == due);

@@ -9,7 +9,7 @@ use offerlab_scenario::{CallSpec, Step};
 
 use super::stalls::{Button, Stalls};
 use super::variants;
-use crate::amount;
+use crate::offers::{self, Cause};
 
 pub(super) fn explain(stalls: &mut Stalls) {
     let Some(books) = &stalls.now.world.master().books else { return };
@@ -80,91 +80,50 @@ fn withheld(
 ) {
     let (name, host) = (framework.info.name, agent.id.name);
     let has_offer = books.offers.values().any(|offer| offer.framework == name);
-    let revive =
-        || call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(BTreeSet::from([role])));
-    let (reason, remedy, action) = match why {
+    let revive = |roles| call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(roles));
+    let roles = BTreeSet::from([role]);
+    let (cause, action) = match why {
         Withheld::NotSubscribed | Withheld::AgentDisconnected => return,
         Withheld::Filtered(filter) => (
-            format!("What {name} left unused on {host} is filtered out of its offers."),
-            match super::time::upcoming(stalls.now, Actor::Master, filter.timer()) {
-                Some(expiry) => {
-                    format!("The filter expires in {}, or a REVIVE clears it.", expiry.after)
-                }
-                None => "A REVIVE clears the filter.".to_owned(),
-            },
-            stalls.wait(Actor::Master, filter.timer()).or_else(revive),
+            Some(offers::timed(stalls.now, &filter)),
+            stalls.wait(Actor::Master, filter.timer()).or_else(|| revive(roles)),
         ),
-        Withheld::BelowMinimum(free) => (
-            format!(
-                "What is free on {host}, {}, is too little to be offered.",
-                amount::summary(&free)
-            ),
-            match framework.info.min_offer {
-                Some(_) => format!("More must come free to reach {name}'s own minimum."),
-                None => "An offer needs 0.01 cpus or 32 MB of mem.".to_owned(),
-            },
+        Withheld::BelowMinimum(_) => (
+            Cause::of(why, framework, role),
             decline(stalls, books, host, &|_| true).or_else(|| finish(stalls, host)),
         ),
         _ if has_offer && (why != Withheld::Suppressed || agent.available().is_empty()) => return,
-        Withheld::Suppressed if framework.suppressed.len() > 1 => (
-            format!(
-                "Scheduler {name} has suppressed offers for {} roles.",
-                framework.suppressed.len()
-            ),
-            "They resume with a REVIVE.".to_owned(),
-            call(stalls, "REVIVE".to_owned(), name, CallSpec::Revive(BTreeSet::new())),
-        ),
-        Withheld::Suppressed => (
-            format!("Scheduler {name} has suppressed offers for role {role}."),
-            "They resume with a REVIVE.".to_owned(),
-            revive(),
-        ),
-        Withheld::GpuAgent => (
-            format!("Agent {host} has GPUs, and {name} lacks GPU_RESOURCES."),
-            "Give the framework that capability in the cluster.".to_owned(),
-            None,
-        ),
-        Withheld::AgentLacksHierarchicalRole => (
-            format!("Agent {host} lacks HIERARCHICAL_ROLE, which role {role} needs."),
-            "Give the agent that capability in the cluster.".to_owned(),
-            None,
-        ),
-        Withheld::NothingAvailable => held_elsewhere(stalls, books, agent, name, role),
+        Withheld::Suppressed if framework.suppressed.len() > 1 => {
+            (Some(Cause::Suppressed(framework.suppressed.clone())), revive(BTreeSet::new()))
+        }
+        Withheld::Suppressed => (Cause::of(why, framework, role), revive(roles)),
+        Withheld::GpuAgent | Withheld::AgentLacksHierarchicalRole => {
+            (Cause::of(why, framework, role), None)
+        }
+        Withheld::NothingAvailable => held_elsewhere(stalls, books, agent, role),
     };
-    stalls.add(reason, &remedy, action);
+    let answer = cause.unwrap_or(Cause::OutOfReach).answer(name, &host);
+    stalls.add(answer.cause, &answer.remedy, action);
 }
 
 fn held_elsewhere(
     stalls: &Stalls,
     books: &Books,
     agent: &AgentRecord,
-    name: Name,
     role: Name,
-) -> (String, String, Button) {
-    let host = agent.id.name;
-    let usable = |resources: &offerlab_resources::Resources| {
-        resources.iter().any(|resource| resource.is_allocatable_to(role))
+) -> (Option<Cause>, Button) {
+    let (host, holdings) = (agent.id.name, offers::holdings(books, agent));
+    let cause = Cause::of_the_rest(agent, &[role].into(), &holdings).into_iter().next();
+    let is_usable = |id| {
+        let offer = books.offers.get(&id);
+        offer.is_some_and(|offer| offer.resources.iter().any(|it| it.is_allocatable_to(role)))
     };
-    let mut offers = books.offers.values();
-    if let Some(offer) = offers.find(|offer| offer.agent == agent.id && usable(&offer.resources)) {
-        return (
-            format!("What {name} could use on {host} is on offer to {}.", offer.framework),
-            "It comes free when that offer is answered.".to_owned(),
-            decline(stalls, books, host, &|id| id == offer.id),
-        );
-    }
-    let (reason, remedy, action) = if usable(&agent.used()) {
-        ("in use", "It comes free when a task or a disk operation ends.", finish(stalls, host))
-    } else if usable(&agent.total) {
-        (
-            "out of its reach",
-            "It lacks a capability, or the allocator still counts it as held.",
-            None,
-        )
-    } else {
-        ("reserved for other roles", "Only an UNRESERVE frees a dynamic reservation.", None)
+    let action = match cause {
+        Some(Cause::Offered(_)) => decline(stalls, books, host, &is_usable),
+        Some(Cause::InUse(..)) => finish(stalls, host),
+        _ => None,
     };
-    (format!("For {name}, everything on {host} is {reason}."), remedy.to_owned(), action)
+    (cause, action)
 }
 
 fn decline(

@@ -40,6 +40,7 @@ pub(super) fn rule(refusal: &Refusal, names: &Names) -> String {
         FractionalGpus => "only whole gpus can be used",
         VolumeNotReserved => "a persistent volume must be on reserved disk",
         VolumeWithoutMount => "a persistent volume must say where it is mounted in the container",
+        InvalidId(id) if id.is_empty() => "the persistence id of a volume cannot be empty",
         InvalidId(id) => {
             with(id, "", "the id \"{a}\" is not allowed, since an id must work as a directory name")
         }
@@ -175,7 +176,10 @@ fn demand(defect: Defect) -> &'static str {
             "a CUSTOM executor needs a command, and the DEFAULT one can have neither a command \
              nor an image"
         }
-        Defect::ExecutorFramework => "an executor's framework_id must be that of the caller",
+        Defect::ExecutorFramework => {
+            "an executor's framework_id must be that of the caller, and in a group it cannot be \
+             left out"
+        }
         Defect::ExecutorGracePeriod => "an executor's shutdown_grace_period cannot be negative",
         Defect::ExecutorChanged => {
             "every task that uses an executor must describe it the same way, its command included"
@@ -200,14 +204,16 @@ fn malformed(
         Malformed::Amount(Flaw::Scalar) => {
             "an amount must be zero, or a finite number of at least 0.001"
         }
-        Malformed::Amount(Flaw::Ranges) => "ranges must run from low to high, and must not overlap",
+        Malformed::Amount(Flaw::Ranges) => {
+            "ranges must run from low to high, and must not overlap, nor may a set repeat an item"
+        }
         Malformed::Amount(Flaw::Disk) => {
-            "a resource's disk field cannot be empty, and a volume must be persistent and have no \
-             host_path"
+            "a resource's disk field cannot be empty, a volume must be persistent and have no \
+             host_path, and a source must suit its type"
         }
         Malformed::Amount(Flaw::Foreign) => {
-            "a resource must be spelled as its offer spelled it, and no offer was revocable or had \
-             empty labels or disk metadata"
+            "a resource must be spelled as its offer spelled it, down to revocable, empty labels \
+             and disk metadata"
         }
         Malformed::Amount(Flaw::Source) => "a scheduler's RESERVE cannot have a source",
         Malformed::DiskInfoOnOtherResource => "only disk can have a source or hold a volume",

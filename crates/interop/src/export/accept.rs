@@ -7,7 +7,7 @@ use offerlab_resources::Name;
 use offerlab_scenario::{Run, Turn};
 use serde_json::Value as Json;
 
-use super::{DEFAULT_MASTER, ExportError, Options};
+use super::{DEFAULT_MASTER, ExportError, Options, escape};
 use crate::v1::write::{Sender, Spelling, any_agent};
 
 const ENDPOINT: &str = "/api/v1/scheduler";
@@ -106,7 +106,7 @@ pub(super) fn chosen(run: &Run, options: &Options) -> Result<Json, ExportError> 
 /// For a POSIX shell. The master takes a call only with the id of the subscription's stream.
 pub(super) fn curl(call: &Json, master: Option<&str>) -> Result<String, ExportError> {
     let url = quoted(&endpoint(master.unwrap_or(DEFAULT_MASTER))?);
-    let body = quoted(&format!("{call:#}"));
+    let body = quoted(&escape::json(&format!("{call:#}")));
     Ok(format!(
         "curl -i -X POST {url} \\\n  \
          -H 'Content-Type: application/json' \\\n  \
@@ -118,7 +118,7 @@ pub(super) fn curl(call: &Json, master: Option<&str>) -> Result<String, ExportEr
 fn endpoint(master: &str) -> Result<String, ExportError> {
     let (scheme, rest) = master.trim().split_once("://").unwrap_or(("http", master.trim()));
     let base = rest.trim_end_matches('/').trim_end_matches(ENDPOINT);
-    let is_stray = |c: char| c.is_whitespace() || c.is_control() || matches!(c, '?' | '#');
+    let is_stray = |c: char| c.is_whitespace() || escape::misleads(c) || matches!(c, '?' | '#');
     if !matches!(scheme, "http" | "https") || base.is_empty() || base.contains(is_stray) {
         return Err(ExportError::BadMaster(master.to_owned()));
     }

@@ -32,11 +32,11 @@ impl<'a> Diagram<'a> {
     }
 }
 
-/// Neither form can hold a control character or a line end, and a name may have any.
+/// Neither form can hold a control character, a line end or a change of direction, and a name may have any.
 pub(super) fn visible(text: &str) -> impl Iterator<Item = char> {
     text.chars().map(|c| match c {
-        '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ if super::escape::misleads(c) => char::REPLACEMENT_CHARACTER,
         _ => c,
     })
 }

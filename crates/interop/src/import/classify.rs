@@ -27,11 +27,14 @@ pub(super) fn collect(node: &Node, reader: &mut Normaliser, items: &mut Vec<Item
     } else if state::is_agent(node) {
         items.push(state::agent(node, reader)?);
     } else if state::is_framework(node) {
-        items.push(state::framework(node));
+        items.push(state::framework(node)?);
     } else if let Some(item) = message(node, reader)? {
         check(&item).map_err(|error| Flaw::new(node.at, format!("{error}.")))?;
         items.push(item);
     } else {
+        if let Some(version) = node.get("version").filter(|_| node.has("agents")) {
+            reader.notes.release = version.as_str().map(str::to_owned);
+        }
         for (key, value) in node.fields() {
             if !state::is_past(key) {
                 collect(value, reader, items)?;
@@ -62,7 +65,13 @@ fn has_body(node: &Node, schema: &Message) -> bool {
 fn message(node: &Node, reader: &mut Normaliser) -> Reading<Option<Item>> {
     let kind = node.get("type").and_then(Node::as_str).unwrap_or_default();
     let has = |key| node.has(key);
-    let mut as_one = |schema| reader.message(node, schema, "");
+    let mut as_one = |schema: &Message| {
+        let told = [&schema::OFFER, &schema::RESOURCE, &schema::EVENT, &schema::STATUS];
+        reader.is_call = !told.into_iter().any(|other| std::ptr::eq(schema, other));
+        let json = reader.message(node, schema, "");
+        reader.is_call = false;
+        json
+    };
     let item = |kind, json| Item::new(node.at, kind, json);
     let accept_of = |operation| {
         let mut accept = Item::open_accept(node.at);
@@ -95,7 +104,11 @@ fn message(node: &Node, reader: &mut Normaliser) -> Reading<Option<Item>> {
             true => ("UPDATE", "update"),
             false => ("UPDATE_OPERATION_STATUS", "update_operation_status"),
         };
-        item(Kind::Event, json!({"type": kind, body: {"status": as_one(&schema::STATUS)?}}))
+        let mut event =
+            item(Kind::Event, json!({"type": kind, body: {"status": as_one(&schema::STATUS)?}}));
+        let owner = node.get("framework_id").and_then(|id| id.get("value").unwrap_or(id).as_str());
+        event.logged.framework_id = owner.map(str::to_owned);
+        event
     } else if has("task_id") && has("resources") && !has("state") {
         launch_of(json!({"task_infos": [as_one(&schema::TASK)?]}))
     } else if node

@@ -17,6 +17,10 @@ pub(super) enum Kind {
     Resources,
     /// What the master had left for a task that did not fit.
     Available,
+    /// What a scheduler logs that it cannot find in an offer.
+    Need,
+    /// What the master logs of a framework's offers or its connection.
+    News,
 }
 
 pub(super) struct Item {
@@ -29,13 +33,21 @@ pub(super) struct Item {
     pub(super) is_open: bool,
     /// It counts only if the paste holds nothing better.
     pub(super) is_loose: bool,
+    /// An agent of which only sums are known, or resources that are all of an agent.
+    pub(super) is_overall: bool,
     pub(super) logged: Logged,
 }
 
 /// What a master's log says of an ACCEPT, beyond the call itself.
 #[derive(Default)]
 pub(super) struct Logged {
+    /// The call is known only from the log.
+    pub(super) is_its_source: bool,
+    /// The call was pasted, and the log's lines on it have been added.
+    pub(super) is_joined: bool,
     pub(super) agent: Option<String>,
+    /// For a status.
+    pub(super) framework_id: Option<String>,
     /// The framework's name, and its principal.
     pub(super) framework: Option<String>,
     pub(super) principal: Option<String>,
@@ -47,6 +59,8 @@ pub(super) struct Logged {
 
 pub(super) enum LoggedOutcome {
     Applied,
+    /// One task of a pasted launch.
+    Sent(String),
     Dropped(String),
     /// The status of an operation that has no id.
     Reached(String),
@@ -65,6 +79,8 @@ impl Kind {
             Self::Framework => "FrameworkInfo",
             Self::Resources => "Resource[]",
             Self::Available => "available",
+            Self::Need => "need",
+            Self::News => "news",
         }
     }
 }
@@ -96,8 +112,8 @@ pub(super) fn tasks(operation: &Json) -> &[Json] {
 
 impl Item {
     pub(super) fn new(at: usize, kind: Kind, json: Json) -> Self {
-        let (is_repaired, is_open, is_loose, logged) = Default::default();
-        Self { at, kind, json, is_repaired, is_open, is_loose, logged }
+        let (is_repaired, is_open, is_loose, is_overall, logged) = Default::default();
+        Self { at, kind, json, is_repaired, is_open, is_loose, is_overall, logged }
     }
 
     /// An ACCEPT whose operations are still to come.
@@ -108,6 +124,18 @@ impl Item {
 
     pub(super) fn operations(&self) -> &[Json] {
         members(&self.json["accept"]["operations"])
+    }
+
+    pub(super) fn is_pasted_accept(&self) -> bool {
+        self.kind == Kind::Call && self.json["type"] == "ACCEPT" && !self.logged.is_its_source
+    }
+
+    pub(super) fn offer_ids(&self) -> Vec<&str> {
+        members(&self.json["accept"]["offer_ids"]).iter().filter_map(text).collect()
+    }
+
+    pub(super) fn task_ids(&self) -> impl Iterator<Item = &str> {
+        self.operations().iter().flat_map(tasks).filter_map(|task| text(&task["task_id"]))
     }
 
     /// Returns its position.
@@ -128,7 +156,21 @@ impl Item {
             (Kind::Offer, _) => format!("Offer {}: {}", name(&json["id"]), sum(&json["resources"])),
             (Kind::Agent, _) => {
                 let id = name(&json["agent_info"]["id"]);
-                format!("Agent {id}: {}", sum(&json["total_resources"]))
+                let part = |field: &str, words: &str| match members(&json[field]) {
+                    [] => String::new(),
+                    _ => format!("; {words}: {}", amount::summary(&resources(&json[field]))),
+                };
+                let used =
+                    part("allocated_resources", "in use") + &part("offered_resources", "on offer");
+                format!("Agent {id}: {}{used}", sum(&json["total_resources"]))
+            }
+            (Kind::Need, _) => {
+                let app = text(&json["name"]).unwrap_or("an app");
+                format!("Needed by {app}: {}", sum(&json["resources"]))
+            }
+            (Kind::News, _) => {
+                let news = name(&json["news"]).to_ascii_lowercase().replace('_', " ");
+                format!("Framework {}: {news}", name(&json["name"]))
             }
             (Kind::Framework, _) => format!("Framework {}", name(&json["name"])),
             (Kind::Resources, _) => format!("Resources: {}", sum(json)),

@@ -14,3 +14,8 @@ pub(super) const CALLS: usize = 300;
 pub(super) const AGENTS: usize = 30;
 pub(super) const FRAMEWORKS: usize = 10;
 pub(super) const ROLES: usize = 20;
+/// Pairs of an agent and a framework's role, for which the question of offers is answered.
+pub(super) const SURVEYS: usize = 1_000_000;
+/// The ACCEPTs and offers with which a run rebuilds a master's state, and the tasks of each.
+pub(super) const OCCUPATIONS: usize = 12;
+pub(super) const OCCUPANTS: usize = 50;

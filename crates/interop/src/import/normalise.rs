@@ -4,9 +4,9 @@ use serde_json::{Map, Value as Json, json};
 
 use super::limits::MEMBERS;
 use super::notes::{Flaw, Notes, Reading, excerpt};
-use super::resource;
 use super::schema::{self, Field, Message};
 use super::tree::{Node, Shape, snake_case, v1_name};
+use super::{private, resource};
 
 const BAD_REQUEST: &str = "Mesos would answer 400 Bad Request.";
 
@@ -14,6 +14,8 @@ pub(super) struct Normaliser<'a> {
     pub(super) notes: &'a mut Notes,
     /// Protobuf text repeats a key where JSON has a list.
     pub(super) is_text_format: bool,
+    /// What is wrong in a call is for the master to refuse, and no reason to stop reading.
+    pub(super) is_call: bool,
 }
 
 impl Normaliser<'_> {
@@ -34,6 +36,9 @@ impl Normaliser<'_> {
         }
         let mut fields = Map::new();
         for (key, value) in node.fields() {
+            if schema.checks(&v1_name(key)) && !matches!(value.shape, Shape::Null) {
+                private::keep(&mut fields, &v1_name(key), value, self.notes);
+            }
             if let Some((name, field)) = self.key(key, value, schema) {
                 let path = if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
                 self.field(value, field, &path, fields.entry(name).or_insert(Json::Null))?;
@@ -43,15 +48,12 @@ impl Normaliser<'_> {
         let is_subscribe = node.has("subscribe");
         for name in schema.required.split_whitespace() {
             if !(node.has(name) || is_subscribe && name == "framework_id") {
-                let text = format!("Required fields are missing: {{}}. {BAD_REQUEST}");
                 let place = format!("{}.{name}", last(path));
-                self.notes.objections.example(node.at, &text, place.trim_start_matches('.'));
+                self.notes.missing(node.at, place.trim_start_matches('.'));
             }
         }
         if is(&schema::RESOURCE) {
-            resource::upgrade(&mut json, node.at, path, self.notes)?;
-        } else if is(&schema::TASK) && !path.contains("task_group") {
-            self.check_command(node);
+            resource::upgrade(&mut json, node.at, path, self.is_call, self.notes)?;
         } else if [&schema::OPERATION, &schema::CALL, &schema::EVENT, &schema::OPERATOR_CALL]
             .into_iter()
             .any(is)
@@ -63,17 +65,6 @@ impl Normaliser<'_> {
 
     fn object(&mut self, at: usize, fault: &str) {
         self.notes.objections.add(at, &format!("{fault} {BAD_REQUEST}"));
-    }
-
-    fn check_command(&mut self, task: &Node) {
-        let (has, repair) = match (task.has("command"), task.has("executor")) {
-            (false, false) => ("neither `command` nor", "A task with no `command` was given one."),
-            (true, true) => ("both `command` and", "A task with an `executor` lost its `command`."),
-            _ => return,
-        };
-        let objection = format!("A task has {has} `executor`, so it would get TASK_ERROR.");
-        self.notes.objections.add(task.at, &objection);
-        self.notes.repairs.add(task.at, repair);
     }
 
     fn infer_type(&mut self, json: &mut Json, at: usize) {
@@ -114,7 +105,10 @@ impl Normaliser<'_> {
             objections.add(at, &text);
         }
         let field = schema.field(&name);
-        if field.is_none() && schema::PRIVATE.contains(&name.as_str()) {
+        if schema.checks(&name) {
+            let text = "Fields that may hold secrets, which are validated and not kept: {}.";
+            skips.example(at, text, &name);
+        } else if field.is_none() && schema::PRIVATE.contains(&name.as_str()) {
             let text = "Fields that may hold secrets, of which nothing is kept: {}.";
             skips.example(at, text, &name);
         } else if field.is_none() {
@@ -157,7 +151,12 @@ impl Normaliser<'_> {
         }
         let id = node.get("value").unwrap_or(node).as_str();
         let is_name = matches!(field, Field::Id) || ["role", "roles", "id"].contains(&last(path));
-        if id == Some("") && is_name && !path.ends_with("framework_id") {
+        let is_judged =
+            ["task_id", "executor_id", "persistence.id"].iter().any(|it| path.ends_with(it));
+        let may_be_empty = path.ends_with("framework_id")
+            || path.ends_with("framework_info.id")
+            || self.is_call && is_judged;
+        if id == Some("") && is_name && !may_be_empty {
             return Err(Flaw::new(node.at, format!("`{path}` is empty.")));
         }
         Ok(match field {

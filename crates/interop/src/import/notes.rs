@@ -34,6 +34,13 @@ pub(super) struct Notes {
     pub(super) repairs: Remarks,
     pub(super) skips: Remarks,
     pub(super) objections: Remarks,
+    /// The version of Mesos that the paste names.
+    pub(super) release: Option<String>,
+    /// Whether some resource has `role`, and whether some has `reservations` instead.
+    pub(super) has_old_format: bool,
+    pub(super) has_new_format: bool,
+    /// What lies past a limit, as a phrase.
+    pub(super) left_out: Vec<String>,
 }
 
 #[derive(Default)]
@@ -52,11 +59,19 @@ impl Notes {
         }
     }
 
+    pub(super) fn missing(&mut self, at: usize, field: &str) {
+        let text = "Required fields are missing: {}. Mesos would answer 400 Bad Request.";
+        self.objections.example(at, text, field);
+    }
+
     /// Only what is sent to Mesos as it stands can meet an objection.
     pub(super) fn absorb(&mut self, other: Self, is_sent: bool) {
         other.forms.into_iter().for_each(|form| self.form(form));
         self.repairs.absorb(other.repairs);
         self.skips.absorb(other.skips);
+        self.release = self.release.take().or(other.release);
+        self.has_old_format |= other.has_old_format;
+        self.has_new_format |= other.has_new_format;
         if is_sent {
             self.objections.absorb(other.objections);
         }

@@ -5,16 +5,21 @@ mod fit;
 mod invent;
 mod offers;
 mod sending;
+mod shares;
+mod standing;
+mod status;
+mod validate;
 
 use std::collections::{BTreeSet, HashMap};
 
+use offerlab_explain::offers::Need;
 use offerlab_model::{Millis, Operation};
 use offerlab_resources::{Name, Resources};
 use offerlab_scenario::{AgentChoice, CallSpec, TaskVerb};
 use serde_json::Value as Json;
 
-pub(super) use cast::Cast;
-pub(super) use fit::{Setting, setting};
+pub(super) use cast::{Cast, Host, Party};
+pub(super) use fit::{Occupation, Setting, setting};
 pub(super) use offers::BadOffers;
 
 use super::item::{self, Item, Kind, members, text};
@@ -29,6 +34,14 @@ pub(super) struct Plan {
     /// The tasks and operations of which the paste has statuses, and not the call.
     pub(super) strays: Vec<Subject>,
     pub(super) assumptions: Vec<String>,
+    /// What lies past a limit, as phrases.
+    pub(super) left_out: Vec<String>,
+    pub(super) wishes: Vec<Wish>,
+    /// The line of a TASK_ERROR that is tied to no task.
+    pub(super) loose_error: Option<usize>,
+    /// The wish that the next offer was refused for.
+    open_wish: Option<usize>,
+    executors: validate::Executors,
     offers: HashMap<String, offers::Offer>,
     /// The offers that have been used, declined or rescinded.
     spent: BTreeSet<Name>,
@@ -49,6 +62,33 @@ pub(super) enum Act {
         task: Name,
         verb: TaskVerb,
     },
+    /// Its connection closes.
+    Leave {
+        framework: usize,
+    },
+    /// Its failover timeout passes.
+    TimeOut {
+        framework: usize,
+    },
+}
+
+/// What a scheduler looks for, and the offers that it says do not have it.
+pub(super) struct Wish {
+    pub(super) name: Option<Name>,
+    pub(super) need: Need,
+    pub(super) offers: Vec<Resources>,
+}
+
+impl Act {
+    fn framework(&self) -> Option<usize> {
+        match self {
+            Self::Send(sending) => sending.framework,
+            Self::Call { framework, .. }
+            | Self::End { framework, .. }
+            | Self::Leave { framework }
+            | Self::TimeOut { framework } => Some(*framework),
+        }
+    }
 }
 
 /// An ACCEPT, or an operator's call.
@@ -60,6 +100,11 @@ pub(super) struct Sending {
     pub(super) refuse: Option<Millis>,
     pub(super) bad_offers: Option<(BadOffers, String)>,
     pub(super) is_repaired: bool,
+    /// Only a log has it, and so only what the master made of it.
+    pub(super) is_logged: bool,
+    pub(super) names_offers: bool,
+    /// The first offer that it names and the paste lacks.
+    pub(super) missing_offer: Option<String>,
     pub(super) entries: Vec<Entry>,
 }
 
@@ -68,6 +113,8 @@ pub(super) struct Entry {
     /// `None` where a log gives only its fate, or it is beyond the model.
     pub(super) operation: Option<Operation>,
     pub(super) is_revocable: bool,
+    /// What validation found, each with the word by which the model knows that defect.
+    pub(super) details: Vec<(&'static str, String)>,
     /// One for each task of a launch, and otherwise just one.
     pub(super) subjects: Vec<Subject>,
 }
@@ -79,7 +126,11 @@ pub(super) struct Subject {
     pub(super) is_applied: bool,
     /// The master's reason for refusing it.
     pub(super) refusal: Option<String>,
+    /// That of its latest status.
+    pub(super) message: Option<String>,
     pub(super) states: Vec<String>,
+    /// Why the model's word that it is applied would not be enough.
+    pub(super) doubt: Option<String>,
 }
 
 impl Sending {
@@ -95,11 +146,18 @@ impl Plan {
             if plan.acts.len() == CALLS {
                 let text = format!("The calls from here on: a run replays the first {CALLS}.");
                 notes.skips.add(item.at, &text);
+                plan.leave_out(format!("the calls and statuses after the first {CALLS}"));
                 break;
             }
             plan.take(item, notes);
         }
+        plan.left_out.append(&mut notes.left_out);
+        plan.share_out(items);
         plan
+    }
+
+    fn leave_out(&mut self, what: String) {
+        self.left_out.extend(Some(what).filter(|what| !self.left_out.contains(what)));
     }
 
     pub(super) fn sendings(&self) -> impl Iterator<Item = &Sending> {
@@ -116,27 +174,35 @@ impl Plan {
                 let agent = self.cast.agent(text(&json["agent_info"]["id"]));
                 let total = self.resources(agent, &json["total_resources"], item.at, notes);
                 let used = self.resources(agent, &json["allocated_resources"], item.at, notes);
-                self.cast.agents[agent].learn_total(total, used);
+                let on_offer = self.resources(agent, &json["offered_resources"], item.at, notes);
+                let host = &mut self.cast.agents[agent];
+                host.learn_total(total, used);
+                (host.on_offer, host.has_sums) = (on_offer, item.is_overall);
+                host.is_away = json["active"] == false;
             }
             (Kind::Resources, _) => {
                 let agent = self.cast.agent_without_total();
                 let total = self.resources(agent, json, item.at, notes);
                 self.cast.agents[agent].learn_total(total, Resources::new());
                 self.cast.agents[agent].role = role_in(json);
+                self.cast.agents[agent].is_offer = !item.is_overall;
             }
+            (Kind::Need, _) => self.wish(json),
+            (Kind::News, _) => self.news(item),
             (Kind::Available, _) => self.available(item, notes),
             (Kind::Framework, _) => _ = self.cast.describe(json),
             (Kind::Offer, _) => self.offer(json, item.at, notes),
-            (Kind::OperatorCall, _) | (Kind::Call, "ACCEPT") => self.send(item),
+            (Kind::OperatorCall, _) | (Kind::Call, "ACCEPT") => self.send(item, notes),
             (Kind::Call, kind) => self.call(item, kind, notes),
             (Kind::Event, "OFFERS") => {
                 members(&body["offers"]).iter().for_each(|offer| self.offer(offer, item.at, notes));
             }
             (Kind::Event, "RESCIND") => self.spent.extend(&read::optional(&body["offer_id"])),
             (Kind::Event, "SUBSCRIBED") => {
-                _ = self.cast.framework(text(&body["framework_id"]), None)
+                let framework = self.cast.framework(text(&body["framework_id"]), None);
+                self.cast.frameworks[framework].standing.has_stream = true;
             }
-            (Kind::Event, "UPDATE" | "UPDATE_OPERATION_STATUS") => self.status(&body["status"]),
+            (Kind::Event, "UPDATE" | "UPDATE_OPERATION_STATUS") => self.status(item),
             (Kind::Event, _) => {}
         }
     }
@@ -159,6 +225,27 @@ impl Plan {
         }
     }
 
+    fn wish(&mut self, json: &Json) {
+        let (name, resources) =
+            (read::optional(&json["name"]), item::resources(&json["resources"]));
+        let known =
+            self.wishes.iter().position(|it| it.name == name && it.need.resources == resources);
+        if known.is_none() && self.wishes.len() == CALLS {
+            self.open_wish = None;
+            return self.leave_out(format!("the apps after the first {CALLS}"));
+        } else if known.is_none() {
+            let any_ports = json["any_ports"].as_u64().unwrap_or(0) as usize;
+            self.wishes.push(Wish {
+                name,
+                need: Need { resources, any_ports },
+                offers: Vec::new(),
+            });
+        }
+        let at = known.unwrap_or(self.wishes.len() - 1);
+        self.wishes[at].offers.extend(json.get("offered").map(item::resources));
+        self.open_wish = json.get("offered").is_none().then_some(at);
+    }
+
     /// What was left for a task tells what its ACCEPT was offered.
     fn available(&mut self, item: &Item, notes: &mut Notes) {
         let Some(task) = read::optional(&item.json["task_id"]) else { return };
@@ -170,7 +257,8 @@ impl Plan {
         let earlier: Vec<_> =
             sending.operations().take_while(|it| !has_task(it)).cloned().collect();
         let agent = sending.agent;
-        let is_first = self.sendings().filter(|other| other.agent == agent).count() == 1;
+        let is_first = self.sendings().filter(|other| other.agent == agent).count() == 1
+            && (sending.missing_offer.is_some() || !sending.names_offers);
         let mut offered = self.resources(agent, &item.json["resources"], item.at, notes);
         for operation in earlier.iter().rev() {
             offered -= &operation.converted();
@@ -184,27 +272,33 @@ impl Plan {
 
     fn call(&mut self, item: &Item, kind: &str, notes: &mut Notes) {
         let body = item::body(&item.json);
-        if kind == "SUBSCRIBE" {
-            self.cast.describe(&body["framework_info"]);
-            return;
+        if matches!(kind, "SUBSCRIBE" | "UPDATE_FRAMEWORK") {
+            return self.subscribe(body, item.at, notes);
         }
-        let framework = self.cast.sender(item);
-        let roles: BTreeSet<Name> =
-            members(&body["roles"]).iter().filter_map(read::optional).collect();
+        let (framework, roles) = (self.cast.sender(item), standing::names(&body["roles"]));
+        self.come_back(framework);
         self.cast.frameworks[framework].roles.extend(&roles);
         let names = |list: &Json, field: &str| -> Vec<Name> {
             members(list).iter().filter_map(|it| read::optional(&it[field])).collect()
         };
         let declined = members(&body["offer_ids"]).iter().filter_map(text);
         let agents: Vec<_> = declined.filter_map(|id| Some(self.offers.get(id)?.agent)).collect();
-        let agent = AgentChoice::Remembered;
+        let (agent, refuse) = (AgentChoice::Remembered, read::refuse_time(&body["filters"]));
+        let only_agent = (self.cast.agents.len() == 1).then_some(0);
+        let party = &mut self.cast.frameworks[framework];
+        match kind {
+            "DECLINE" if agents.is_empty() => party.standing.filter(only_agent, refuse),
+            "DECLINE" => agents.iter().for_each(|&it| party.standing.filter(Some(it), refuse)),
+            "SUPPRESS" => party.standing.suppress(&roles),
+            "REVIVE" => party.standing.revive(&roles, &party.roles),
+            "TEARDOWN" => party.standing.has_torn_down = true,
+            _ => {}
+        }
         let call = match (kind, read::optional(&body["task_id"])) {
             ("DECLINE", _) => {
                 self.spent.extend(&names(&body["offer_ids"], "value"));
-                CallSpec::Decline {
-                    offers: Vec::new(),
-                    refuse: read::refuse_time(&body["filters"]),
-                }
+                self.answer(&standing::names(&body["offer_ids"]));
+                CallSpec::Decline { offers: Vec::new(), refuse }
             }
             ("KILL", Some(task)) => CallSpec::Kill { task, agent },
             ("SUPPRESS", _) => CallSpec::Suppress(roles),
@@ -230,54 +324,6 @@ impl Plan {
             self.acts.remove(self.acts.len() - 1 - back);
         }
         self.acts.push(Act::Call { framework, call, agents });
-    }
-
-    /// A status belongs to the latest task or operation of its name.
-    fn status(&mut self, status: &Json) {
-        let task = read::optional(&status["task_id"]);
-        let (Some(name), Some(state)) =
-            (task.or(read::optional(&status["operation_id"])), status["state"].as_str())
-        else {
-            return;
-        };
-        let found = self.acts.iter_mut().rev().find_map(|act| {
-            let Act::Send(Sending { agent, framework, entries, .. }) = act else { return None };
-            let mut subjects = entries.iter_mut().rev().flat_map(|entry| &mut entry.subjects);
-            let subject = subjects.find(|it| (it.name, it.is_task) == (name, task.is_some()))?;
-            Some((*agent, (*framework)?, subject))
-        });
-        let Some((agent, framework, subject)) = found else {
-            return self.stray(Subject::new(name, task.is_some()), state);
-        };
-        if !subject.reach(state) {
-            return;
-        }
-        let has_started = subject.has_started();
-        if state == "TASK_ERROR" {
-            subject.refusal = status["message"].as_str().map(str::to_owned);
-        }
-        self.cast.frameworks[framework].has_lost_task |= state == "TASK_LOST";
-        let kills = |act: &Act| matches!(act, Act::Call { call: CallSpec::Kill { task, .. }, .. } if *task == name);
-        let verb = match state {
-            "TASK_KILLED" if !self.acts.iter().any(kills) => {
-                self.assume("A task that ends as TASK_KILLED is given a KILL.".to_owned());
-                let call = CallSpec::Kill { task: name, agent: AgentChoice::Remembered };
-                return self.acts.push(Act::Call { framework, call, agents: Vec::new() });
-            }
-            "TASK_FINISHED" => TaskVerb::Finish,
-            "TASK_FAILED" if has_started || status["source"] != "SOURCE_MASTER" => TaskVerb::Fail,
-            _ => return,
-        };
-        self.acts.push(Act::End { agent, framework, task: name, verb });
-    }
-
-    fn stray(&mut self, subject: Subject, state: &str) {
-        let is_it = |it: &Subject| (it.name, it.is_task) == (subject.name, subject.is_task);
-        let at = self.strays.iter().position(is_it).unwrap_or(self.strays.len());
-        if at == self.strays.len() && at < CALLS {
-            self.strays.push(subject);
-        }
-        self.strays.get_mut(at).into_iter().for_each(|stray| _ = stray.reach(state));
     }
 }
 

@@ -7,7 +7,7 @@ use offerlab_wire::{OperationVerdict, Remark};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-/// What a paste does not say about the scheduler that made it.
+/// What a paste does not say about the scheduler that made it. Where it does say, the paste wins.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The default is the latest.
@@ -18,6 +18,8 @@ pub struct Options {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Import {
+    /// What was left out, and then why a task waits or a framework gets no offer, with the remedy.
+    pub answers: Vec<String>,
     /// Such as `curl command` and `JSON`.
     pub forms: Vec<String>,
     /// In the order of the paste.

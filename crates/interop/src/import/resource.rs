@@ -1,6 +1,6 @@
 //! One resource in v1 JSON: what Mesos would object to, and what was repaired.
 
-use offerlab_resources::{Scalar, Value};
+use offerlab_resources::{Scalar, ScalarError, Value};
 use serde_json::Value as Json;
 
 use super::notes::{Flaw, Notes, Reading};
@@ -8,7 +8,13 @@ use crate::v1::old_reservation::{self, OldFields};
 use crate::v1::read;
 
 /// As `Resources::validate` and then `upgradeResource` do.
-pub(super) fn upgrade(json: &mut Json, at: usize, path: &str, notes: &mut Notes) -> Reading<()> {
+pub(super) fn upgrade(
+    json: &mut Json,
+    at: usize,
+    path: &str,
+    is_call: bool,
+    notes: &mut Notes,
+) -> Reading<()> {
     let place = if path.is_empty() { "this resource".to_owned() } else { format!("`{path}`") };
     if json["type"].is_null()
         && let Some(kind) = ["scalar", "ranges", "set"].iter().find(|k| !json[**k].is_null())
@@ -17,6 +23,8 @@ pub(super) fn upgrade(json: &mut Json, at: usize, path: &str, notes: &mut Notes)
         json["type"] = kind.to_ascii_uppercase().into();
     }
     let OldFields { role, reservation, is_upgraded } = old_reservation::upgrade(json);
+    notes.has_old_format |= role.is_some();
+    notes.has_new_format |= role.is_none() && !json["reservations"].is_null() && !is_upgraded;
     let mut refuse = |fault: &str| {
         let text = format!(
             "{fault} Mesos would refuse the resource, and so reserve or launch nothing with it. See {{}}."
@@ -47,13 +55,18 @@ pub(super) fn upgrade(json: &mut Json, at: usize, path: &str, notes: &mut Notes)
     } else if is_upgraded {
         notes.repairs.add(at, LEGACY);
     }
+    let amount = json["scalar"]["value"].as_f64().map(Scalar::from_f64);
+    let can_be_held = json["name"] != "" && amount != Some(Err(ScalarError::TooLarge));
+    if is_call && can_be_held && read::resource(json).is_ok() {
+        return Ok(());
+    }
     check_amount(json).map_err(|cause| Flaw::new(at, format!("in {place}, {cause}.")))
 }
 
 const LEGACY: &str = "The old `role` and `reservation` fields were read as a `reservations` \
      stack, as Mesos does. A role with no `reservation` is static.";
 
-/// A scenario cannot hold an amount that Mesos would refuse.
+/// Outside a call, a scenario cannot hold an amount that Mesos would refuse.
 pub(super) fn check_amount(json: &Json) -> Result<(), String> {
     if let Some(amount) = json["scalar"]["value"].as_f64() {
         Scalar::from_f64(amount).map_err(|error| error.to_string())?;

@@ -2,11 +2,13 @@
 
 mod bare;
 mod resources;
+mod statuses;
 
 use super::classify;
 use super::front::master_log::MasterLog;
 use super::front::object::{JSON, Parser, TEXT_FORMAT};
 use super::front::request::{self, Request};
+use super::front::{go, marathon, told};
 use super::item::{self, Item, Kind};
 use super::limits::{MEMBERS, MESSAGES};
 use super::normalise::Normaliser;
@@ -26,6 +28,8 @@ pub(super) struct Found {
     pub(super) flaws: Vec<Flaw>,
     /// The stretches of the text that were read, in order.
     pub(super) spans: Vec<(usize, usize)>,
+    /// Where the text speaks of a TASK_ERROR that is tied to no task.
+    pub(super) loose_error: Option<usize>,
 }
 
 struct Scanner<'a> {
@@ -58,8 +62,15 @@ pub(super) fn scan(source: &Source) -> Reading<Found> {
         };
         at = text.ceil_char_boundary(end.max(at + 1));
     }
-    let Scanner { mut found, loose_flaw, .. } = scanner;
+    scanner.statuses(at.min(text.len()));
+    let Scanner { mut found, loose_flaw, mut log, .. } = scanner;
+    found.items.extend(log.unfinished().map(|(at, json)| Item::new(at, Kind::Framework, json)));
     if at < text.len() {
+        let line = source.line(at);
+        found
+            .notes
+            .left_out
+            .push(format!("all from line {line} on, which is past {MESSAGES} messages"));
         found
             .notes
             .skips
@@ -76,8 +87,13 @@ pub(super) fn scan(source: &Source) -> Reading<Found> {
 
 impl Scanner<'_> {
     fn log_line(&mut self, at: usize, end: usize) -> Reading<Option<usize>> {
-        let Found { items, notes, spans, flaws } = &mut self.found;
+        let (is_long, end) = (self.message_end(at, end) > end, self.message_end(at, end));
+        let Found { items, notes, spans, flaws, .. } = &mut self.found;
         match self.log.read(&self.text[at..end], at, items, notes) {
+            Ok(false) if is_long => {
+                items.extend(told::status(&self.text[at..end], at, &[]));
+                notes.form(told::FORM);
+            }
             Ok(false) => return Ok(None),
             Ok(true) => {}
             Err(flaw) if flaw.is_fatal => return Err(flaw),
@@ -90,12 +106,27 @@ impl Scanner<'_> {
     /// Reads whatever starts here, and returns where to go on.
     fn payload(&mut self, at: usize) -> Reading<usize> {
         let rest = &self.text[at..];
-        if rest.starts_with(['{', '[']) {
+        // Java prints a list of messages as `[id {…}, id {…}]`.
+        let is_java_list = rest.strip_prefix('[').is_some_and(|first| {
+            let (word, after) = first.split_at(word_length(first));
+            starts_text_format(word, after)
+        });
+        if rest.starts_with(['{', '[']) && !is_java_list {
             return self.document(at);
         }
-        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let word = word_length(rest);
         if word == 0 {
             Ok(at)
+        } else if go::starts(rest) {
+            let (node, length) = go::read(rest, at)?;
+            let mut notes = Notes::default();
+            notes.form(go::FORM);
+            self.take(&node, notes, (at, at + length)).map(|()| at + length)
+        } else if let Some((need, length)) = marathon::need(rest, at) {
+            self.found.notes.form(marathon::FORM);
+            self.found.items.push(need);
+            self.found.spans.push((at, at + length));
+            Ok(at + length)
         } else if let Some(request) = request::read(rest, at) {
             self.request(at, request)
         } else if starts_text_format(&rest[..word], &rest[word..]) {
@@ -114,9 +145,8 @@ impl Scanner<'_> {
         let node = match parser.document() {
             Ok(node) => node,
             Err(flaw) if flaw.is_fatal || has_mesos_key(&self.text[at..at + parser.at]) => {
-                // Java prints a list of messages as `[id {…}, id {…}]`.
-                let is_java_list = parser.form.is_none() && !flaw.is_fatal;
-                return if is_java_list { Ok(at) } else { Err(flaw) };
+                let has_no_key = parser.form.is_none() && !flaw.is_fatal;
+                return if has_no_key { Ok(at) } else { Err(flaw) };
             }
             Err(_) => return Ok(at),
         };
@@ -174,8 +204,10 @@ impl Scanner<'_> {
 
     /// Keeps the messages in a tree, with the notes made in parsing it.
     fn take(&mut self, node: &Node, mut notes: Notes, span: (usize, usize)) -> Reading<()> {
-        let (is_text_format, mut items) = (notes.forms.contains(&TEXT_FORMAT), Vec::new());
-        classify::collect(node, &mut Normaliser { notes: &mut notes, is_text_format }, &mut items)?;
+        let is_text_format = [TEXT_FORMAT, go::FORM].iter().any(|form| notes.forms.contains(form));
+        let (reader, mut items) =
+            (&mut Normaliser { notes: &mut notes, is_text_format, is_call: false }, Vec::new());
+        classify::collect(node, reader, &mut items)?;
         if items.is_empty() {
             return Ok(());
         }
@@ -187,7 +219,8 @@ impl Scanner<'_> {
         for item in items {
             let is_loose = is_loose && item.kind == Kind::Resources;
             self.log.read_status(&item, &mut self.found.items, &mut self.found.notes)?;
-            self.keep(Item { is_repaired, is_loose, ..item }, span.0);
+            let is_overall = item.is_overall || self.follows_flag(span.0);
+            self.keep(Item { is_repaired, is_loose, is_overall, ..item }, span.0);
         }
         self.found.spans.push(span);
         Ok(())
@@ -207,6 +240,7 @@ impl Scanner<'_> {
                 && item.is_open
                 && last.kind == item.kind
                 && last.logged.outcomes.is_empty()
+                && !last.logged.is_its_source
         }) {
             Some(last)
                 if last.kind == Kind::Resources && item::members(&last.json).len() < MEMBERS =>
@@ -252,6 +286,10 @@ impl Scanner<'_> {
         self.found.spans.push((at, end));
         end
     }
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len())
 }
 
 fn has_mesos_key(text: &str) -> bool {

@@ -8,6 +8,8 @@ pub(super) struct Message {
     pub(super) kept: &'static [(&'static str, Field)],
     /// Without one of these, Mesos refuses the request.
     pub(super) required: &'static str,
+    /// The master validates or compares these, and they may hold secrets.
+    pub(super) checked: &'static str,
     /// Real fields that make no difference here.
     pub(super) unused: &'static str,
 }
@@ -29,11 +31,19 @@ pub(super) enum Field {
 
 impl Message {
     pub(super) const fn of(kept: &'static [(&'static str, Field)]) -> Self {
-        Self { kept, required: "", unused: "" }
+        Self { kept, required: "", checked: "", unused: "" }
     }
 
     const fn requiring(self, required: &'static str) -> Self {
         Self { required, ..self }
+    }
+
+    const fn checking(self, checked: &'static str) -> Self {
+        Self { checked, ..self }
+    }
+
+    pub(super) fn checks(&self, name: &str) -> bool {
+        self.checked.split_whitespace().any(|own| own == name)
     }
 
     const fn besides(self, unused: &'static str) -> Self {
@@ -45,13 +55,14 @@ impl Message {
     }
 
     pub(super) fn knows(&self, name: &str) -> bool {
-        self.field(name).is_some() || self.unused.split_whitespace().any(|own| own == name)
+        self.field(name).is_some()
+            || self.checks(name)
+            || self.unused.split_whitespace().any(|own| own == name)
     }
 }
 
 /// Unused fields that may hold secrets, which the report says are dropped.
-pub(super) const PRIVATE: [&str; 7] =
-    ["command", "container", "data", "health_check", "check", "labels", "discovery"];
+pub(super) const PRIVATE: [&str; 2] = ["data", "labels"];
 
 static EMPTY: Message = Message::of(&[]);
 static SCALAR: Message = Message::of(&[("value", Number)]);
@@ -59,14 +70,15 @@ static RANGE: Message = Message::of(&[("begin", Whole), ("end", Whole)]);
 static RANGES: Message = Message::of(&[("range", Many(&RANGE))]);
 static SET: Message = Message::of(&[("item", Texts)]);
 static ROLE: Message = Message::of(&[("role", Text)]);
-static LABEL: Message = Message::of(&[("key", Text), ("value", Text)]);
+static LABEL: Message = Message::of(&[("key", Text), ("value", Text)]).requiring("key");
 static LABELS: Message = Message::of(&[("labels", Many(&LABEL))]);
 static RESERVATION: Message =
     Message::of(&[("type", Choice), ("role", Text), ("principal", Text), ("labels", One(&LABELS))]);
 static PERSISTENCE: Message = Message::of(&[("id", Text), ("principal", Text)]).requiring("id");
 static VOLUME: Message = Message::of(&[("container_path", Text), ("mode", Choice)])
     .requiring("container_path mode")
-    .besides("host_path image source");
+    .checking("host_path")
+    .besides("image source");
 static ROOT: Message = Message::of(&[("root", Text)]);
 static SOURCE: Message = Message::of(&[
     ("type", Choice),
@@ -74,10 +86,10 @@ static SOURCE: Message = Message::of(&[
     ("mount", One(&ROOT)),
     ("vendor", Text),
     ("id", Text),
+    ("metadata", One(&LABELS)),
     ("profile", Text),
 ])
-.requiring("type")
-.besides("metadata");
+.requiring("type");
 static DISK: Message = Message::of(&[
     ("persistence", One(&PERSISTENCE)),
     ("volume", One(&VOLUME)),
@@ -106,7 +118,9 @@ static EXECUTOR: Message = Message::of(&[
     ("framework_id", Id),
     ("resources", Many(&RESOURCE)),
 ])
-.besides("command container name source data discovery shutdown_grace_period labels");
+.requiring("executor_id")
+.checking("command container name source data discovery shutdown_grace_period")
+.besides("labels");
 pub(super) static TASK: Message = Message::of(&[
     ("name", Text),
     ("task_id", Id),
@@ -115,15 +129,14 @@ pub(super) static TASK: Message = Message::of(&[
     ("executor", One(&EXECUTOR)),
 ])
 .requiring("name agent_id")
-.besides(
-    "command container health_check check kill_policy data labels discovery max_completion_time \
-     limits",
-);
+.checking("command container health_check check kill_policy discovery max_completion_time limits")
+.besides("data labels");
 pub(super) static LAUNCH: Message = Message::of(&[("task_infos", Many(&TASK))]);
 static GROUP: Message = Message::of(&[("tasks", Many(&TASK))]);
 static LAUNCH_GROUP: Message =
     Message::of(&[("executor", One(&EXECUTOR)), ("task_group", One(&GROUP))]);
-static RESOURCES: Message = Message::of(&[("resources", Many(&RESOURCE))]).besides("source");
+static RESOURCES: Message =
+    Message::of(&[("source", Many(&RESOURCE)), ("resources", Many(&RESOURCE))]);
 static VOLUMES: Message = Message::of(&[("volumes", Many(&RESOURCE))]);
 static GROW: Message = Message::of(&[("volume", One(&RESOURCE)), ("addition", One(&RESOURCE))]);
 static SHRINK: Message = Message::of(&[("volume", One(&RESOURCE)), ("subtract", One(&SCALAR))]);
@@ -250,9 +263,9 @@ static ON_AGENT: Message = Message::of(&[
     ("volume", One(&RESOURCE)),
     ("addition", One(&RESOURCE)),
     ("subtract", One(&SCALAR)),
+    ("source", Many(&RESOURCE)),
 ])
-.requiring("agent_id")
-.besides("source");
+.requiring("agent_id");
 pub(super) static OPERATOR_CALL: Message = Message::of(&[
     ("type", Choice),
     ("reserve_resources", One(&ON_AGENT)),

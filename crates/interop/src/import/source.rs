@@ -1,11 +1,13 @@
 //! The paste with its log prefixes blanked out, so that every line and column keeps its number.
 
 mod chunks;
+mod markdown;
 
 use std::borrow::Cow;
 
 use super::ImportError;
 use super::notes::Flaw;
+pub(super) use markdown::mended;
 
 /// Lines shorter than this were not wrapped by a terminal or a mail program.
 const NARROWEST_WRAP: usize = 40;
@@ -51,6 +53,28 @@ impl Source {
                 is_changed = true;
             } else {
                 head = at;
+            }
+        }
+        is_changed.then(|| Self::of(&lines))
+    }
+
+    /// With each line that has no prefix joined to the log line above it, as if wrapped at a space.
+    pub(super) fn rejoined(paste: &str) -> Option<Self> {
+        let (mut lines, mut head, mut is_changed) = (lines(paste), None::<usize>, false);
+        for at in 0..lines.len() {
+            let line = lines[at].trim();
+            let opens = line.contains("uses more resources") || line.contains("Total resources");
+            if prefix_length(&lines[at]) > 0 || opens && head.is_none() {
+                head = Some(at);
+            } else if line.is_empty() || line.starts_with(['{', '`']) || line.starts_with("---") {
+                head = None;
+            } else if let Some(head) = head.filter(|&head| !lines[head].trim_end().ends_with('\''))
+            {
+                let rest = std::mem::take(&mut lines[at]);
+                let whole = lines[head].to_mut();
+                whole.truncate(whole.trim_end().len());
+                whole.extend([" ", rest.trim()]);
+                is_changed = true;
             }
         }
         is_changed.then(|| Self::of(&lines))
@@ -103,16 +127,20 @@ fn is_newest_first(lines: &[Cow<str>]) -> bool {
 
 /// Without a terminal's colours, a web page's spaces, or the JSON that a log shipper wraps it in.
 fn plain(line: &str) -> Cow<'_, str> {
-    // A task's status has a `message` too.
     let keys = ["log", "MESSAGE", "msg", "message"];
-    let keys = &keys[..if line.contains("\"state\"") { 3 } else { 4 }];
+    // A record with fields of Mesos's beside its message is a payload itself.
+    let is_payload = |it: &serde_json::Value| {
+        it["type"].is_string()
+            || !it["state"].is_null()
+            || !it["resources"].is_null()
+            || it.as_str().is_some_and(|word| word.starts_with("TASK_") && !word.contains(' '))
+    };
     if line.starts_with("{\"")
         && let Some(key) = keys.iter().find(|key| line.contains(&format!("\"{key}\":")))
         && let Ok(record) = serde_json::from_str::<serde_json::Value>(line)
         && let Some(inner) = record[key].as_str()
-        && record
-            .as_object()
-            .is_some_and(|fields| !fields.values().any(|it| it["type"].is_string()))
+        && record["state"].is_null()
+        && record.as_object().is_some_and(|fields| !fields.values().any(is_payload))
     {
         return inner.trim_end().replace(['\n', '\r'], " ").into();
     }

@@ -1,20 +1,24 @@
 //! Plays a plan as a run, adding the steps that put each offer where its ACCEPT needs it.
 
 mod mishap;
+mod occupation;
 
 use std::ops::Range;
 
-use offerlab_model::{Millis, Operation, OperationKind};
+use offerlab_model::{Fault, Millis, Operation, OperationKind, SchedulerFault};
 use offerlab_resources::{Mode, Name, Resource, Resources};
-use offerlab_scenario::{CallSpec, Run, Step, Subject, new_scenario};
+use offerlab_scenario::{CallSpec, Restatement, Run, Step, Subject, new_scenario};
 
 pub(super) use mishap::{Mishap, MishapKind};
 
+use super::message;
 use super::plan::{Act, BadOffers, Plan, Sending, Setting};
 use crate::v1::read::spec;
 
 /// Long enough to keep an offer away from a framework that the paste does not give it to.
 const STAY_AWAY: Millis = Millis::seconds(3600);
+
+const MOST_NOTES: usize = 5;
 
 pub(super) struct Staged {
     pub(super) run: Run,
@@ -55,6 +59,16 @@ pub(super) fn stage(
                 staged.call(framework(*by), call.clone());
                 0..0
             }
+            Act::Leave { framework: by } => {
+                staged.leave(framework(*by));
+                0..0
+            }
+            Act::TimeOut { framework: by } => {
+                let scheduler = staged.run.now().world.scheduler(framework(*by));
+                let time = scheduler.map(|scheduler| scheduler.info.failover_timeout);
+                staged.play(&Step::Wait(time.unwrap_or_default()));
+                0..0
+            }
             Act::End { agent, framework: by, task, verb } => {
                 let framework =
                     Some(framework(*by)).filter(|_| setting.cluster.frameworks.len() > 1);
@@ -82,6 +96,11 @@ impl Staged {
         self.play(&Step::Call { framework, call })
     }
 
+    fn leave(&mut self, framework: Name) {
+        let fault = Fault::Scheduler(framework, SchedulerFault::Disconnect);
+        self.play(&Step::Fault { fault, operation: None });
+    }
+
     /// What the framework holds from these agents, or with none from all.
     fn decline(&mut self, framework: Name, agents: &[Name], refuse: Option<Millis>) {
         let now = self.run.now().clone();
@@ -104,9 +123,14 @@ impl Staged {
             }
         }
         for framework in setting.cluster.frameworks.iter().filter(|framework| framework.offline) {
-            self.call(framework.info.name, CallSpec::RESUBSCRIBE);
+            let suppressed = framework.suppressed.clone();
+            let subscribe =
+                CallSpec::Subscribe(Restatement { suppressed, ..Restatement::default() });
+            self.call(framework.info.name, subscribe);
         }
         self.run.run_to_end().ok();
+        self.occupy(&setting.occupations);
+        setting.away.iter().for_each(|&framework| self.leave(framework));
     }
 
     fn send(&mut self, plan: &Plan, sending: &Sending, mishap: Option<&Mishap>) -> Range<usize> {
@@ -150,10 +174,26 @@ impl Staged {
         };
         let start = self.run.position() + 1;
         if self.run.act(&step).is_ok() {
+            self.note_refusals(sending, start);
             mishap.into_iter().for_each(|mishap| self.strike(*mishap));
             self.run.run_to_end().ok();
         }
         start..self.run.position() + 1
+    }
+
+    /// What the log refuses and does not spell out is in the run as a note, with no word of the log's.
+    fn note_refusals(&mut self, sending: &Sending, step: usize) {
+        let unplayed = sending.entries.iter().filter(|entry| entry.operation.is_none());
+        let notes = unplayed.filter_map(|entry| {
+            let subject = entry.subjects.first()?;
+            let cause =
+                message::explain(subject.refusal.as_deref()?, subject.name).unwrap_or_default();
+            Some(format!("This call also had a {}, which the master refused. {cause}", entry.kind))
+        });
+        let note = notes.take(MOST_NOTES).collect::<Vec<_>>().join(" ");
+        if !note.is_empty() {
+            self.run.set_note(step, &note.replace(char::is_control, " "));
+        }
     }
 
     /// Gets the framework all that it can be offered on the agent. Returns those offers.

@@ -1,17 +1,21 @@
 //! What becomes of each operation in the staged run, beside what the paste records of it.
 
 mod course;
+mod grounds;
 mod mismatch;
+mod record;
 
 use offerlab_explain::amount;
-use offerlab_model::{Operation, OperationKind, TaskState};
-use offerlab_resources::{Name, Resource};
+use offerlab_model::{Operation, OperationKind, Refusal, TaskState};
+use offerlab_resources::{Malformed, Name, Resource};
 
+use super::message;
 use super::notes::excerpt;
 use super::plan::{Act, Entry, Plan, Sending, Subject};
 use super::stage::{Mishap, MishapKind, Staged};
 use super::{OperationOutcome, OperationVerdict};
 use course::Course;
+pub(super) use record::of_stray;
 
 /// States that the model passes over.
 const PASSING: [&str; 4] = ["TASK_STAGING", "TASK_STARTING", "TASK_KILLING", "OPERATION_PENDING"];
@@ -41,6 +45,9 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Operat
                 }
                 _ => case.unplayed(),
             };
+            let refusal = course.as_ref().and_then(|course| Some(course.refusal?.0));
+            let verdict = grounds::weigh(verdict, plan, &case, refusal);
+            let verdict = record::overrule(verdict, subject, case.is_exact(refusal));
             if verdict.outcome == OperationOutcome::Applied && !subject.is_task {
                 kept.push(verdict.operation.clone());
             }
@@ -50,19 +57,22 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Operat
     verdicts
 }
 
-pub(super) fn of_stray(subject: &Subject) -> OperationVerdict {
-    let unknown = || "Unknown.".to_owned();
-    let noun = if subject.is_task { "Task" } else { "Operation" };
-    OperationVerdict {
-        operation: format!("{noun} {}", excerpt(&subject.name)),
-        outcome: OperationOutcome::Unknown,
-        repaired: false,
-        why: "The paste has its statuses, and not the call that sent it.".to_owned(),
-        stays: unknown(),
-        told: unknown(),
-        recorded: Some(subject.states.join(", ")),
-        agrees: None,
+/// The tasks that may be waiting for an offer that fits: no offer is known to have served them.
+pub(super) fn unfit(plan: &Plan, staged: &Staged) -> Vec<Name> {
+    let mut unfit = Vec::new();
+    for (at, act) in plan.acts.iter().enumerate() {
+        let Act::Send(sending) = act else { continue };
+        let subjects = sending.entries.iter().flat_map(|entry| &entry.subjects);
+        for (subject, course) in subjects.zip(course::of_sending(plan, staged, at, sending)) {
+            let refusal = course.and_then(|course| course.refusal);
+            let is_unfit =
+                matches!(refusal, Some((Refusal::NotOffered { .. }, _))) || !sending.names_offers;
+            unfit.extend(
+                (is_unfit && !subject.was_taken() && !sending.is_logged).then_some(subject.name),
+            );
+        }
     }
+    unfit
 }
 
 /// For a verdict that agrees with the log only thanks to a fault.
@@ -100,56 +110,41 @@ impl Case<'_> {
         told: String,
     ) -> OperationVerdict {
         let operation = format!("{} {}", self.entry.kind, excerpt(&self.subject.name));
-        let (repaired, recorded) = (self.sending.is_repaired, self.recorded());
+        let (repaired, recorded) = (self.sending.is_repaired, record::recorded(self.subject));
         OperationVerdict { operation, outcome, repaired, why, stays, told, recorded, agrees: None }
     }
 
-    fn recorded(&self) -> Option<String> {
-        let Subject { is_applied, refusal, states, .. } = self.subject;
-        let states = states.join(", ");
+    /// Whether the model has refused it for the very reason that the paste records.
+    fn is_exact(&self, refusal: Option<&Refusal>) -> bool {
+        let words = self.subject.refusal.as_deref().unwrap_or_default();
         match refusal {
-            Some(why) if states.is_empty() => Some(format!("Dropped: {why}")),
-            Some(why) => Some(format!("{states}: {why}")),
-            None if !states.is_empty() => Some(states),
-            None => is_applied.then(|| "Applied by the master. No status follows.".to_owned()),
+            Some(Refusal::NotOffered { .. }) => message::shortfall(words).is_some(),
+            Some(refusal @ Refusal::Defective(_)) => self.detail(refusal).is_some(),
+            _ => false,
         }
     }
 
-    fn unplayed(&self) -> OperationVerdict {
-        let is_refused = self.subject.refusal.is_some()
-            || self.subject.is_task && self.entry.operation.is_none() && !self.entry.is_revocable;
-        if !is_refused {
-            let why = match (&self.entry.operation, self.sending.framework) {
-                _ if self.entry.is_revocable => {
-                    "It uses revocable resources, which are not modelled."
-                }
-                (None, _) => "The paste does not hold its resources.",
-                (_, None) => {
-                    "The model's operator only reserves, unreserves, creates and destroys."
-                }
-                _ => "In the run, its framework gets no offer from this agent.",
-            };
-            return self.verdict(
-                OperationOutcome::Unknown,
-                why.to_owned(),
-                "Unknown.".to_owned(),
-                "Unknown.".to_owned(),
-            );
-        }
-        let why = "The log says that the master refused it. It does not hold the resources, so \
-                   the model cannot check.";
-        let told = match self.subject.is_task {
-            true => "Yes, by one status update that is never resent.",
-            false => {
-                "Only if the operation had an id, which the log does not say. Without one, never."
-            }
+    /// What validation found out about this refusal, and the model does not keep.
+    fn detail(&self, refusal: &Refusal) -> Option<String> {
+        let word = match refusal {
+            Refusal::Defective(defect) => defect.as_str(),
+            Refusal::Malformed(Malformed::Amount(flaw)) => flaw.as_str(),
+            Refusal::InvalidId(id) => id.as_str(),
+            _ => return None,
         };
-        self.verdict(
-            OperationOutcome::Refused,
-            why.to_owned(),
-            "Nothing of its own. Earlier operations are not undone.".to_owned(),
-            told.to_owned(),
-        )
+        self.entry.details.iter().find(|(own, _)| *own == word).map(|(_, detail)| detail.clone())
+    }
+
+    fn unplayed(&self) -> OperationVerdict {
+        let why = match (&self.entry.operation, self.sending.framework) {
+            _ if self.entry.is_revocable => "It uses revocable resources, which are not modelled.",
+            (None, _) => "The paste does not hold its resources.",
+            (_, None) => "The model's operator only reserves, unreserves, creates and destroys.",
+            _ => "In the run, its framework gets no offer from this agent.",
+        };
+        let blank =
+            self.verdict(OperationOutcome::Unknown, String::new(), String::new(), String::new());
+        record::unknown(blank, why)
     }
 
     fn predicted(
@@ -172,7 +167,9 @@ impl Case<'_> {
             let path = self.sending.framework.map(|_| format!("operations[{}]", self.index));
             let why = match &self.sending.bad_offers {
                 Some((_, why)) => why.clone(),
-                None => mismatch::explain(refusal, names, operation, self.subject.name, path),
+                None => self.detail(refusal).unwrap_or_else(|| {
+                    mismatch::explain(refusal, names, operation, self.subject.name, path)
+                }),
             };
             (OperationOutcome::Refused, why, nothing)
         } else if course.has_run && self.subject.states == ["TASK_FAILED"] {
@@ -188,7 +185,13 @@ impl Case<'_> {
             } else {
                 "The task, which holds its resources until it ends."
             };
-            (OperationOutcome::Applied, format!("The task starts on {agent}."), stays.to_owned())
+            let why = match self.sending.is_logged && !self.subject.has_started() {
+                true => {
+                    format!("The master sends it to {agent}. The paste does not show it start.")
+                }
+                false => format!("The task starts on {agent}."),
+            };
+            (OperationOutcome::Applied, why, stays.to_owned())
         } else if self.subject.is_task {
             (
                 OperationOutcome::Failed,

@@ -3,6 +3,8 @@
 //! A task or a resource that Mesos would refuse gets a field [`MARK`], which [`super::read`] turns
 //! into a defect for the model's master to refuse.
 
+use std::collections::BTreeSet;
+
 use offerlab_model::Defect;
 use offerlab_resources::Flaw;
 use serde_json::Value as Json;
@@ -10,7 +12,7 @@ use serde_json::Value as Json;
 use super::old_reservation;
 
 /// No message of Mesos has a field of this name.
-pub(super) const MARK: &str = "offerlab_invalid";
+pub(crate) const MARK: &str = "offerlab_invalid";
 
 /// What the call alone does not say.
 pub trait Context {
@@ -39,6 +41,7 @@ fn first(checks: impl IntoIterator<Item = (bool, Defect)>) -> Option<Defect> {
 /// Marks all that is wrong in one `Offer.Operation`, and gives each resource a stack.
 pub fn mark(operation: &mut Json, context: &mut impl Context) {
     for task in list_at(operation, "/launch/task_infos") {
+        infer_health_check(task);
         let defect = of_task(task).or_else(|| of_single(task, context));
         task[MARK] = defect.map(Defect::as_str).into();
     }
@@ -54,7 +57,38 @@ pub fn mark(operation: &mut Json, context: &mut impl Context) {
     }
 }
 
-fn mark_resources(json: &mut Json) {
+/// `Master::accept` does this for a LAUNCH, and not for a group.
+fn infer_health_check(task: &mut Json) {
+    if let Some(check) =
+        task.get_mut("health_check").filter(|it| it.is_object() && !has(&it["type"]))
+    {
+        match (has(&check["command"]), has(&check["http"])) {
+            (true, false) => check["type"] = "COMMAND".into(),
+            (false, true) => check["type"] = "HTTP".into(),
+            _ => {}
+        }
+    }
+}
+
+/// The fields in which two executors differ, of those that Mesos compares besides the resources.
+pub(crate) fn executor_differences(a: &Json, b: &Json) -> Vec<&'static str> {
+    let with_defaults = |executor: &Json, field: &str| {
+        let mut value = executor[field].clone();
+        if field == "command" && value["shell"] == true {
+            value.as_object_mut().map(|command| command.shift_remove("shell"));
+        }
+        // The order of these does not count.
+        for list in ["/uris", "/environment/variables", "/volumes"] {
+            let members = value.pointer_mut(list).and_then(Json::as_array_mut);
+            members.into_iter().for_each(|all| all.sort_by_cached_key(Json::to_string));
+        }
+        value
+    };
+    let fields = ["type", "command", "container", "data", "name", "source", "discovery"];
+    fields.into_iter().filter(|field| with_defaults(a, field) != with_defaults(b, field)).collect()
+}
+
+pub(crate) fn mark_resources(json: &mut Json) {
     let is_resource = json["name"].is_string()
         && matches!(json["type"].as_str(), Some("SCALAR" | "RANGES" | "SET" | "TEXT"));
     match json {
@@ -79,10 +113,22 @@ fn of_resource(resource: &Json) -> Option<Flaw> {
             has(&disk["volume"]) || has(disk) && !has(&disk["source"]) || has(&resource["shared"])
         }
     };
+    let source = &disk["source"];
+    let has_bad_source = has(source)
+        && match source["type"].as_str() {
+            Some("PATH" | "MOUNT") => false,
+            Some("BLOCK" | "RAW") => has(&source["mount"]) || has(&source["path"]),
+            _ => true,
+        };
+    let items = list(&resource["set"]["item"]);
+    let repeats =
+        items.clone().filter_map(Json::as_str).collect::<BTreeSet<_>>().len() < items.count();
     let is_whole = |reservation: &Json| has(&reservation["role"]) && has(&reservation["type"]);
     if !amounts.eq([&*kind]) {
         Some(if kind == "ranges" { Flaw::Ranges } else { Flaw::Scalar })
-    } else if has_bad_disk {
+    } else if repeats {
+        Some(Flaw::Ranges)
+    } else if has_bad_disk || has_bad_source {
         Some(Flaw::Disk)
     } else {
         (has(&resource["revocable"]) || !list(&resource["reservations"]).all(is_whole))
@@ -123,7 +169,9 @@ fn of_group(launch: &Json, context: &mut impl Context) -> Option<Defect> {
     let of_member = |task: &Json| {
         let has_network = list(&task["container"]["network_infos"]).next().is_some();
         let probes = matches!(task["health_check"]["type"].as_str(), Some("HTTP" | "TCP"));
+        let own = &task["executor"];
         of_task(task).or(first([
+            (has(own) && !executor_differences(own, executor).is_empty(), Defect::ExecutorChanged),
             (
                 task["container"]["type"] == "DOCKER" || has_network && probes,
                 Defect::GroupContainer,
@@ -205,7 +253,8 @@ fn is_sound_container(container: &Json) -> bool {
         let origins = ["host_path", "image", "source"].into_iter().filter(|it| has(&volume[it]));
         let source = &volume["source"];
         let part = source["type"].as_str().unwrap_or_default().to_ascii_lowercase();
-        origins.count() == 1 && (!has(source) || has(&source[part]))
+        let is_provisioned = part != "csi_volume" || has(&source[&part]["static_provisioning"]);
+        origins.count() == 1 && is_provisioned && (!has(source) || has(&source[part]))
     };
     let docker = &container["docker"];
     list(&container["volumes"]).all(is_sound_volume)
@@ -220,6 +269,7 @@ fn has_sound_limits(task: &Json) -> bool {
         let asked: f64 = named.filter_map(|resource| resource["scalar"]["value"].as_f64()).sum();
         matches!(name.as_str(), "cpus" | "mem")
             && asked > 0.0
-            && limit["value"].as_f64().is_some_and(|limit| limit >= asked)
+            && (limit["value"] == "Infinity"
+                || limit["value"].as_f64().is_some_and(|limit| limit >= asked))
     })
 }

@@ -40,11 +40,15 @@ pub fn read(body: &Json, name: Name) -> Result<(FrameworkInfo, BTreeSet<Name>), 
         shared_resources: can("SHARED_RESOURCES"),
         reservation_refinement: can("RESERVATION_REFINEMENT"),
         gpu_resources: can("GPU_RESOURCES"),
-        failover_timeout: Millis((timeout.clamp(0.0, TEN_YEARS) * 1000.0).round() as u64),
+        failover_timeout: failover_time(timeout),
         min_offer: min_offer(&stated["offer_filters"], &roles),
         ..FrameworkInfo::new(name, roles)
     };
     Ok((info, suppressed))
+}
+
+pub(crate) fn failover_time(seconds: f64) -> Millis {
+    Millis((seconds.clamp(0.0, TEN_YEARS) * 1000.0).round() as u64)
 }
 
 fn list(json: &Json) -> impl Iterator<Item = &Json> {

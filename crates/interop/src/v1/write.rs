@@ -1,5 +1,7 @@
 //! From the model's values to v1 JSON, with every field that Mesos requires.
 
+mod defects;
+
 use std::fmt::Display;
 
 use offerlab_model::{AgentId, ExecutorInfo, FrameworkInfo, Millis, Operation, OperationKind};
@@ -81,6 +83,9 @@ impl Spelling {
         json["allocation_info"] = allocation(resource.allocation.or(self.allocation));
         json["provider_id"] = resource.provider.map(id).into();
         json["disk"] = disk(resource.source, resource.volume);
+        if resource.value == Value::Invalid(Flaw::Disk) {
+            json["disk"] = json!({});
+        }
         json["shared"] = resource.is_shared().then(|| json!({})).into();
         message(json)
     }
@@ -103,6 +108,7 @@ fn value(value: &Value) -> (&'static str, Json) {
             ("SET", json!({ "item": items.iter().map(|item| item.as_str()).collect::<Json>() }))
         }
         Value::Invalid(Flaw::Ranges) => ranges(&[(1, 0)]),
+        Value::Invalid(Flaw::Disk | Flaw::Source) => ("SCALAR", json!({ "value": 1 })),
         Value::Invalid(_) => ("SCALAR", json!({ "value": -1 })),
     }
 }
@@ -208,7 +214,7 @@ impl Sender {
         let tasks = |tasks: &[TaskInfo], is_group| -> Json {
             tasks.iter().map(|task| self.task(task, is_group)).collect()
         };
-        let body = match &operation.kind {
+        let mut body = match &operation.kind {
             Reserve(list) | Unreserve(list) => {
                 json!({ "resources": self.spelling.resources(list) })
             }
@@ -231,6 +237,7 @@ impl Sender {
                 "task_group": { "tasks": tasks(all, true) },
             }),
         };
+        defects::spoil(&mut body, &operation.kind);
         let kind = operation.operation_type().as_str();
         let id = operation.id().map(id);
         message(json!({ "type": kind, "id": id, kind.to_ascii_lowercase(): body }))

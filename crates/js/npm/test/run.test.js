@@ -132,7 +132,7 @@ test("a paste that cannot be read is refused with its place", async () => {
 test("a pasted operation gives a verdict and a scenario that loads", async () => {
   const paste = `type: RESERVE reserve { resources { name: "cpus" type: SCALAR scalar { value: 2 } role: "db" reservation { } } }`;
   const { verdicts, scenario } = await importPaste(paste);
-  assert.deepEqual(verdicts.map(({ outcome }) => outcome), ["applied"]);
+  assert.deepEqual(verdicts.map(({ outcome }) => outcome), ["unknown"]);
   assert.ok((await load(scenario)).holds("agent a1 reserved"));
 });
 

@@ -193,6 +193,27 @@ impl Books {
 }
 
 impl AgentRecord {
+    /// One that is connected, and of which nothing is held.
+    pub fn new(id: AgentId, config: Arc<AgentConfig>, total: Resources, version: Version) -> Self {
+        Self {
+            id,
+            config,
+            connected: true,
+            answers_pings: true,
+            total,
+            version,
+            providers: Map::new(),
+            operations: Map::new(),
+            orphans: Map::new(),
+            orphans_may_wait: false,
+            tasks: Map::new(),
+            executors: Map::new(),
+            held: Map::new(),
+            ranges_in_use: Map::new(),
+            leftover_frameworks: BTreeSet::new(),
+        }
+    }
+
     pub fn checkpointed(&self) -> Resources {
         self.total.filter(|resource| resource.needs_checkpoint())
     }
@@ -227,7 +248,7 @@ impl AgentRecord {
 }
 
 impl FrameworkRecord {
-    pub(super) fn new(info: Arc<FrameworkInfo>) -> Self {
+    pub fn new(info: Arc<FrameworkInfo>) -> Self {
         Self {
             info,
             connected: false,

@@ -6,9 +6,7 @@ use offerlab_resources::{Name, Resources};
 
 use super::{AgentRecord, Books, Running, Standing, TaskRecord, drf};
 use crate::effects::MayCrash;
-use crate::{
-    Actor, Crash, Difference, Fact, Map, Message, Reason, Registration, Removal, ReportedTask,
-};
+use crate::{Actor, Crash, Difference, Fact, Message, Reason, Registration, Removal, ReportedTask};
 use crate::{TaskUpdate, Timer};
 
 impl Running<'_, '_> {
@@ -129,23 +127,8 @@ impl Running<'_, '_> {
         };
         self.out.fact(Fact::AgentRegistered { agent: id, known: false });
         self.take_unreachable_tasks(id);
-        let mut agent = AgentRecord {
-            id,
-            config: registration.config.clone(),
-            connected: true,
-            answers_pings: true,
-            total,
-            version,
-            providers: Map::new(),
-            operations: Map::new(),
-            orphans: Map::new(),
-            orphans_may_wait: again,
-            tasks: Map::new(),
-            executors: Map::new(),
-            held: Map::new(),
-            ranges_in_use: Map::new(),
-            leftover_frameworks: Default::default(),
-        };
+        let mut agent = AgentRecord::new(id, registration.config.clone(), total, version);
+        agent.orphans_may_wait = again;
         for ReportedTask { task, state, forwarded } in registration.tasks.iter().cloned() {
             let key = task.key;
             if !is_adopted(self.books, key.framework) {

@@ -2,6 +2,7 @@
 //!
 //! The wording is that of `master.cpp`, from the releases that said "slave" onwards.
 
+mod frameworks;
 mod operations;
 
 use std::collections::HashMap;
@@ -9,14 +10,15 @@ use std::collections::HashMap;
 use regex_lite::Captures;
 use serde_json::{Value as Json, json};
 
-use super::printed;
+use super::{printed, told};
 use crate::import::item::{Item, Kind, LoggedOutcome};
+use crate::import::message;
 use crate::import::notes::{Notes, Reading};
 
 pub(in crate::import) const FORM: &str = "master log";
 
 /// How the lines that are read begin. Any prefix may stand before them.
-const OPENINGS: [&str; 17] = [
+const OPENINGS: [&str; 25] = [
     "Processing ",
     "Applying ",
     "Dropping ",
@@ -25,8 +27,16 @@ const OPENINGS: [&str; 17] = [
     "Adding executor ",
     "Adding framework ",
     "Subscribing framework ",
-    "Sending operation ",
-    "Sending status update ",
+    "Sending ",
+    "Removing offer ",
+    "Removing framework ",
+    "Deactivating framework ",
+    "Disconnecting framework ",
+    "Giving framework ",
+    "Framework ",
+    "Suppressed offers ",
+    "Unsuppressed offers ",
+    "Revived ",
     "Status update ",
     "Updating the state of operation ",
     "ACCEPT call used invalid ",
@@ -40,6 +50,9 @@ const OPENINGS: [&str; 17] = [
 pub(in crate::import) struct MasterLog {
     /// What `Subscribing framework` said, until `Adding framework` gives the id.
     subscribing: Option<Json>,
+    /// The same for `Authorizing framework principal`, which comes before both.
+    authorized: Option<Json>,
+    subscribed_at: usize,
     /// The item and the position of the operation that was logged last, and of each uuid.
     latest: Option<(usize, usize)>,
     uuids: HashMap<String, (usize, usize)>,
@@ -68,60 +81,45 @@ impl MasterLog {
         notes: &mut Notes,
     ) -> Reading<bool> {
         let start = OPENINGS.iter().filter_map(|opening| text.find(opening)).min();
-        let start = start.or_else(|| text.contains("than available").then_some(0));
-        let Some(start) = start else { return Ok(false) };
-        let line = &mut Line { text: text[start..].trim_end(), at: at + start, items, notes };
-        let is_read =
-            self.operation(line)? || self.status(line)? || call(line) || self.cluster(line)?;
+        let mut is_read = false;
+        if let Some(start) = start {
+            let line = &mut Line { text: text[start..].trim_end(), at: at + start, items, notes };
+            is_read = self.operation(line)?
+                || self.status(line)?
+                || call(line)
+                || self.agent(line)?
+                || self.subscription(line)
+                || frameworks::news(line);
+        }
+        if !is_read
+            && text.contains("than available")
+            && !text.contains(['"', '&'])
+            && !text.contains("': '")
+        {
+            is_read = self.shortfall(&mut Line { text: text.trim_end(), at, items, notes })?;
+        }
         if is_read {
-            line.notes.form(FORM);
+            notes.form(FORM);
         }
         Ok(is_read)
     }
 
-    fn cluster(&mut self, line: &mut Line) -> Reading<bool> {
+    fn agent(&mut self, line: &mut Line) -> Reading<bool> {
         let agent =
             pattern!(r"^(?:Registered|Re-registered|Added) (?:agent|slave) (\S+) .*?\) with ");
-        let subscribing = pattern!(
-            r"^Subscribing framework '?(.*?)'? with checkpointing (\w+) and capabilities \[(.*)\]"
-        );
-        let principal =
-            pattern!(r"^Authorizing (?:framework )?principal '(.*?)' to (?:launch|receive)");
-        if let Some(found) = agent.captures(line.text) {
-            let total = self.resources(line, found[0].len())?;
-            let json = json!({"agent_info": {"id": id(&found[1])}, "total_resources": total});
-            // The allocator's line follows the master's, and adds what was checkpointed.
-            line.items.pop_if(|last| last.json["agent_info"] == json["agent_info"]);
-            line.push(Kind::Agent, json);
-        } else if let Some(found) = subscribing.captures(line.text) {
-            let kinds = found[3].split(',').map(str::trim).filter(|kind| !kind.is_empty());
-            self.subscribing = Some(json!({
-                "name": &found[1],
-                "checkpoint": &found[2] == "enabled",
-                "capabilities": kinds.map(|kind| json!({"type": kind})).collect::<Vec<_>>(),
-            }));
-        } else if line.text.starts_with("Adding framework ")
-            && let Some(framework) = framework(line.text)
-        {
-            let mut json =
-                self.subscribing.take().unwrap_or(json!({"name": framework_name(line.text)}));
-            json["id"] = id(framework);
-            line.push(Kind::Framework, json);
-        } else if let Some(found) = principal.captures(line.text).filter(|found| &found[1] != "ANY")
-        {
-            if let Some(accept) = line.items.last_mut().filter(|last| last.is_open) {
-                accept.logged.principal = Some(found[1].to_owned());
-            }
-        } else {
-            return Ok(false);
-        }
+        let Some(found) = agent.captures(line.text) else { return Ok(false) };
+        let total = self.resources(line, found[0].len())?;
+        let json = json!({"agent_info": {"id": id(&found[1])}, "total_resources": total});
+        // The allocator's line follows the master's, and adds what was checkpointed.
+        line.items.pop_if(|last| last.json["agent_info"] == json["agent_info"]);
+        line.push(Kind::Agent, json);
         Ok(true)
     }
 
     fn status(&mut self, line: &mut Line) -> Reading<bool> {
         let task = pattern!(concat!(
             r"^(Sending s|S)tatus update (TASK_\w+)(?: \([^)]*\))? for task (.+?)",
-            r"(?: in health state \w+)? of framework \S+(?: '(.*)'$)?",
+            r"(?: in health state \w+)? of framework (\S+)(?s: '(.*?)'?$)?",
         ));
         let operation = pattern!(
             r"^Updating the state of operation '(.*)' \(uuid: ([^)]*)\).*status update state: (\w+)"
@@ -131,25 +129,30 @@ impl MasterLog {
             if &found[1] != "S" {
                 status["source"] = "SOURCE_MASTER".into();
             }
-            if let Some(message) = found.get(4) {
+            if let Some(message) = found.get(5) {
                 status["message"] = message.as_str().into();
             }
             self.refused_task(line, &status)?;
-            line.push(Kind::Event, json!({"type": "UPDATE", "update": {"status": status}}));
+            line.update(status, Some(&found[4]));
         } else if let Some(found) = operation.captures(line.text) {
             self.operation_status(line, &found);
-        } else if line.text.contains("than available") && !line.text.contains('"') {
-            let task = pattern!(
-                r#"[Tt]ask '?([^\s']+)'? (?:of|in|is|failed|with)|(?:for|of) task '?([^\s':]+)"#
-            );
-            let task = task.captures(line.text).and_then(|found| found.get(1).or(found.get(2)));
-            let task = task.map_or("task", |name| name.as_str());
-            let status = json!({"task_id": id(task), "state": "TASK_ERROR", "message": line.text});
-            return self.refused_task(line, &status);
         } else {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    /// The message of a task that did not fit, in anyone's line.
+    fn shortfall(&mut self, line: &mut Line) -> Reading<bool> {
+        let task = told::task(line.text, &[]).unwrap_or(told::UNNAMED);
+        let start = message::start(line.text).or(line.text.find("Total resources")).unwrap_or(0);
+        let status =
+            json!({"task_id": id(task), "state": "TASK_ERROR", "message": &line.text[start..]});
+        let is_read = self.refused_task(line, &status)?;
+        if is_read {
+            line.update(status, None);
+        }
+        Ok(is_read)
     }
 
     fn operation_status(&self, line: &mut Line, found: &Captures) {
@@ -224,6 +227,7 @@ fn call(line: &mut Line) -> bool {
             Item::new(line.at, Kind::Call, json!({"type": "DECLINE", "decline": decline}))
         } else {
             let mut accept = Item::open_accept(line.at);
+            accept.logged.is_its_source = true;
             accept.json["accept"]["offer_ids"] = ids.into();
             accept.logged.agent = agent(line.text).map(str::to_owned);
             accept.logged.refusal = found.get(3).map(|why| why.as_str().to_owned());
@@ -248,6 +252,16 @@ fn id(value: &str) -> Json {
 }
 
 impl Line<'_> {
+    fn update(&mut self, status: Json, framework: Option<&str>) {
+        let mut event = Item::new(
+            self.at,
+            Kind::Event,
+            json!({"type": "UPDATE", "update": {"status": status}}),
+        );
+        event.logged.framework_id = framework.map(str::to_owned);
+        self.items.push(event);
+    }
+
     fn push(&mut self, kind: Kind, json: Json) {
         self.items.push(Item::new(self.at, kind, json));
     }

@@ -4,7 +4,11 @@
 //! cpus(ledger):2;ports:[31000-31999];zones:{a,b}
 //! disk(db, ops, {tier: gold})[data:mount]:1.2e+06
 //! disk(allocated: db)(reservations: [(DYNAMIC,db,ops)])[MOUNT:/mnt,data:mount]<SHARED>:64<1>
+//! cpus(*) 4.0; ports(*) 31000->31499,31502->32000
+//! cpus:4.00 mem:2750.00 ports:[31000..31499]
 //! ```
+//!
+//! The last two are how Marathon and other schedulers print them.
 
 use offerlab_resources::{Scalar, is_valid_role};
 use serde_json::{Value as Json, json};
@@ -16,6 +20,8 @@ use crate::import::resource;
 /// The longest that the part before an amount can be, in bytes.
 const HEAD_BYTES: usize = 4_000;
 
+pub(in crate::import) const STANDARD: [&str; 5] = ["cpus", "mem", "disk", "ports", "gpus"];
+
 /// Whether a resource's name and details stand at the start of `text`.
 pub(in crate::import) fn starts(text: &str) -> bool {
     Head::of(text).is_some()
@@ -23,6 +29,15 @@ pub(in crate::import) fn starts(text: &str) -> bool {
 
 /// The list at the start of `text`, as v1 JSON, and its length there.
 pub(in crate::import) fn list(text: &str, base: usize) -> Reading<(Vec<Json>, usize)> {
+    read_list(text, base, false)
+}
+
+/// The same, where a space or a comma may come before a standard resource.
+pub(in crate::import) fn loose_list(text: &str, base: usize) -> Reading<(Vec<Json>, usize)> {
+    read_list(text, base, true)
+}
+
+fn read_list(text: &str, base: usize, is_loose: bool) -> Reading<(Vec<Json>, usize)> {
     if text.starts_with("{}") {
         return Ok((Vec::new(), 2));
     }
@@ -32,7 +47,11 @@ pub(in crate::import) fn list(text: &str, base: usize) -> Reading<(Vec<Json>, us
         resources.push(resource);
         at += length;
         let after = text[at..].trim_start_matches(' ').strip_prefix(';').map(str::trim_start);
-        match after.filter(|next| starts(next)) {
+        let spaced = text[at..].strip_prefix(", ").or(text[at..].strip_prefix(' '));
+        let is_standard =
+            |next: &&str| Head::of(next).is_some_and(|it| STANDARD.contains(&it.name));
+        let spaced = spaced.filter(|_| is_loose).filter(is_standard);
+        match after.filter(|next| starts(next)).or(spaced) {
             Some(_) if resources.len() == MEMBERS => {
                 let cause = format!("a list is limited to {MEMBERS} resources.");
                 return Err(Flaw::limit(base + at, cause));
@@ -62,7 +81,12 @@ impl<'a> Head<'a> {
             groups.push(&rest[..end]);
             rest = &rest[end + 1..];
         }
-        let rest = rest.trim_start_matches(' ').strip_prefix(':')?.trim_start_matches(' ');
+        let has_role =
+            STANDARD.contains(&name) && groups.first().is_some_and(|it| it.starts_with('('));
+        let is_amount = |next: &&str| has_role && next.starts_with(|c: char| c.is_ascii_digit());
+        let spaced = rest.strip_prefix(' ').filter(is_amount);
+        let rest =
+            rest.trim_start_matches(' ').strip_prefix(':').or(spaced)?.trim_start_matches(' ');
         Some(Self { name, groups, length: text.len() - rest.len() })
     }
 }
@@ -94,7 +118,12 @@ fn one(text: &str, base: usize) -> Reading<(Json, usize)> {
 }
 
 fn amount(text: &str) -> Result<(Json, usize), String> {
-    if !text.starts_with(['[', '{']) {
+    if text.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with("->")
+        && let Some(found) = pattern!(r"^\d+->\d+(?:, ?\d+->\d+)*").find(text)
+    {
+        let (json, _) = amount(&format!("[{}]", found.as_str().replace("->", "-")))?;
+        return Ok((json, found.end()));
+    } else if !text.starts_with(['[', '{']) {
         let found =
             pattern!(r"^([+-]?(?:[\d.]+[eE][+-])?[\w.]*(?:,\d+)?)(?:<\d+>)?").captures(text);
         let (whole, number) = found.as_ref().map_or(("", ""), |found| (&found[0], &found[1]));
@@ -111,7 +140,7 @@ fn amount(text: &str) -> Result<(Json, usize), String> {
         return Ok((json!({"type": "SET", "set": {"item": items}}), end + 1));
     }
     let range = |item: &&str| {
-        let (begin, end) = item.split_once('-')?;
+        let (begin, end) = item.split_once("..").or(item.split_once('-'))?;
         let (begin, end) = (begin.trim().parse::<u64>().ok()?, end.trim().parse::<u64>().ok()?);
         Some(json!({"begin": begin, "end": end}))
     };

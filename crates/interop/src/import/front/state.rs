@@ -7,8 +7,8 @@ use crate::import::item::{Item, Kind};
 use crate::import::limits::MEMBERS;
 use crate::import::normalise::Normaliser;
 use crate::import::notes::{Flaw, Reading};
-use crate::import::schema;
 use crate::import::tree::{Node, Shape};
+use crate::import::{private, schema};
 
 const FORM: &str = "cluster state";
 
@@ -34,7 +34,6 @@ pub(in crate::import) fn agent(node: &Node, reader: &mut Normaliser) -> Reading<
     reader.notes.form(FORM);
     let info = node.get("agent_info").unwrap_or(node);
     let id = info.get("id").and_then(|id| id.get("value").unwrap_or(id).as_str());
-    let used = node.get("allocated_resources").or(node.get("used_resources_full"));
     let by_role = |key| node.get(key).map_or(&[][..], Node::fields);
     let mut total = Vec::new();
     if node.has("agent_info") {
@@ -59,16 +58,31 @@ pub(in crate::import) fn agent(node: &Node, reader: &mut Normaliser) -> Reading<
             (None, None) => {}
         }
     }
-    let used = match (used, node.get("used_resources")) {
-        (None, Some(sums)) => summary(sums, "*")?,
-        _ => list(used, reader)?,
+    let mut has_sums = false;
+    let mut part = |full: &str, other: &str| match node.get(full).or(node.get(other)) {
+        Some(sums @ Node { shape: Shape::Map(_), .. }) if !sums.has("name") => {
+            has_sums = true;
+            summary(sums, "*")
+        }
+        resources => list(resources, reader),
     };
+    let used = match node.has("allocated_resources") {
+        true => part("allocated_resources", "")?,
+        false => part("used_resources_full", "used_resources")?,
+    };
+    let offered = part("offered_resources_full", "offered_resources")?;
     let json = json!({
         "agent_info": {"id": {"value": id}, "hostname": info.get("hostname").and_then(Node::as_str)},
+        "active": flag(node, "active") != Some(false) && flag(node, "deactivated") != Some(true),
         "total_resources": total,
         "allocated_resources": used,
+        "offered_resources": offered,
     });
-    Ok(Item::new(node.at, Kind::Agent, json))
+    Ok(Item { is_overall: has_sums, ..Item::new(node.at, Kind::Agent, json) })
+}
+
+fn flag(node: &Node, key: &str) -> Option<bool> {
+    node.get(key)?.as_str()?.parse().ok()
 }
 
 fn list(node: Option<&Node>, reader: &mut Normaliser) -> Reading<Vec<Json>> {
@@ -91,18 +105,47 @@ fn summary(node: &Node, role: &str) -> Reading<Vec<Json>> {
 }
 
 /// `/state` spells a `FrameworkInfo` in its own way, beside the framework's tasks.
-pub(in crate::import) fn framework(node: &Node) -> Item {
+pub(in crate::import) fn framework(node: &Node) -> Reading<Item> {
     let texts = |key| node.get(key).map_or(&[][..], Node::members).iter().filter_map(Node::as_str);
-    let is_true = |flag: &Node| matches!(&flag.shape, Shape::Word(word) if word == "true");
     let mut json = json!({
         "id": {"value": texts("id").next()},
         "name": texts("name").next(),
         "roles": texts("roles").chain(texts("role")).collect::<Vec<_>>(),
-        "checkpoint": node.get("checkpoint").is_some_and(is_true),
+        "checkpoint": flag(node, "checkpoint") == Some(true),
         "capabilities": texts("capabilities").map(|kind| json!({"type": kind})).collect::<Vec<_>>(),
     });
     if let Some(principal) = texts("principal").next() {
         json["principal"] = principal.into();
     }
-    Item::new(node.at, Kind::Framework, json)
+    if let Some(seconds) = texts("failover_timeout").find_map(|it| it.parse::<f64>().ok()) {
+        json["failover_timeout"] = seconds.into();
+    }
+    let is_away = ["active", "connected"].iter().any(|key| flag(node, key) == Some(false));
+    json[private::KEY] = json!({"is_away": is_away, "claims": claims(node)?});
+    Ok(Item::new(node.at, Kind::Framework, json))
+}
+
+/// What its live tasks, its executors and its offers hold.
+fn claims(framework: &Node) -> Reading<Vec<Json>> {
+    let mut claims = Vec::new();
+    for list in ["tasks", "executors", "offers"] {
+        for node in framework.get(list).map_or(&[][..], Node::members) {
+            let text = |key| node.get(key).and_then(Node::as_str);
+            let live = ["TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING"];
+            if let Some(sums) = node.get("resources")
+                && text("state").is_none_or(|state| live.contains(&state))
+            {
+                let role = node.get("allocation_info").unwrap_or(node).get("role");
+                claims.push(json!({
+                    "agent_id": text("agent_id"),
+                    "task_id": text("id").filter(|_| list == "tasks"),
+                    "state": text("state"),
+                    "role": role.and_then(Node::as_str),
+                    "is_offer": list == "offers",
+                    "resources": summary(sums, "*")?,
+                }));
+            }
+        }
+    }
+    Ok(claims)
 }

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use offerlab_model::Millis;
 use offerlab_resources::{Name, Resources};
 use offerlab_scenario::Run;
 use serde_json::Value as Json;
 
+use super::shares::Share;
+use super::standing::Standing;
 use crate::import::item::{Item, members, text};
+use crate::import::private;
 use crate::v1::read;
 
 /// An id longer than this, such as a UUID, gives way to a short name.
@@ -24,11 +28,18 @@ pub(in crate::import) struct Cast {
 pub(in crate::import) struct Host {
     pub(in crate::import) id: Option<String>,
     pub(in crate::import) name: Name,
-    pub(super) total: Option<Resources>,
+    pub(in crate::import) total: Option<Resources>,
+    /// Its total is a bare list of resources, which stands for an offer.
+    pub(in crate::import) is_offer: bool,
+    pub(in crate::import) is_away: bool,
+    /// What a state says is on offer from it, and whether that and `held` are only sums.
+    pub(super) on_offer: Resources,
+    pub(super) has_sums: bool,
+    pub(in crate::import) shares: Vec<Share>,
     /// What its tasks hold.
     pub(super) held: Resources,
     /// What it was offered with before the first operation.
-    pub(super) offered: Option<Resources>,
+    pub(in crate::import) offered: Option<Resources>,
     /// The offers that make that up.
     offers: BTreeSet<Name>,
     /// The role that its resources were printed as allocated to.
@@ -38,13 +49,34 @@ pub(in crate::import) struct Host {
 }
 
 pub(in crate::import) struct Party {
-    id: Option<String>,
+    pub(super) id: Option<String>,
     pub(in crate::import) name: Name,
-    pub(super) roles: BTreeSet<Name>,
+    pub(in crate::import) roles: BTreeSet<Name>,
     pub(super) principal: Option<Name>,
     /// Its `FrameworkInfo`, as far as the paste has it.
-    pub(super) info: Json,
+    pub(in crate::import) info: Json,
     pub(super) has_lost_task: bool,
+    /// In seconds.
+    pub(super) failover_timeout: Option<f64>,
+    /// A master's state lists it.
+    pub(in crate::import) is_listed: bool,
+    /// A pasted call of its own names no allocation role.
+    pub(super) omits_roles: bool,
+    /// The paste or the user says whether it has a principal, and which.
+    pub(in crate::import) is_principal_known: bool,
+    pub(super) has_given_role: bool,
+    pub(in crate::import) standing: Standing,
+}
+
+impl Party {
+    /// Whether enough is known of it to ask why it gets no offer.
+    pub(in crate::import) fn is_asked_about(&self) -> bool {
+        !self.info.is_null() || self.has_given_role
+    }
+
+    pub(in crate::import) fn failover_time(&self) -> Option<Millis> {
+        self.failover_timeout.map(crate::v1::framework::failover_time)
+    }
 }
 
 impl Host {
@@ -93,8 +125,23 @@ impl Cast {
     fn new_agent(&mut self, id: Option<&str>) -> usize {
         let name = self.name(id, "a", self.agents.len());
         let (total, held, offered, offers, role, is_used) = Default::default();
+        let (is_offer, is_away, on_offer, has_sums, shares) = Default::default();
         let id = id.map(str::to_owned);
-        self.agents.push(Host { id, name, total, held, offered, offers, role, is_used });
+        self.agents.push(Host {
+            id,
+            name,
+            total,
+            held,
+            offered,
+            offers,
+            role,
+            is_used,
+            is_offer,
+            is_away,
+            on_offer,
+            has_sums,
+            shares,
+        });
         self.agents.len() - 1
     }
 
@@ -105,11 +152,29 @@ impl Cast {
             None => name.is_none() || text(&party.info["name"]) == name,
         };
         let known = self.frameworks.iter().rposition(is_it);
-        let at = known.or_else(|| self.frameworks.iter().rposition(|party| party.id.is_none()));
+        // A SUBSCRIBE has no id, and may stand below the calls that have no name.
+        let is_nameless = |party: &Party| id.is_none() && party.info.is_null();
+        let is_open = |party: &Party| party.id.is_none() || is_nameless(party);
+        let at = known.or_else(|| self.frameworks.iter().rposition(is_open));
         let at = at.unwrap_or_else(|| {
             let name = self.name(name.or(id), "fw", self.frameworks.len());
             let (id, roles, principal, info, has_lost_task) = Default::default();
-            self.frameworks.push(Party { id, name, roles, principal, info, has_lost_task });
+            let (failover_timeout, is_listed, omits_roles, standing) = Default::default();
+            let (is_principal_known, has_given_role) = Default::default();
+            self.frameworks.push(Party {
+                id,
+                name,
+                roles,
+                principal,
+                info,
+                has_lost_task,
+                failover_timeout,
+                is_listed,
+                omits_roles,
+                is_principal_known,
+                has_given_role,
+                standing,
+            });
             self.frameworks.len() - 1
         });
         self.frameworks[at].id = self.frameworks[at].id.take().or(id.map(str::to_owned));
@@ -124,12 +189,18 @@ impl Cast {
     }
 
     pub(super) fn describe(&mut self, info: &Json) -> usize {
-        let at = self.framework(text(&info["id"]), text(&info["name"]));
+        let at = self.framework(text(&info["id"]).filter(|id| !id.is_empty()), text(&info["name"]));
         let party = &mut self.frameworks[at];
         let roles = members(&info["roles"]).iter().chain([&info["role"]]);
         party.roles.extend(&roles.filter_map(read::optional).collect::<Vec<_>>());
         party.principal = read::optional(&info["principal"]).or(party.principal);
-        party.info = info.clone();
+        party.failover_timeout = info["failover_timeout"].as_f64().or(party.failover_timeout);
+        party.is_listed |= !info[private::KEY].is_null();
+        party.standing.is_away |= info[private::KEY]["is_away"] == true;
+        let mut known = party.info.as_object().cloned().unwrap_or_default();
+        let stated = info.as_object().into_iter().flatten().filter(|(key, _)| *key != private::KEY);
+        known.extend(stated.map(|(key, value)| (key.clone(), value.clone())));
+        party.info = known.into();
         at
     }
 

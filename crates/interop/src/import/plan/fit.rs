@@ -3,31 +3,48 @@
 use std::collections::BTreeSet;
 
 use offerlab_explain::amount;
+use offerlab_model::scheduler::Api;
 use offerlab_model::{
     AgentConfig, Cluster, Design, FrameworkConfig, FrameworkInfo, Operation, OperationKind,
     ProviderConfig, Release,
 };
 use offerlab_resources::{Name, Resource, Resources, is_valid_role};
+use offerlab_scenario::parse_release;
 
 use super::invent::{SPARE, invent};
-use super::{Act, Plan, Sending};
+use super::{Act, Plan, Sending, Subject};
 use crate::import::Options;
 use crate::import::item::members;
-use crate::import::limits::{AGENTS, FRAMEWORKS, ROLES};
+use crate::import::limits::{AGENTS, FRAMEWORKS, OCCUPANTS, OCCUPATIONS, ROLES};
+use crate::import::notes::{Notes, excerpt};
 
 /// For a framework whose role the paste does not give.
-const INVENTED_ROLE: &str = "demo";
+pub(super) const INVENTED_ROLE: &str = "demo";
 
 #[derive(Default)]
 pub(in crate::import) struct Setting {
     pub(in crate::import) cluster: Cluster,
     /// By agent: the reservations and volumes that it starts with, which only operations can make.
     pub(in crate::import) converted: Vec<(Name, Resources)>,
+    pub(in crate::import) occupations: Vec<Occupation>,
+    /// The frameworks that a state lists as not connected.
+    pub(in crate::import) away: Vec<Name>,
+    /// Every framework of the plan with all its roles, even if the run has no room for them.
+    pub(in crate::import) infos: Vec<FrameworkInfo>,
     pub(in crate::import) assumptions: Vec<String>,
+    pub(in crate::import) left_out: Vec<String>,
+}
+
+/// What a framework holds of an agent at the start: these tasks, or with none an offer.
+pub(in crate::import) struct Occupation {
+    pub(in crate::import) agent: Name,
+    pub(in crate::import) framework: Name,
+    pub(in crate::import) role: Name,
+    pub(in crate::import) tasks: Vec<(Name, Resources)>,
 }
 
 /// Also gives each ACCEPT its role.
-pub(in crate::import) fn setting(plan: &mut Plan, options: &Options) -> Setting {
+pub(in crate::import) fn setting(plan: &mut Plan, options: &Options, notes: &Notes) -> Setting {
     if plan.cast.agents.is_empty() {
         plan.cast.agent(None);
     }
@@ -35,26 +52,79 @@ pub(in crate::import) fn setting(plan: &mut Plan, options: &Options) -> Setting 
         plan.cast.framework(None, None);
     }
     let mut setting = Setting::default();
-    setting.cluster.design = Design::of(options.release.unwrap_or(Release::LATEST));
+    setting.cluster.design = Design::of(setting.release(options, notes));
+    let calls = |at: usize| plan.acts.iter().any(|act| act.framework() == Some(at));
+    let frameworks = setting.choose(plan.cast.frameworks.len(), FRAMEWORKS, "frameworks", &calls);
     let is_used =
         |at: usize| plan.sendings().any(|it| it.agent == at) || plan.cast.agents[at].is_used;
     let mut everything = Resources::new();
     for at in setting.choose(plan.cast.agents.len(), AGENTS, "agents", &is_used) {
-        everything += &setting.add_agent(plan, at);
+        everything += &setting.add_agent(plan, at, &frameworks);
     }
-    let calls = |at: usize| {
-        plan.acts.iter().any(|act| match act {
-            Act::Send(sending) => sending.framework == Some(at),
-            Act::Call { framework, .. } | Act::End { framework, .. } => *framework == at,
-        })
-    };
-    for at in setting.choose(plan.cast.frameworks.len(), FRAMEWORKS, "frameworks", &calls) {
-        setting.add_framework(plan, at, &everything, options);
+    for at in 0..plan.cast.frameworks.len() {
+        let (config, remarks) = setting.framework(plan, at, &everything, (options, notes));
+        if frameworks.contains(&at) {
+            let party = &plan.cast.frameworks[at];
+            setting.away.extend((party.is_listed && party.standing.is_away).then_some(party.name));
+            setting.cluster.frameworks.push(config);
+            setting.assumptions.extend(remarks);
+        }
     }
+    // An offer takes all that is free, so the tasks go first.
+    setting.occupations.sort_by_key(|it| it.tasks.is_empty());
     setting
 }
 
 impl Setting {
+    fn release(&mut self, options: &Options, notes: &Notes) -> Release {
+        let chosen = options.release.unwrap_or(Release::LATEST);
+        let Some(stated) = &notes.release else { return chosen };
+        let series = stated.rsplit_once('.').map_or(&**stated, |(series, _)| series);
+        let release = parse_release(stated).or(parse_release(series)).unwrap_or(chosen);
+        if release.as_str() != stated || options.release.is_some_and(|own| own != release) {
+            let stated = excerpt(stated);
+            self.assumptions
+                .push(format!("The paste is from Mesos {stated}, and is judged on {release}."));
+        }
+        release
+    }
+
+    /// Plans to rebuild what a state says is held of an agent. Returns what is used, and is not rebuilt.
+    fn occupy(&mut self, plan: &Plan, at: usize, frameworks: &[usize]) -> Resources {
+        let (host, mut rest) = (&plan.cast.agents[at], Resources::new());
+        let has_calls = plan.sendings().next().is_some();
+        for share in &host.shares {
+            let party = share.framework.filter(|it| frameworks.contains(it) && !has_calls);
+            let party = party.map(|it| &plan.cast.frameworks[it]);
+            let holder = party
+                .zip(share.role)
+                .filter(|(party, role)| party.roles.iter().take(ROLES).any(|it| it == role));
+            let task = share.task.map(|task| (task, share.resources.clone()));
+            let mut is_rebuilt = false;
+            if let Some((party, role)) = holder.filter(|_| share.is_offer || task.is_some()) {
+                let (agent, framework) = (host.name, party.name);
+                let is_it = |it: &Occupation| {
+                    (it.agent, it.framework, it.role, it.tasks.is_empty())
+                        == (agent, framework, role, share.is_offer)
+                };
+                let has_room = self.occupations.len() < OCCUPATIONS;
+                is_rebuilt = true;
+                match self.occupations.iter_mut().find(|it| is_it(it)) {
+                    Some(known) if known.tasks.len() < OCCUPANTS => known.tasks.extend(task),
+                    None if has_room => {
+                        let tasks = task.into_iter().collect();
+                        self.occupations.push(Occupation { agent, framework, role, tasks });
+                    }
+                    _ => is_rebuilt = false,
+                }
+            }
+            if !is_rebuilt && (!share.is_offer || host.offered.is_none() && !has_calls) {
+                rest += &share.resources;
+            }
+        }
+        rest
+    }
+
     /// At most `most`, those that act first.
     fn choose(
         &mut self,
@@ -68,15 +138,17 @@ impl Setting {
         chosen.truncate(most);
         chosen.sort_unstable();
         if all > most {
-            self.assumptions.push(format!(
-                "Of the {all} {noun}, the run has {most}: first those that calls name."
+            self.left_out.push(format!(
+                "from the run, {} of the {all} {noun}. It has {most}, first those that calls name. \
+                 The answers below cover all {all}",
+                all - most
             ));
         }
         chosen
     }
 
-    fn add_agent(&mut self, plan: &Plan, at: usize) -> Resources {
-        let host = &plan.cast.agents[at];
+    fn add_agent(&mut self, plan: &Plan, at: usize, frameworks: &[usize]) -> Resources {
+        let (host, held) = (&plan.cast.agents[at], self.occupy(plan, at, frameworks));
         let name = host.name;
         let sendings: Vec<_> = plan.sendings().filter(|sending| sending.agent == at).collect();
         let mut start = match (&host.offered, &host.total) {
@@ -84,26 +156,26 @@ impl Setting {
                 self.assumptions.push(format!("Agent {name} has just what was offered from it."));
                 offered.clone()
             }
-            (_, Some(total)) if !sendings.is_empty() && !host.held.is_empty() => {
-                let held = amount::summary(&host.held);
+            (_, Some(total)) if !held.is_empty() => {
+                let sum = amount::summary(&held);
                 self.assumptions
-                    .push(format!("Agent {name} lacks what its running tasks hold: {held}."));
-                total - &host.held
+                    .push(format!("In the run, agent {name} lacks what is held of it: {sum}."));
+                total - &held
             }
             (_, total) => total.clone().unwrap_or_default(),
         };
         let is_known = host.offered.is_some() || host.total.is_some();
         // A log's totals leave providers out, and it proves that what the master applied was there.
         let is_logged = |sending: &&Sending| {
-            sending.entries.iter().flat_map(|it| &it.subjects).any(|it| it.is_applied)
+            sending.entries.iter().flat_map(|it| &it.subjects).any(Subject::was_taken)
         };
         if !is_known || sendings.iter().any(is_logged) {
             let added = invent(&start, &sendings, is_known);
             let sum = amount::summary(&added);
             if !is_known {
                 self.assumptions.push(format!(
-                    "The paste holds no offer from agent {name}, so it is invented to fit, with a \
-                     little to spare: {sum}."
+                    "The paste holds no offer from agent {name}, so the run has one that is \
+                     invented, and proves nothing: {sum}."
                 ));
             } else if !added.is_empty() {
                 self.assumptions.push(format!(
@@ -134,21 +206,27 @@ impl Setting {
         start
     }
 
-    fn add_framework(
+    /// Its line in the scenario, and what was assumed for that.
+    fn framework(
         &mut self,
         plan: &mut Plan,
         at: usize,
         everything: &Resources,
-        options: &Options,
-    ) {
+        (options, notes): (&Options, &Notes),
+    ) -> (FrameworkConfig, Vec<String>) {
         let own = |sending: &&Sending| sending.framework == Some(at);
         let sent: Vec<_> =
             plan.sendings().filter(own).flat_map(Sending::operations).cloned().collect();
         let party = &plan.cast.frameworks[at];
         let (name, mut guesses) = (party.name, Vec::new());
-        let given = options.role.as_deref().map(Name::new);
-        let mut roles = given.map_or(party.roles.clone(), |role| [role].into_iter().collect());
-        roles.extend(&plan.cast.agents.iter().filter_map(|host| host.role).collect::<Vec<_>>());
+        let mut roles = party.roles.clone();
+        roles.extend(plan.cast.agents.iter().filter_map(|host| host.role));
+        let mut stated: BTreeSet<_> =
+            plan.sendings().filter(own).filter_map(|it| it.role).collect();
+        stated.extend(&roles);
+        let (wished, mut remarks) = (options.role.as_deref().map(Name::new), Vec::new());
+        let given = wished.filter(|role| stated.is_empty() || stated.contains(role));
+        roles.extend(given);
         for act in &mut plan.acts {
             if let Act::Send(sending) = act
                 && sending.framework == Some(at)
@@ -157,7 +235,7 @@ impl Setting {
                 let fits = |role: &Name| roles.is_empty() || roles.contains(role);
                 let reserved =
                     used.filter_map(|it| it.role()).max_by_key(|role| role.len()).filter(fits);
-                sending.role = given.or(sending.role).or(reserved).or(roles.first().copied());
+                sending.role = sending.role.or(given).or(reserved).or(roles.first().copied());
             }
         }
         let is_stated = !roles.is_empty();
@@ -165,21 +243,36 @@ impl Setting {
         if roles.is_empty() {
             roles = everything.iter().filter_map(Resource::role).collect();
         }
-        let mut roles: BTreeSet<Name> =
-            roles.iter().copied().filter(|role| is_valid_role(role)).take(ROLES).collect();
+        roles.retain(|role| is_valid_role(role));
         if roles.is_empty() {
             roles.insert(Name::new(INVENTED_ROLE));
         }
+        let all_roles = if is_stated { roles.clone() } else { [Name::new(INVENTED_ROLE)].into() };
+        if roles.len() > ROLES {
+            self.left_out
+                .push(format!("from the run, the roles of {name} after the first {ROLES}"));
+        }
+        let roles: BTreeSet<_> = roles.into_iter().take(ROLES).collect();
         if !is_stated {
             guesses.push(format!(
                 "role {}",
                 roles.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(", ")
             ));
         }
-        let is_described = !party.info["user"].is_null()
-            || !party.info["roles"].is_null()
-            || !party.info["role"].is_null();
-        let stated = options.principal.as_deref().map(Name::new).or(party.principal);
+        let is_described = !party.info["roles"].is_null() || !party.info["role"].is_null();
+        let offered = options.principal.as_deref().map(Name::new);
+        let stated = party.principal.or(offered.filter(|_| !is_described));
+        for (what, unused) in [
+            ("role", wished.filter(|_| given.is_none())),
+            ("principal", offered.filter(|_| stated != offered)),
+        ] {
+            remarks.extend(unused.map(|it| {
+                format!(
+                    "The paste has its own word on the {what} of {name}, so `{}` is not used.",
+                    excerpt(&it)
+                )
+            }));
+        }
         let principal =
             stated.or_else(|| guess_principal(&sent, everything).filter(|_| !is_described));
         if let (None, false, Some(principal)) = (stated, is_described, principal) {
@@ -197,10 +290,19 @@ impl Setting {
         };
         let info = FrameworkInfo {
             principal,
+            api: Api::new(false, has("MULTI_ROLE", !party.omits_roles) || roles.len() > 1),
+            failover_timeout: party
+                .failover_time()
+                .unwrap_or(FrameworkInfo::DEFAULT_FAILOVER_TIMEOUT),
             checkpoint: party.info["checkpoint"].as_bool().unwrap_or(!is_described),
             partition_aware: has("PARTITION_AWARE", !party.has_lost_task),
             shared_resources: has("SHARED_RESOURCES", mentioned.iter().any(Resource::is_shared)),
-            reservation_refinement: has("RESERVATION_REFINEMENT", true),
+            reservation_refinement: has(
+                "RESERVATION_REFINEMENT",
+                notes.has_new_format
+                    || !notes.has_old_format
+                    || mentioned.iter().any(|it| it.reservations.len() > 1),
+            ),
             gpu_resources: has("GPU_RESOURCES", mentioned.iter().any(|it| it.name == "gpus")),
             // Mesos offers disk or ports alone only beside an earlier offer, which the paste may lack.
             min_offer: self.cluster.agents.iter().any(is_small).then(|| vec![Resources::new()]),
@@ -210,10 +312,17 @@ impl Setting {
             guesses.push("the capabilities that it needs".to_owned());
         }
         if !guesses.is_empty() {
-            self.assumptions.push(format!("Framework {name} is given {}.", guesses.join(" and ")));
+            remarks.push(format!("Framework {name} is given {}.", guesses.join(" and ")));
         }
+        let gpu_resources = has("GPU_RESOURCES", true);
+        self.infos.push(FrameworkInfo { roles: all_roles, gpu_resources, ..info.clone() });
+        let suppressed = &party.standing.first_suppressed & &info.roles;
+        let party = &mut plan.cast.frameworks[at];
+        party.is_principal_known = is_described || stated.is_some();
+        party.has_given_role = given.is_some();
+        party.roles.extend(given);
         let offline = !self.converted.is_empty();
-        self.cluster.frameworks.push(FrameworkConfig { offline, ..FrameworkConfig::new(info) });
+        (FrameworkConfig { offline, suppressed, ..FrameworkConfig::new(info) }, remarks)
     }
 }
 

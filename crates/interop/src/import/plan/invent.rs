@@ -1,9 +1,11 @@
 //! The resources that a paste's operations need, where it does not say what the agent has.
 
+use offerlab_explain::offers::meant_resource;
 use offerlab_model::{Operation, OperationKind};
 use offerlab_resources::{Name, Resource, Resources, Scalar, Value};
 
-use super::Sending;
+use super::{Sending, Subject};
+use crate::import::message;
 
 /// What an invented agent has to spare, so that there is always something to offer.
 pub(super) const SPARE: [(&str, u64); 2] = [("cpus", 1), ("mem", 1024)];
@@ -19,7 +21,7 @@ pub(super) fn needs(operation: &Operation) -> Resources {
 /// What must be added to `start` for each operation to find its input.
 ///
 /// A resource that only resembles what its own call has just made and left unused is a mistake,
-/// and inventing it would hide that.
+/// as is `cpu` for `cpus`, and inventing it would hide that.
 pub(super) fn invent(start: &Resources, sendings: &[&Sending], is_known: bool) -> Resources {
     let (mut left, mut added, mut executors) = (start.clone(), Resources::new(), Vec::new());
     for sending in sendings.iter().filter(|sending| sending.bad_offers.is_none()) {
@@ -31,8 +33,13 @@ pub(super) fn invent(start: &Resources, sendings: &[&Sending], is_known: bool) -
         let (mut ended, mut made) = (Resources::new(), Resources::new());
         for entry in &sending.entries {
             let Some(operation) = &entry.operation else { continue };
-            let is_applied = entry.subjects.iter().any(|subject| subject.is_applied);
-            if entry.subjects.iter().any(|it| it.refusal.is_some()) || is_known && !is_applied {
+            let is_applied = entry.subjects.iter().any(Subject::was_taken);
+            let did_not_fit = |it: &Subject| {
+                it.refusal
+                    .as_deref()
+                    .is_some_and(|why| !it.is_task || message::shortfall(why).is_some())
+            };
+            if entry.subjects.iter().any(did_not_fit) || is_known && !is_applied {
                 continue;
             }
             let wanted = &needs(operation) - &running_executors(operation, &mut executors);
@@ -46,7 +53,9 @@ pub(super) fn invent(start: &Resources, sendings: &[&Sending], is_known: bool) -
                         && (is_launch || !other.bare().same_kind(&missing.bare()))
                         && made.iter().any(|earlier| earlier.same_kind(other))
                 };
-                if is_applied || !unused.iter().any(resembles) {
+                let is_slip =
+                    meant_resource(&missing.name).is_some() || unused.iter().any(resembles);
+                if is_applied || !is_slip {
                     // Ports that are asked for twice cannot be had twice.
                     let is_taken = added.iter().any(|other| {
                         other.name == missing.name && other.value.overlaps(&missing.value)

@@ -1,17 +1,19 @@
 //! An ACCEPT or an operator's call, with what a log records of each operation.
 
-use offerlab_model::Operation;
-use offerlab_resources::Name;
+use offerlab_model::{Operation, OperationKind};
+use offerlab_resources::{Name, Reservation, Resource, Scalar, Value, Volume};
 use serde_json::Value as Json;
 
+use super::validate::{Findings, Validator};
 use super::{Act, Entry, Plan, Sending, Subject, role_in};
 use crate::import::classify::operators_operation;
 use crate::import::item::{self, Item, Kind, LoggedOutcome, members, text};
-use crate::import::notes::excerpt;
+use crate::import::message;
+use crate::import::notes::{Notes, excerpt};
 use crate::v1::read;
 
 impl Plan {
-    pub(super) fn send(&mut self, item: &Item) {
+    pub(super) fn send(&mut self, item: &Item, notes: &mut Notes) {
         let body = item::body(&item.json);
         let ids: Vec<_> = members(&body["offer_ids"]).iter().filter_map(text).collect();
         let offer = ids.iter().find_map(|id| self.offers.get(*id));
@@ -21,6 +23,8 @@ impl Plan {
         });
         let agent = offer.map(|offer| offer.agent).unwrap_or_else(|| self.cast.agent(named));
         let framework = (item.kind == Kind::Call).then(|| self.cast.sender(item));
+        framework.into_iter().for_each(|framework| self.come_back(framework));
+        let missing_offer = ids.iter().find(|id| !self.offers.contains_key(**id));
         let mut sending = Sending {
             framework,
             agent,
@@ -28,10 +32,14 @@ impl Plan {
             refuse: read::refuse_time(&body["filters"]),
             bad_offers: framework.and_then(|sender| self.bad_offers(item, &ids, sender)),
             is_repaired: item.is_repaired,
+            is_logged: item.logged.is_its_source,
+            names_offers: !ids.is_empty(),
+            missing_offer: missing_offer.map(|id| excerpt(id)),
             entries: Vec::new(),
         };
-        let unnamed = self.unnamed;
-        sending.entries = self.entries(item, &sending);
+        let (unnamed, operations) = (self.unnamed, self.validated(item, &sending, notes));
+        sending.is_repaired |= operations.iter().any(|(_, findings)| findings.lacks_command);
+        sending.entries = self.entries(item, &operations, &sending);
         if sending.bad_offers.is_none() && !self.can_offer(&ids, &sending) {
             (sending.agent, self.unnamed) = (self.cast.stand_in(agent), unnamed);
             self.assume(format!(
@@ -40,25 +48,79 @@ impl Plan {
                 self.cast.agents[agent].name,
                 self.cast.agents[sending.agent].name
             ));
-            sending.entries = self.entries(item, &sending);
+            sending.entries = self.entries(item, &operations, &sending);
             self.can_offer(&ids, &sending);
         }
         self.spent.extend(ids.iter().map(|id| Name::new(id)));
+        self.answer(&ids.iter().map(|id| Name::new(id)).collect());
+        if let Some(party) = framework.map(|at| &mut self.cast.frameworks[at]) {
+            party.standing.has_had_offer = true;
+            party.standing.filter(Some(sending.agent), sending.refuse);
+            party.omits_roles |= !sending.is_logged && role.is_none();
+        }
         self.cast.agents[sending.agent].is_used = true;
         self.acts.push(Act::Send(sending));
     }
 
-    fn entries(&mut self, item: &Item, sending: &Sending) -> Vec<Entry> {
-        let operations = match item.kind {
-            Kind::OperatorCall => vec![operators_operation(&item.json)],
-            _ => item.operations().to_vec(),
+    /// Its operations, with a mark on each part that the master would refuse.
+    fn validated(
+        &mut self,
+        item: &Item,
+        sending: &Sending,
+        notes: &mut Notes,
+    ) -> Vec<(Json, Findings)> {
+        let Some(framework) = sending.framework else {
+            let mut operation = operators_operation(&item.json);
+            if role_in(&operation).is_some() && operation["type"] == "RESERVE" {
+                let text = "An operator's RESERVE cannot have `allocation_info`, so Mesos would refuse it.";
+                notes.objections.add(item.at, text);
+            }
+            crate::import::private::restore(&mut operation);
+            crate::v1::defects::mark_resources(&mut operation);
+            return vec![(operation, Findings::default())];
         };
+        let operations = item.operations().iter().cloned();
+        if sending.is_logged {
+            return operations.map(|operation| (operation, Findings::default())).collect();
+        }
+        let ids = item.offer_ids();
+        let is_used = |(id, offer): &(&String, &super::offers::Offer)| {
+            offer.agent == sending.agent && (ids.is_empty() || ids.contains(&id.as_str()))
+        };
+        let offers = self.offers.iter().filter(is_used);
+        let mut validator = Validator {
+            framework_id: self.cast.frameworks[framework].id.clone().unwrap_or_default(),
+            place: (sending.agent, framework),
+            executors: &mut self.executors,
+            known: offers.flat_map(|(_, offer)| members(&offer.resources)).cloned().collect(),
+            findings: Findings::default(),
+        };
+        let validate = |mut operation: Json| {
+            let findings = validator.mark(&mut operation);
+            if findings.lacks_command {
+                let objection =
+                    "A task has neither `command` nor `executor`, so it would get TASK_ERROR.";
+                notes.objections.add(item.at, objection);
+                notes.repairs.add(item.at, "A task with no `command` was given one.");
+            }
+            (operation, findings)
+        };
+        operations.map(validate).collect()
+    }
+
+    fn entries(
+        &mut self,
+        item: &Item,
+        operations: &[(Json, Findings)],
+        sending: &Sending,
+    ) -> Vec<Entry> {
         let is_implied =
             |role: &str| sending.framework.is_none() || sending.role.is_some_and(|own| own == role);
         let mut entries = Vec::new();
-        for mut json in operations {
+        for (json, findings) in operations {
+            let mut json = json.clone();
             self.cast.localise(&mut json, sending.agent, &is_implied);
-            entries.push(self.entry(&json));
+            entries.push(Entry { details: findings.details.clone(), ..self.entry(&json, sending) });
         }
         for (position, outcome) in &item.logged.outcomes {
             entries.get_mut(*position).into_iter().for_each(|entry| entry.record(outcome));
@@ -68,10 +130,51 @@ impl Plan {
                 subject.refusal.get_or_insert_with(|| why.clone());
             }
         }
+        for at in 0..entries.len() {
+            let (earlier, rest) = entries.split_at_mut(at);
+            self.reproduce(&mut rest[0], earlier, sending);
+        }
         entries
     }
 
-    fn entry(&mut self, json: &Json) -> Entry {
+    /// A log lacks a dropped operation's resources. Where its reason says enough, some are made up.
+    fn reproduce(&mut self, entry: &mut Entry, earlier: &[Entry], sending: &Sending) {
+        let Some((subject, framework)) = entry.subjects.first().zip(sending.framework) else {
+            return;
+        };
+        let Some((own, given)) = subject.refusal.as_deref().and_then(message::principals) else {
+            return;
+        };
+        let party = &mut self.cast.frameworks[framework];
+        party.principal = Some(own);
+        let made = earlier.iter().flat_map(|it| &it.operation).map(Operation::converted);
+        let made = made.flat_map(|all| all.as_slice().to_vec()).rfind(|it| it.name == "disk");
+        let role = sending
+            .role
+            .or(party.roles.first().copied())
+            .unwrap_or(Name::new(super::fit::INVENTED_ROLE));
+        let disk = |principal| {
+            let disk = Resource::new(Name::new("disk"), Value::Scalar(Scalar::whole(1)));
+            disk.pushed(Reservation::dynamic(role, principal, Vec::new()))
+        };
+        let kind = match entry.kind.as_str() {
+            _ if entry.operation.is_some() => return,
+            "RESERVE" => OperationKind::Reserve(vec![disk(given)]),
+            "CREATE" => {
+                let volume = Some(Volume { principal: given, ..Volume::new(Name::new("unknown")) });
+                OperationKind::Create(vec![Resource { volume, ..made.unwrap_or(disk(Some(own))) }])
+            }
+            _ => return,
+        };
+        entry.operation = Some(Operation { name: subject.name, has_id: false, kind });
+        self.assume(format!(
+            "The log does not hold the resources of the dropped {}, so the run makes some up, with \
+             the same mistake.",
+            entry.kind
+        ));
+    }
+
+    fn entry(&mut self, json: &Json, sending: &Sending) -> Entry {
         let kind = json["type"].as_str().unwrap_or_default().to_owned();
         let mut operation = read::operation(json).ok();
         let tasks = operation.as_ref().map_or(&[][..], Operation::tasks);
@@ -84,11 +187,25 @@ impl Plan {
             operation.iter_mut().for_each(|operation| operation.name = name);
             subjects.push(Subject::new(name, false));
         }
+        for subject in &mut subjects {
+            let is_live =
+                |it: &Subject| (it.name, it.is_task) == (subject.name, true) && !it.has_ended();
+            if subject.is_task && self.strays.iter().any(is_live) {
+                subject.doubt = Some(
+                    "The paste has a live task of this id above the call. If that came first, this \
+                     one is refused as a duplicate. Paste the statuses that follow the call."
+                        .to_owned(),
+                );
+            } else if sending.framework.is_none() && !members(&json["reserve"]["source"]).is_empty()
+            {
+                subject.doubt = Some("It changes a reservation, which is not modelled.".to_owned());
+            }
+        }
         // A scenario has no way to write a LAUNCH of nothing, which the master treats as a decline.
         let (is_empty, is_revocable) =
             (kind == "LAUNCH" && subjects.is_empty(), is_revocable(json));
         let operation = operation.filter(|_| !is_empty && !is_revocable);
-        Entry { kind, operation, is_revocable, subjects }
+        Entry { kind, operation, is_revocable, details: Vec::new(), subjects }
     }
 }
 
@@ -97,28 +214,12 @@ impl Entry {
         for subject in &mut self.subjects {
             match outcome {
                 LoggedOutcome::Applied => subject.is_applied = true,
+                LoggedOutcome::Sent(task) => subject.is_applied |= subject.name == task.as_str(),
                 LoggedOutcome::Dropped(why) => subject.refusal = Some(why.clone()),
                 LoggedOutcome::Reached(state) => _ = subject.reach(state),
                 LoggedOutcome::Task(task) => *subject = Subject::new(Name::new(task), true),
             }
         }
-    }
-}
-
-impl Subject {
-    pub(super) fn new(name: Name, is_task: bool) -> Self {
-        Self { name, is_task, is_applied: false, refusal: None, states: Vec::new() }
-    }
-
-    /// Returns whether the state is news.
-    pub(super) fn reach(&mut self, state: &str) -> bool {
-        let is_news = self.states.last().is_none_or(|last| last != state);
-        self.states.extend(is_news.then(|| state.to_owned()));
-        is_news
-    }
-
-    pub(in crate::import) fn has_started(&self) -> bool {
-        self.states.iter().any(|state| state == "TASK_RUNNING" || state == "TASK_STARTING")
     }
 }
 

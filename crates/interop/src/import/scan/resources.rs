@@ -7,8 +7,6 @@ use crate::import::front::printed;
 use crate::import::item::{Item, Kind};
 use crate::import::notes::{Flaw, Reading};
 
-const STANDARD_RESOURCES: [&str; 5] = ["cpus", "mem", "disk", "ports", "gpus"];
-
 impl Scanner<'_> {
     /// Whether what starts here has its line to itself, or is the value of `--resources`.
     pub(super) fn stands_out(&self, at: usize) -> bool {
@@ -17,7 +15,7 @@ impl Scanner<'_> {
             || self.text[..at].trim_end_matches(['"', '\'']).ends_with('\n')
     }
 
-    fn follows_flag(&self, at: usize) -> bool {
+    pub(super) fn follows_flag(&self, at: usize) -> bool {
         let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(40))..at];
         let before = before.trim_end_matches(['=', ' ', '"', '\'', '“', '‘', ':', '\\', '\n']);
         before.ends_with("--resources") || before.ends_with("MESOS_RESOURCES")
@@ -30,18 +28,19 @@ impl Scanner<'_> {
         } else if !is_flag && !printed::starts(rest) {
             return Ok(None);
         }
-        let is_standard = |name: &str| STANDARD_RESOURCES.contains(&name);
-        let (mut resources, length) = match printed::list(rest, at) {
-            Ok(read) => read,
-            Err(flaw) if is_flag || flaw.is_fatal => return Err(flaw),
-            Err(flaw) => {
-                let end = flaw.at;
-                if rest.split(['(', ':', ' ', '[']).next().is_some_and(is_standard) {
-                    self.loose_flaw.get_or_insert(flaw);
+        let is_standard = |name: &str| printed::STANDARD.contains(&name);
+        let (mut resources, length) =
+            match if is_flag { printed::list(rest, at) } else { printed::loose_list(rest, at) } {
+                Ok(read) => read,
+                Err(flaw) if is_flag || flaw.is_fatal => return Err(flaw),
+                Err(flaw) => {
+                    let end = flaw.at;
+                    if rest.split(['(', ':', ' ', '[']).next().is_some_and(is_standard) {
+                        self.loose_flaw.get_or_insert(flaw);
+                    }
+                    return Ok(Some(end));
                 }
-                return Ok(Some(end));
-            }
-        };
+            };
         let is_mesos = |it: &serde_json::Value| {
             it["name"].as_str().is_some_and(is_standard) || !it["allocation_info"].is_null()
         };
@@ -60,10 +59,14 @@ impl Scanner<'_> {
             self.apply_default_role(&mut resources, &rest[..length]);
         }
         self.found.notes.form(if is_flag { "--resources string" } else { "printed resources" });
-        let is_loose = !self.stands_out(at);
-        self.found
-            .items
-            .push(Item { is_loose, ..Item::new(at, Kind::Resources, resources.into()) });
+        let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(40))..at];
+        let follows_offer = pattern!(r"[#-]O\d+\]?:? +$").is_match(before);
+        let (is_loose, is_overall) = (!self.stands_out(at) && !follows_offer, is_flag);
+        self.found.items.push(Item {
+            is_loose,
+            is_overall,
+            ..Item::new(at, Kind::Resources, resources.into())
+        });
         self.found.spans.push((at, at + length));
         Ok(Some(at + length))
     }

@@ -1,5 +1,6 @@
 //! Why the master refuses an operation, down to the fields of the call.
 
+use offerlab_explain::offers::meant_resource;
 use offerlab_explain::{amount, story};
 use offerlab_model::{Operation, OperationKind, Refusal};
 use offerlab_resources::{Name, Resource, Resources};
@@ -69,6 +70,11 @@ fn shortfall(wanted: &Resource, left: &Resources, sentences: &mut Vec<String>) {
         sentences.push(format!("The offer's other {more} cannot serve. What differs: {fields}."));
     } else if left.iter().all(|other| other.name != name) {
         sentences.push(format!("Nothing that is left is named `{name}`."));
+        sentences.extend(meant_resource(&name).map(|meant| {
+            format!(
+                "Mesos takes `{name}` for a custom resource, and calls the usual one `{meant}`."
+            )
+        }));
     }
 }
 

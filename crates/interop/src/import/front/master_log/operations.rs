@@ -7,6 +7,7 @@ use crate::import::classify;
 use crate::import::front::object::Parser;
 use crate::import::item::{self, Item, Kind, LoggedOutcome};
 use crate::import::limits::MEMBERS;
+use crate::import::message;
 use crate::import::normalise::Normaliser;
 use crate::import::notes::{Notes, Reading};
 
@@ -66,7 +67,8 @@ impl MasterLog {
             return self.printed(text, at);
         }
         let (node, mut lists) = (Parser::new(text, at).document()?, Vec::new());
-        let reader = &mut Normaliser { notes: &mut Notes::default(), is_text_format: false };
+        let reader =
+            &mut Normaliser { notes: &mut Notes::default(), is_text_format: false, is_call: false };
         classify::collect(&node, reader, &mut lists)?;
         let resources = lists.first().map_or(&[][..], |list| item::members(&list.json)).to_vec();
         self.provided.extend(resources.iter().filter(|it| !it["provider_id"].is_null()).cloned());
@@ -136,25 +138,35 @@ impl MasterLog {
     pub(super) fn refused_task(&mut self, line: &mut Line, status: &Json) -> Reading<bool> {
         let task = item::text(&status["task_id"]).unwrap_or_default();
         let message = status["message"].as_str().unwrap_or_default();
-        let shortfall = pattern!(concat!(
-            r"(?:uses more resources|Total resources) (.*?) ",
-            r"(?:required by task(?: group)? and its executor (?:is|are) more )?than available (.*)",
-        ));
-        let is_sent = |call: &Item| {
-            let mut tasks = call.operations().iter().flat_map(item::tasks);
-            call.logged.outcomes.is_empty()
-                && tasks.any(|sent| sent["task_id"] == status["task_id"])
-        };
+        let is_sent = |call: &Item| call.is_pasted_accept() && call.task_ids().any(|id| id == task);
+        let is_sent = line.items.iter().rev().take(REACH).any(is_sent);
         let is_void =
             || open_accept(line).is_some_and(|at| line.items[at].logged.refusal.is_some());
-        if line.items.iter().rev().take(REACH).any(is_sent) {
-            return Ok(false);
-        } else if let Some(found) = shortfall.captures(message) {
+        if let Some((wanted, available)) = message::shortfall(message) {
+            // A scheduler may print what the master has logged already.
+            let is_repeat = |it: &Item| {
+                it.kind == Kind::Event
+                    && it.json["update"]["status"]["task_id"] == status["task_id"]
+            };
+            if line.items.last().is_some_and(|it| {
+                is_repeat(it) && it.json["update"]["status"]["state"] == "TASK_ERROR"
+            }) && !is_logged(line)
+            {
+                return Ok(true);
+            }
             let at = |list: &str| line.at + line.text.find(list).unwrap_or(0);
-            let wanted = self.printed(&found[1], at(&found[1]))?;
-            let available = self.printed(&found[2], at(&found[2]))?;
-            self.add(line, launch(task_info(task, wanted)), LoggedOutcome::Task(task.to_owned()));
+            let wanted = self.printed(wanted, at(wanted))?;
+            let available = self.printed(available, at(available))?;
+            if !is_sent {
+                self.add(
+                    line,
+                    launch(task_info(task, wanted)),
+                    LoggedOutcome::Task(task.to_owned()),
+                );
+            }
             line.push(Kind::Available, json!({"task_id": id(task), "resources": available}));
+        } else if is_sent {
+            return Ok(false);
         } else if status["source"] == "SOURCE_MASTER"
             && (status["state"] == "TASK_ERROR" || is_void())
         {
@@ -168,6 +180,7 @@ impl MasterLog {
     fn add(&mut self, line: &mut Line, operation: Json, outcome: LoggedOutcome) {
         let at = open_accept(line).unwrap_or_else(|| {
             let mut accept = Item::open_accept(line.at);
+            accept.logged.is_its_source = true;
             accept.logged.agent = agent(line.text).map(str::to_owned);
             line.items.push(accept);
             line.items.len() - 1
@@ -190,7 +203,7 @@ fn open_accept(line: &Line) -> Option<usize> {
     for (at, item) in line.items.iter().enumerate().rev().take(REACH) {
         has_status |=
             item.kind == Kind::Event && item.json["update"]["status"]["source"] != "SOURCE_MASTER";
-        if item.is_open
+        if item.logged.is_its_source
             && item.kind == Kind::Call
             && agrees(item::text(&item.json["framework_id"]), framework(line.text))
             && agrees(item.logged.agent.as_deref(), agent(line.text))
@@ -203,6 +216,10 @@ fn open_accept(line: &Line) -> Option<usize> {
         }
     }
     None
+}
+
+fn is_logged(line: &Line) -> bool {
+    line.text.starts_with("Sending status update")
 }
 
 fn task_info(name: &str, resources: Vec<Json>) -> Json {

@@ -1,0 +1,100 @@
+//! A status in a scheduler's own words, such as `web-1 is in state TASK_ERROR: …`.
+
+use serde_json::json;
+
+use crate::import::item::{Item, Kind};
+use crate::import::message;
+
+pub(in crate::import) const FORM: &str = "printed status";
+
+/// For a task that its line does not name.
+pub(in crate::import) const UNNAMED: &str = "(unnamed)";
+
+/// What follows `task` in a sentence, and is not a task's id.
+const PROSE: &str = "and are but does ended error errored failed fails for from gets got group has \
+    id in is launch launched mixes of on or received reuses should state status stays that the to \
+    update updates uses was went which with";
+
+/// Where a line has a task's state, or else one of the master's reasons to refuse a task.
+pub(in crate::import) fn place(line: &str) -> Option<usize> {
+    if !line.contains("TASK_") && !line.contains("Task") && !line.contains("ExecutorInfo") {
+        return None;
+    }
+    let found = state(line).map(|found| found.start());
+    found.or_else(|| message::start(line))
+}
+
+fn state(line: &str) -> Option<regex_lite::Match<'_>> {
+    pattern!(concat!(
+        r"\bTASK_(?:STAGING|STARTING|RUNNING|KILLING|FINISHED|FAILED|KILLED|ERROR|LOST|DROPPED",
+        r"|UNREACHABLE|GONE_BY_OPERATOR|GONE|UNKNOWN)\b",
+    ))
+    .find(line)
+}
+
+/// `None` if the line only talks about a state. `sent` are the tasks that the paste launches.
+pub(in crate::import) fn status(line: &str, at: usize, sent: &[&str]) -> Option<Item> {
+    let (state, known) = (state(line), message::start(line));
+    let before = &line[..state.map(|it| it.start()).or(known)?];
+    let after = state.map_or("", |it| &line[it.end()..]);
+    let name = task(line, sent);
+    // A log's prefix has been blanked out.
+    let is_printed = line.starts_with("      ")
+        || before.trim_end().ends_with([':', '=', '"', '\''])
+        || after.contains("REASON_");
+    let is_talk = pattern!(
+        r"(?i)\b(?:never|not|no|expect\w*|wait\w*|until|should|would|without|if|why)\b|n't\b"
+    );
+    let is_error = state.is_some_and(|it| it.as_str() == "TASK_ERROR");
+    let is_record = (is_printed || is_error) && name.is_some() && !is_talk.is_match(before);
+    if !is_record && known.is_none() {
+        return None;
+    }
+    let labelled = pattern!(r#"(?is)\b(?:message|msg)["']?\s*[:= ]\s*["']?(.+)"#).captures(after);
+    let words = labelled.and_then(|found| found.get(1)).map(|it| it.as_str());
+    let words = words.or(known.map(|start| &line[start..])).or(is_error.then_some(after));
+    let words =
+        words.unwrap_or_default().trim_matches(|c: char| c.is_whitespace() || "\"':,}".contains(c));
+    let otherwise = if message::is_about_offers(words) { "TASK_LOST" } else { "TASK_ERROR" };
+    let mut status = json!({
+        "task_id": {"value": name.unwrap_or(UNNAMED)},
+        "state": state.map_or(otherwise, |it| it.as_str()),
+    });
+    if !words.is_empty() {
+        status["message"] = words.into();
+    }
+    if let Some(reason) = pattern!(r"\bREASON_\w+").find(line) {
+        status["reason"] = reason.as_str().into();
+    }
+    let mut item =
+        Item::new(at, Kind::Event, json!({"type": "UPDATE", "update": {"status": status}}));
+    let framework = pattern!(r" of framework ([\w-]+)").captures(line);
+    item.logged.framework_id = framework.map(|found| found[1].to_owned());
+    Some(item)
+}
+
+/// The id of the task that a line is about.
+pub(in crate::import) fn task<'a>(line: &'a str, sent: &[&str]) -> Option<&'a str> {
+    let line = line.lines().next()?;
+    let is_part = |c: char| c.is_alphanumeric() || "_-.".contains(c);
+    let mut words = line.split(|c| !is_part(c)).map(|word| word.trim_end_matches('.'));
+    let patterns = [
+        pattern!(r#"(?i)\btask[_ ]?id\W{1,6}(?:value\W{1,4})?(\w[\w.:@-]*)"#),
+        pattern!(r#"\b[Tt]ask["']?[ :=]+["'`\[]?(\w[\w.:@-]*)"#),
+        pattern!(r"\bduplicate ID: (\w[\w.:@-]*)"),
+        pattern!(r#"(\w+[\d_.-][\w.-]*)["'\]]?:? +(?:[a-z]+ |-> ){0,4}TASK_[A-Z]"#),
+        pattern!(r#"\bTASK_[A-Z_]+ (?:for|of|from) ["'\[]?(\w+[\d_.-][\w.-]*)"#),
+    ];
+    let is_id = |word: &&str| {
+        !word.starts_with("TASK_")
+            && !PROSE.split_whitespace().any(|it| it.eq_ignore_ascii_case(word))
+    };
+    let named = || {
+        let found = patterns.into_iter().flat_map(|pattern| pattern.captures_iter(line));
+        found.filter_map(|it| Some(it.get(1)?.as_str().trim_end_matches(['.', ':']))).find(is_id)
+    };
+    // A plain word, such as `web`, may be there by chance.
+    let is_sent = |word: &&str| sent.contains(word);
+    let telling = words.clone().filter(is_sent).find(|word| !word.chars().all(char::is_alphabetic));
+    telling.or_else(named).or_else(|| words.find(is_sent))
+}

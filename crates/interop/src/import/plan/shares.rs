@@ -1,0 +1,125 @@
+//! Who holds which part of an agent, by the master's state.
+
+use offerlab_resources::{Name, Resource, Resources, Value};
+
+use super::{Act, Plan};
+use crate::import::item::{self, Item, Kind, members, text};
+use crate::import::private;
+use crate::v1::read;
+
+#[derive(Clone)]
+pub(in crate::import) struct Share {
+    /// `None` for what the agent counts, and no listed framework does.
+    pub(in crate::import) framework: Option<usize>,
+    pub(in crate::import) role: Option<Name>,
+    pub(in crate::import) task: Option<Name>,
+    pub(in crate::import) is_offer: bool,
+    pub(in crate::import) resources: Resources,
+}
+
+impl Plan {
+    /// Once every agent and call is known, wherever they stand in the paste.
+    pub(super) fn share_out(&mut self, items: &[Item]) {
+        let mut claims = vec![Vec::new(); self.cast.agents.len()];
+        let ids = self.cast.agents.iter().enumerate().filter(|(_, host)| host.total.is_some());
+        let agents: std::collections::HashMap<_, _> =
+            ids.filter_map(|(at, host)| Some((host.id.clone()?, at))).collect();
+        for item in items.iter().filter(|item| item.kind == Kind::Framework) {
+            for claim in members(&item.json[private::KEY]["claims"]) {
+                let Some(&agent) = text(&claim["agent_id"]).and_then(|id| agents.get(id)) else {
+                    continue;
+                };
+                let framework = self.cast.framework(text(&item.json["id"]), None);
+                let party = &mut self.cast.frameworks[framework];
+                party.standing.has_had_offer |= claim["is_offer"] == true;
+                claims[agent].push((
+                    Share {
+                        framework: Some(framework),
+                        role: read::optional(&claim["role"]).or(party.roles.first().copied()),
+                        task: read::optional(&claim["task_id"]),
+                        is_offer: claim["is_offer"] == true,
+                        resources: item::resources(&claim["resources"]),
+                    },
+                    claim["state"].as_str(),
+                ));
+            }
+        }
+        for (agent, share) in self.outstanding() {
+            claims[agent].push((share, None));
+        }
+        for (agent, claims) in claims.into_iter().enumerate() {
+            self.divide(agent, claims);
+        }
+    }
+
+    /// A state has only sums for tasks and offers, so each is given a part of what the agent has.
+    fn divide(&mut self, agent: usize, claims: Vec<(Share, Option<&str>)>) {
+        let host = &self.cast.agents[agent];
+        let Some(mut free) = host.total.clone() else { return };
+        let (mut shares, counted) = (Vec::new(), [host.held.clone(), host.on_offer.clone()]);
+        let has_sums = host.has_sums;
+        for (is_offer, counted) in [false, true].into_iter().zip(counted) {
+            let is_exact = !has_sums && !counted.is_empty();
+            let mut pool = if is_exact { counted.clone() } else { free.clone() };
+            let mut rest = amounts(&counted);
+            for (share, state) in claims.iter().filter(|(share, _)| share.is_offer == is_offer) {
+                rest -= &amounts(&share.resources);
+                let resources = carve(&mut pool, &share.resources, share.role);
+                free -= &resources;
+                if !self.confirm(share, *state) {
+                    shares.push(Share { resources, ..share.clone() });
+                }
+            }
+            let resources = carve(&mut pool, &rest, None);
+            free -= &resources;
+            shares.push(Share { framework: None, role: None, task: None, is_offer, resources });
+        }
+        shares.retain(|share| !share.resources.is_empty());
+        self.cast.agents[agent].shares = shares;
+    }
+
+    /// A task that the paste both sends and lists has passed the master. Returns whether it is one.
+    fn confirm(&mut self, share: &Share, state: Option<&str>) -> bool {
+        let Some((task, state)) = share.task.zip(state) else { return false };
+        let sent = self.acts.iter_mut().filter_map(|act| match act {
+            Act::Send(sending) if sending.framework == share.framework => Some(sending),
+            _ => None,
+        });
+        let mut subjects = sent.flat_map(|it| &mut it.entries).flat_map(|it| &mut it.subjects);
+        let subject = subjects.find(|it| it.is_task && it.name == task && it.refusal.is_none());
+        subject.is_some_and(|subject| {
+            subject.is_applied = true;
+            subject.reach(state);
+            true
+        })
+    }
+}
+
+fn amounts(resources: &Resources) -> Resources {
+    resources.iter().map(|it| Resource::new(it.name, it.value.clone())).collect()
+}
+
+/// Takes these amounts from the pool: first the role's own, then the unreserved, then any.
+fn carve(pool: &mut Resources, wanted: &Resources, role: Option<Name>) -> Resources {
+    let mut taken = Resources::new();
+    for amount in wanted {
+        let mut kinds: Vec<_> = pool.iter().filter(|it| it.name == amount.name).cloned().collect();
+        kinds.sort_by_key(|it| {
+            let is_it = amount.is_reserved() && it.same_kind(amount);
+            (!is_it, it.role() != role, it.is_reserved(), it.is_indivisible())
+        });
+        let mut left = Resources::from(&Resource::new(amount.name, amount.value.clone()));
+        for kind in kinds {
+            let whole = Resources::from(&Resource::new(kind.name, kind.value.clone()));
+            let common = whole.intersection(&left);
+            let value: Option<Value> = common.iter().next().map(|it| it.value.clone());
+            if let Some(value) = value.filter(|it| !kind.is_indivisible() || *it == kind.value) {
+                let part = kind.with_value(value);
+                pool.remove(&part);
+                taken.insert(&part);
+                left -= &common;
+            }
+        }
+    }
+    taken
+}
