@@ -12,7 +12,7 @@ use offerlab_resources::{Name, Resources};
 pub use cause::{Cause, Holding, Lasting};
 pub use live::{Outlook, brief, outlook};
 pub(crate) use live::{holdings, timed};
-pub use misfit::{Need, meant_resource, misfit};
+pub use misfit::{Need, POSSIBLE_OFFER, meant_resource, misfit};
 
 use crate::{amount, count};
 

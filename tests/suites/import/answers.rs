@@ -18,7 +18,12 @@ fn the_loaded_run_gives_the_answer_of_the_report() {
         let imported = read(&report(name));
         let run = Run::open(&imported.scenario).unwrap();
         let on_card = outlook(run.now(), "orchard".into());
-        assert!(imported.answers[0].contains(&on_card[0].answers[0].cause), "{name}: {on_card:?}");
+        assert!(
+            imported.answers[0]
+                .replace("node1.example", "a1")
+                .contains(&on_card[0].answers[0].cause),
+            "{name}: {on_card:?}"
+        );
         assert_eq!(brief(run.now(), "orchard".into()).as_deref(), Some(short), "{name}");
     }
 }
@@ -67,7 +72,7 @@ fn a_state_of_500_agents_is_answered_whole() {
 fn a_card_says_why_rules_find_no_offer_that_fits() {
     let run = |cpus| {
         let rules = format!(
-            "rules shop\n  goal running\n  state idle\n  on offer has cpus:{cpus}\n    accept\n      launch web cpus:{cpus}\nend"
+            "rules shop\n  goal running\n  state New\n  on offer has cpus:{cpus}\n    accept\n      launch web cpus:{cpus}\nend"
         );
         Run::open(&format!(
             "offerlab 1\nagent a1 cpus:4\nagent a2 cpus:3\nframework shop role shop\n{rules}\n"

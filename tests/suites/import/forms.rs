@@ -28,7 +28,7 @@ fn a_log_may_have_its_newest_line_first() {
     let upwards = read(&log.lines().rev().collect::<Vec<_>>().join("\n"));
     assert_eq!(
         (&upwards.scenario, upwards.understood[0].line),
-        (&read(&log).scenario, log.lines().count() - 1)
+        (&read(&log).scenario, log.lines().count())
     );
 }
 

@@ -40,7 +40,7 @@ const REPORTS: &[(&str, &[OperationOutcome], &[&str])] = &[
         &[],
         &["cpus:4;disk:18200;mem:2750;ports:[31000-31499,31502-32000]"],
     ),
-    ("markdown-ate-the-stars.txt", &[Refused], &["4 GB mem", "amount left is 2750 MB"]),
+    ("markdown-ate-the-stars.txt", &[Refused], &["needs 4 GB", "amount left is 2750 MB"]),
     ("no-offers-after-long-decline.log", &[], &["filtered out", "for 1 d", "REVIVE"]),
     ("no-offers-from-gpu-agent.log", &[], &["gets no offer", "lacks GPU_RESOURCES"]),
     ("no-offers-held-by-another-framework.json", &[], &["orchard gets no offer", "held by meadow"]),
@@ -58,7 +58,7 @@ const REPORTS: &[(&str, &[OperationOutcome], &[&str])] = &[
     ("relaunch-with-duplicate-task-id.log", &[Applied, Refused], &["second launch is a duplicate"]),
     ("reserve-with-source.json", &[Refused], &["cannot have a source"]),
     ("reserve-without-principal.txt", &[Refused], &["principal, orchard-sched"]),
-    ("resources-wrapped-at-semicolon.log", &[Refused], &["4 GB mem", "amount left is 2750 MB"]),
+    ("resources-wrapped-at-semicolon.log", &[Refused], &["needs 4 GB", "amount left is 2750 MB"]),
     (
         "state-used-resources.json",
         &[],
@@ -77,7 +77,14 @@ const REPORTS: &[(&str, &[OperationOutcome], &[&str])] = &[
         &["`disk.source.metadata`, which the call leaves out"],
     ),
     ("task-with-empty-disk-info.json", &[Refused], &["disk field cannot be empty"]),
-    ("two-frameworks-same-task-id.log", &[Applied; 2], &["fail task job-0 of orchard"]),
+    (
+        "two-frameworks-same-task-id.log",
+        &[Applied; 2],
+        &[
+            "fail task job-0 of orchard",
+            "job-0 of orchard The task starts on a1. It then ends as TASK_FAILED",
+        ],
+    ),
     (
         "unreserved-task-on-role-only-agent.log",
         &[Refused],

@@ -6,7 +6,7 @@ use offerlab_model::rules::{Act, Footing, Memory, Trigger};
 use offerlab_resources::{Name, Resource, Resources};
 use offerlab_scenario::Moment;
 
-use super::{Answer, Cause, Holding, Lasting, Need, Survey, misfit};
+use super::{Answer, Cause, Holding, Lasting, Need, POSSIBLE_OFFER, Survey, misfit};
 use crate::state::upcoming;
 
 /// A card is drawn at every step, so with more roles than this the answer waits to be asked for.
@@ -96,7 +96,7 @@ fn waiting(now: &Moment, name: Name) -> Vec<Answer> {
     for instance in &memory.instances {
         let each = needs(memory, instance.state)
             .into_iter()
-            .map(|need| misfit(&format!("Scheduler {name}"), &need?, &free, "possible offer"));
+            .map(|need| misfit(&format!("Scheduler {name}"), &need?, &free, POSSIBLE_OFFER));
         // One rule that can be met is enough.
         let first = each.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().next());
         answers.extend(first.filter(|answer| !answers.contains(answer)));

@@ -5,6 +5,9 @@ use offerlab_resources::{Resource, Resources, Scalar, Value};
 use super::Answer;
 use crate::{amount, count, story};
 
+/// What to call an agent's free resources, where they stand for an offer.
+pub const POSSIBLE_OFFER: &str = "possible offer";
+
 #[derive(Clone, Debug, Default)]
 pub struct Need {
     pub resources: Resources,
@@ -92,7 +95,7 @@ impl Supply<'_> {
 
     fn best(&self, quality: &str) -> String {
         match self.offers.len() {
-            1 => format!("the {}", self.noun),
+            1 if self.noun != POSSIBLE_OFFER => format!("the {}", self.noun),
             _ => format!("the {quality} {}", self.noun),
         }
     }

@@ -15,7 +15,8 @@ use super::plan::{Host, Party, Plan, Setting};
 
 /// What was left out comes first, then the tasks that wait, then the frameworks.
 pub(super) fn answers(plan: &Plan, setting: &Setting, unfit: &[Name]) -> Vec<String> {
-    let books = books(plan);
+    let hosts = hosts(plan);
+    let books = books(plan, &hosts);
     let (mut left_out, mut work) = ([&plan.left_out[..], &setting.left_out].concat(), 0);
     let (mut starved, mut served) = (Vec::new(), Vec::new());
     for (at, (party, info)) in plan.cast.frameworks.iter().zip(&setting.infos).enumerate() {
@@ -27,32 +28,47 @@ pub(super) fn answers(plan: &Plan, setting: &Setting, unfit: &[Name]) -> Vec<Str
         }
         let has_sent = plan.sendings().any(|sending| sending.framework == Some(at));
         let survey = (party.is_asked_about() && !has_sent && !books.agents.is_empty())
-            .then(|| survey(plan, &books, party, info));
-        let is_starved = survey.as_ref().is_none_or(|survey| survey.open.is_empty());
-        if is_starved { &mut starved } else { &mut served }.extend(of_party(plan, party, survey));
+            .then(|| survey(plan, &hosts, &books, party, info));
+        let is_starved =
+            survey.as_ref().is_none_or(|it| it.open.is_empty()) && !party.standing.has_had_offer;
+        if is_starved { &mut starved } else { &mut served }
+            .extend(of_party(plan, &hosts, party, survey));
     }
     let left_out = left_out.into_iter().map(|what| format!("Left out: {what}."));
-    left_out.chain(waiting(plan, &books, unfit)).chain(starved).chain(served).collect()
+    left_out.chain(waiting(plan, &hosts, unfit)).chain(starved).chain(served).collect()
 }
 
-/// The agents whose totals the paste gives, with all that is held of them.
-fn books(plan: &Plan) -> Books {
+/// The agents whose totals the paste gives, by the names that their users know.
+type Hosts<'a> = BTreeMap<Name, &'a Host>;
+
+fn hosts(plan: &Plan) -> Hosts<'_> {
+    let known = || plan.cast.agents.iter().filter(|host| host.total.is_some() && !host.is_offer);
+    let mut counts = BTreeMap::<_, usize>::new();
+    known().for_each(|host| *counts.entry(host.hostname).or_default() += 1);
+    let label = |host: &Host| {
+        let hostname = host.hostname.filter(|_| counts.get(&host.hostname) == Some(&1));
+        hostname.or(host.id.as_deref().map(Name::new)).unwrap_or(host.name)
+    };
+    known().map(|host| (label(host), host)).collect()
+}
+
+fn books(plan: &Plan, hosts: &Hosts) -> Books {
     let mut books = Books::default();
-    for host in &plan.cast.agents {
-        let Some(total) = host.total.clone().filter(|_| !host.is_offer) else { continue };
-        let config = Arc::new(AgentConfig::new(host.name, total.clone()));
-        let mut agent = AgentRecord::new(AgentId::first(host.name), config, total, Token::ZERO);
+    for (&name, host) in hosts {
+        let total = host.total.clone().unwrap_or_default();
+        let config = Arc::new(AgentConfig::new(name, total.clone()));
+        let mut agent = AgentRecord::new(AgentId::first(name), config, total, Token::ZERO);
         agent.connected = !host.is_away;
         let held = holdings(plan, host).iter().flat_map(|it| &it.resources).collect();
-        agent.held.insert((host.name, host.name), held);
-        books.agents.insert(host.name, Arc::new(agent));
+        agent.held.insert((name, name), held);
+        books.agents.insert(name, Arc::new(agent));
     }
     books
 }
 
 fn holdings(plan: &Plan, host: &Host) -> Vec<Holding> {
     let holding = |framework: Option<usize>, is_offer, resources| Holding {
-        holder: framework.map(|at| plan.cast.frameworks[at].name),
+        holder: framework.map(|at| plan.cast.frameworks[at].label()),
         is_offer,
         resources,
     };
@@ -73,8 +89,13 @@ fn holdings(plan: &Plan, host: &Host) -> Vec<Holding> {
     all
 }
 
-fn survey(plan: &Plan, books: &Books, party: &Party, info: &FrameworkInfo) -> Survey {
-    let hosts: BTreeMap<_, _> = plan.cast.agents.iter().map(|host| (host.name, host)).collect();
+fn survey(
+    plan: &Plan,
+    hosts: &Hosts,
+    books: &Books,
+    party: &Party,
+    info: &FrameworkInfo,
+) -> Survey {
     // The run lowers the minimum offer to get going, which the real master does not.
     let info = FrameworkInfo { min_offer: None, ..info.clone() };
     let mut record = FrameworkRecord::new(Arc::new(info));
@@ -84,11 +105,18 @@ fn survey(plan: &Plan, books: &Books, party: &Party, info: &FrameworkInfo) -> Su
         roles => roles.clone().unwrap_or_default(),
     };
     let held = |agent: &AgentRecord| hosts.get(&agent.id.name).map(|host| holdings(plan, host));
-    Survey::of(books, &record, &|agent| held(agent).unwrap_or_default())
+    let mut survey = Survey::of(books, &record, &|agent| held(agent).unwrap_or_default());
+    for (cause, _) in &mut survey.causes {
+        // The role that the run has made up for it would mean nothing here.
+        if let Cause::Suppressed(roles) = cause {
+            roles.retain(|role| party.roles.contains(role));
+        }
+    }
+    survey
 }
 
-fn of_party(plan: &Plan, party: &Party, survey: Option<Survey>) -> Option<String> {
-    let (name, standing) = (party.name, &party.standing);
+fn of_party(plan: &Plan, hosts: &Hosts, party: &Party, survey: Option<Survey>) -> Option<String> {
+    let (name, standing) = (party.label(), &party.standing);
     if standing.has_torn_down {
         return None;
     } else if standing.has_timed_out {
@@ -99,6 +127,9 @@ fn of_party(plan: &Plan, party: &Party, survey: Option<Survey>) -> Option<String
     }
     let is_open = survey.as_ref().is_none_or(|survey| !survey.open.is_empty());
     let told = |cause: Cause, place: &str| cause.answer(name, place).to_string();
+    let label = |host: &Host| {
+        hosts.iter().find(|(_, it)| it.name == host.name).map_or(host.name, |it| *it.0)
+    };
     let mut causes = Vec::new();
     if is_open {
         causes.extend(standing.is_away.then(|| told(Cause::NotSubscribed, "")));
@@ -106,7 +137,7 @@ fn of_party(plan: &Plan, party: &Party, survey: Option<Survey>) -> Option<String
         if let Some(&(_, time)) = standing.filters.iter().max_by_key(|(_, time)| *time) {
             let filters = standing.filters.iter().filter(|(_, own)| *own == time);
             let agents: Vec<_> =
-                filters.filter_map(|it| Some(plan.cast.agents[it.0?].name)).collect();
+                filters.filter_map(|it| Some(label(&plan.cast.agents[it.0?]))).collect();
             let place = if agents.is_empty() {
                 "the declined agent".into()
             } else {
@@ -116,7 +147,7 @@ fn of_party(plan: &Plan, party: &Party, survey: Option<Survey>) -> Option<String
         }
         let holds = |other: &&Party| !other.standing.unanswered.is_empty();
         let holders: BTreeSet<_> =
-            plan.cast.frameworks.iter().filter(holds).map(|it| it.name).collect();
+            plan.cast.frameworks.iter().filter(holds).map(Party::label).collect();
         if !holders.is_empty() && !standing.has_had_offer && party.is_asked_about() {
             causes.push(told(Cause::Offered(holders), "the offered agents"));
         }
@@ -126,8 +157,12 @@ fn of_party(plan: &Plan, party: &Party, survey: Option<Survey>) -> Option<String
         // A log that shows it getting offers, and nothing in the way, leaves no question.
         Some(_) if causes.is_empty() && standing.has_had_offer && !party.is_listed => {}
         Some(survey) => {
+            let headline = match standing.has_had_offer && party.is_listed && !is_open {
+                true => format!("Scheduler {name} holds an offer, and gets no other."),
+                false => survey.headline(),
+            };
             let is_unexplained = is_open && causes.is_empty() && !standing.has_had_offer;
-            sentences = if causes.is_empty() { vec![survey.headline()] } else { causes };
+            sentences = if causes.is_empty() { vec![headline] } else { causes };
             sentences.extend(survey.answers().iter().map(ToString::to_string));
             if is_unexplained {
                 sentences.push(UNSEEN.to_owned());
@@ -155,28 +190,28 @@ fn timed_out(party: &Party) -> String {
         "Scheduler {} disconnected, and was not back within {time} `failover_timeout`. So the \
          master removed the framework, and killed its tasks. Subscribe with a `failover_timeout` \
          that outlasts a restart, and with the same framework id each time.",
-        party.name
+        party.label()
     )
 }
 
-fn waiting(plan: &Plan, books: &Books, unfit: &[Name]) -> Vec<String> {
+fn waiting(plan: &Plan, hosts: &Hosts, unfit: &[Name]) -> Vec<String> {
     let plain = |all: &Resources| -> Resources {
         all.iter().map(|it| Resource::new(it.name, it.value.clone())).collect()
     };
     let mut pasted = plan.offered();
     let mut noun = "offer";
     if pasted.is_empty() {
-        let used = |agent: &Arc<AgentRecord>| {
-            let host = plan.cast.agents.iter().find(|host| host.name == agent.id.name);
-            let shares = host.iter().flat_map(|host| &host.shares).filter(|it| !it.is_offer);
-            &agent.total - &shares.flat_map(|it| &it.resources).collect()
+        let free = |host: &&Host| {
+            let used = host.shares.iter().filter(|it| !it.is_offer).flat_map(|it| &it.resources);
+            &host.total.clone().unwrap_or_default() - &used.collect()
         };
-        (pasted, noun) = (books.agents.values().map(used).collect(), "possible offer");
+        (pasted, noun) = (hosts.values().map(free).collect(), offers::POSSIBLE_OFFER);
     }
     let mut answers = Vec::new();
     for wish in &plan.wishes {
         let who = wish.name.map_or("The app".to_owned(), |name| format!("App {}", excerpt(&name)));
-        let offers = if wish.offers.is_empty() { &pasted } else { &wish.offers };
+        let (offers, noun) =
+            if wish.offers.is_empty() { (&pasted, noun) } else { (&wish.offers, "offer") };
         // Marathon takes an amount from any reservation that it is allowed to.
         let amounts: Vec<_> = offers.iter().map(plain).collect();
         let need = wish.need.summary();

@@ -98,6 +98,10 @@ impl Remarks {
         self.0.is_empty()
     }
 
+    pub(super) fn retain(&mut self, words: &str) {
+        self.0.retain(|note| note.text.contains(words));
+    }
+
     pub(super) fn reword(&mut self, from: &str, to: &str) {
         self.0.iter_mut().for_each(|note| note.text = note.text.replacen(from, to, 1));
     }

@@ -178,6 +178,7 @@ impl Plan {
                 let host = &mut self.cast.agents[agent];
                 host.learn_total(total, used);
                 (host.on_offer, host.has_sums) = (on_offer, item.is_overall);
+                host.hostname = read::optional(&json["agent_info"]["hostname"]);
                 host.is_away = json["active"] == false;
             }
             (Kind::Resources, _) => {

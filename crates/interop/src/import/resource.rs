@@ -26,9 +26,7 @@ pub(super) fn upgrade(
     notes.has_old_format |= role.is_some();
     notes.has_new_format |= role.is_none() && !json["reservations"].is_null() && !is_upgraded;
     let mut refuse = |fault: &str| {
-        let text = format!(
-            "{fault} Mesos would refuse the resource, and so reserve or launch nothing with it. See {{}}."
-        );
+        let text = format!("{fault} {REFUSED} See {{}}.");
         notes.objections.example(at, &text, place.trim_matches('`'));
     };
     if !is_upgraded && let Some(top) = json["reservations"].as_array().and_then(|all| all.last()) {
@@ -63,6 +61,8 @@ pub(super) fn upgrade(
     check_amount(json).map_err(|cause| Flaw::new(at, format!("in {place}, {cause}.")))
 }
 
+pub(super) const REFUSED: &str =
+    "Mesos would refuse the resource, and so reserve or launch nothing with it.";
 const LEGACY: &str = "The old `role` and `reservation` fields were read as a `reservations` \
      stack, as Mesos does. A role with no `reservation` is static.";
 

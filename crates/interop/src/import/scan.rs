@@ -212,7 +212,11 @@ impl Scanner<'_> {
             return Ok(());
         }
         let is_call = |item: &Item| matches!(item.kind, Kind::Call | Kind::OperatorCall);
-        let is_sent = !is_text_format && items.iter().any(is_call);
+        let is_sent = items.iter().any(is_call);
+        // A print is not what was sent, so only its content can be at fault.
+        if is_text_format {
+            notes.objections.retain(super::resource::REFUSED);
+        }
         let (is_repaired, is_loose) =
             (is_sent && !notes.objections.is_empty(), !self.stands_out(span.0));
         self.found.notes.absorb(notes, is_sent);

@@ -186,8 +186,11 @@ impl Staged {
         let unplayed = sending.entries.iter().filter(|entry| entry.operation.is_none());
         let notes = unplayed.filter_map(|entry| {
             let subject = entry.subjects.first()?;
-            let cause =
-                message::explain(subject.refusal.as_deref()?, subject.name).unwrap_or_default();
+            // A message that prints resources may print a secret label.
+            let words = subject.refusal.as_deref()?;
+            let cause = message::explain(words, subject.name)
+                .filter(|_| message::shortfall(words).is_none());
+            let cause = cause.unwrap_or_default();
             Some(format!("This call also had a {}, which the master refused. {cause}", entry.kind))
         });
         let note = notes.take(MOST_NOTES).collect::<Vec<_>>().join(" ");

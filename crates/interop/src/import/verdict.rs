@@ -5,13 +5,15 @@ mod grounds;
 mod mismatch;
 mod record;
 
+use std::collections::{HashMap, HashSet};
+
 use offerlab_explain::amount;
 use offerlab_model::{Operation, OperationKind, Refusal, TaskState};
 use offerlab_resources::{Malformed, Name, Resource};
 
 use super::message;
 use super::notes::excerpt;
-use super::plan::{Act, Entry, Plan, Sending, Subject};
+use super::plan::{Act, Entry, Party, Plan, Sending, Subject};
 use super::stage::{Mishap, MishapKind, Staged};
 use super::{OperationOutcome, OperationVerdict};
 use course::Course;
@@ -22,7 +24,12 @@ const PASSING: [&str; 4] = ["TASK_STAGING", "TASK_STARTING", "TASK_KILLING", "OP
 
 /// Each with the act and the subject that it is about.
 pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, OperationVerdict)> {
-    let mut verdicts = Vec::new();
+    let (mut verdicts, mut senders) = (Vec::new(), HashMap::<_, HashSet<_>>::new());
+    for sending in plan.sendings() {
+        for subject in sending.entries.iter().flat_map(|entry| &entry.subjects) {
+            senders.entry(subject.name).or_default().extend(sending.framework);
+        }
+    }
     for (at, act) in plan.acts.iter().enumerate() {
         let Act::Send(sending) = act else { continue };
         let courses = course::of_sending(plan, staged, at, sending);
@@ -38,6 +45,8 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Operat
                 entry,
                 subject,
                 agent: plan.cast.agents[sending.agent].name,
+                party: sending.framework.map(|at| &plan.cast.frameworks[at]),
+                has_namesake: senders.get(&subject.name).is_some_and(|all| all.len() > 1),
             };
             let verdict = match (course, &entry.operation) {
                 (Some(course), Some(operation)) => {
@@ -99,6 +108,9 @@ struct Case<'a> {
     entry: &'a Entry,
     subject: &'a Subject,
     agent: Name,
+    party: Option<&'a Party>,
+    /// Another framework uses the same id.
+    has_namesake: bool,
 }
 
 impl Case<'_> {
@@ -109,7 +121,10 @@ impl Case<'_> {
         stays: String,
         told: String,
     ) -> OperationVerdict {
-        let operation = format!("{} {}", self.entry.kind, excerpt(&self.subject.name));
+        let owner =
+            self.party.filter(|_| self.has_namesake).map(|party| format!(" of {}", party.name));
+        let name = excerpt(&self.subject.name) + &owner.unwrap_or_default();
+        let operation = format!("{} {name}", self.entry.kind);
         let (repaired, recorded) = (self.sending.is_repaired, record::recorded(self.subject));
         OperationVerdict { operation, outcome, repaired, why, stays, told, recorded, agrees: None }
     }
@@ -200,6 +215,9 @@ impl Case<'_> {
             )
         } else if course.has_run {
             let why = match operation.is_speculative() {
+                _ if self.sending.is_logged && !self.subject.has_started() => {
+                    "The master applies it. The paste does not show whether its owner stores it."
+                }
                 true => "The master applies it at once, and its owner then stores it.",
                 false => "The master sets the disk aside, and the provider converts it.",
             };
@@ -225,7 +243,11 @@ impl Case<'_> {
         };
         let Subject { is_applied, refusal, states, .. } = self.subject;
         let mut predicted = course.states.iter();
-        let mut recorded = states.iter().filter(|state| !PASSING.contains(&state.as_str()));
+        // A framework that has been removed is not there to hear that its tasks are killed.
+        let is_removed = self.party.is_some_and(|party| party.standing.has_timed_out);
+        let is_unheard =
+            |state: &str| PASSING.contains(&state) || is_removed && state == "TASK_KILLED";
+        let mut recorded = states.iter().filter(|state| !is_unheard(state));
         let is_refused = outcome == OperationOutcome::Refused;
         let agrees = recorded.all(|state| predicted.any(|own| own == state))
             && !(*is_applied && is_refused)

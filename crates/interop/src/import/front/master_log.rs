@@ -105,13 +105,14 @@ impl MasterLog {
     }
 
     fn agent(&mut self, line: &mut Line) -> Reading<bool> {
-        let agent =
-            pattern!(r"^(?:Registered|Re-registered|Added) (?:agent|slave) (\S+) .*?\) with ");
+        let agent = pattern!(
+            r"^(?:Registered|Re-registered|Added) (?:agent|slave) (\S+) .*?(?:\(([^()]*))?\) with "
+        );
         let Some(found) = agent.captures(line.text) else { return Ok(false) };
         let total = self.resources(line, found[0].len())?;
-        let json = json!({"agent_info": {"id": id(&found[1])}, "total_resources": total});
+        let json = json!({"agent_info": {"id": id(&found[1]), "hostname": found.get(2).map(|it| it.as_str())}, "total_resources": total});
         // The allocator's line follows the master's, and adds what was checkpointed.
-        line.items.pop_if(|last| last.json["agent_info"] == json["agent_info"]);
+        line.items.pop_if(|last| last.json["agent_info"]["id"] == json["agent_info"]["id"]);
         line.push(Kind::Agent, json);
         Ok(true)
     }
@@ -146,8 +147,7 @@ impl MasterLog {
     fn shortfall(&mut self, line: &mut Line) -> Reading<bool> {
         let task = told::task(line.text, &[]).unwrap_or(told::UNNAMED);
         let start = message::start(line.text).or(line.text.find("Total resources")).unwrap_or(0);
-        let status =
-            json!({"task_id": id(task), "state": "TASK_ERROR", "message": &line.text[start..]});
+        let status = json!({"task_id": id(task), "state": "TASK_ERROR", "message": line.text[start..].trim_end_matches('\'')});
         let is_read = self.refused_task(line, &status)?;
         if is_read {
             line.update(status, None);

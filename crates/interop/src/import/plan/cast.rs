@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 use super::shares::Share;
 use super::standing::Standing;
 use crate::import::item::{Item, members, text};
+use crate::import::notes::excerpt;
 use crate::import::private;
 use crate::v1::read;
 
@@ -27,6 +28,7 @@ pub(in crate::import) struct Cast {
 
 pub(in crate::import) struct Host {
     pub(in crate::import) id: Option<String>,
+    pub(in crate::import) hostname: Option<Name>,
     pub(in crate::import) name: Name,
     pub(in crate::import) total: Option<Resources>,
     /// Its total is a bare list of resources, which stands for an offer.
@@ -69,6 +71,13 @@ pub(in crate::import) struct Party {
 }
 
 impl Party {
+    /// What its user calls it, which a scenario may not be able to.
+    pub(in crate::import) fn label(&self) -> Name {
+        text(&self.info["name"])
+            .filter(|it| !it.is_empty())
+            .map_or(self.name, |it| Name::new(&excerpt(it)))
+    }
+
     /// Whether enough is known of it to ask why it gets no offer.
     pub(in crate::import) fn is_asked_about(&self) -> bool {
         !self.info.is_null() || self.has_given_role
@@ -141,6 +150,7 @@ impl Cast {
             on_offer,
             has_sums,
             shares,
+            hostname: None,
         });
         self.agents.len() - 1
     }

@@ -240,7 +240,7 @@ impl Setting {
         }
         let is_stated = !roles.is_empty();
         roles.extend(&plan.sendings().filter(own).filter_map(|it| it.role).collect::<Vec<_>>());
-        if roles.is_empty() {
+        if roles.is_empty() && (party.standing.has_had_offer || party.info.is_null()) {
             roles = everything.iter().filter_map(Resource::role).collect();
         }
         roles.retain(|role| is_valid_role(role));
@@ -315,7 +315,12 @@ impl Setting {
             remarks.push(format!("Framework {name} is given {}.", guesses.join(" and ")));
         }
         let gpu_resources = has("GPU_RESOURCES", true);
-        self.infos.push(FrameworkInfo { roles: all_roles, gpu_resources, ..info.clone() });
+        self.infos.push(FrameworkInfo {
+            name: party.label(),
+            roles: all_roles,
+            gpu_resources,
+            ..info.clone()
+        });
         let suppressed = &party.standing.first_suppressed & &info.roles;
         let party = &mut plan.cast.frameworks[at];
         party.is_principal_known = is_described || stated.is_some();

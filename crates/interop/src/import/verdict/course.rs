@@ -96,12 +96,6 @@ fn follow<'a>(
                 {
                     course.has_run = true
                 }
-                // A framework that has been removed is not there to hear this.
-                Fact::TaskChanged { task, state: state @ TaskState::Killed, .. }
-                    if is_it(Some(task.framework), task.id, true) =>
-                {
-                    course.reach(state.as_str())
-                }
                 Fact::Recorded { submission: it, state }
                     if event.actor == Actor::Master
                         && is_it(it.framework(), it.operation.name, false) =>

@@ -86,6 +86,7 @@ pub(super) fn overrule(
         verdict.told = if subject.states.is_empty() { UNKNOWN.to_owned() } else { told() };
     }
     if verdict.outcome == Applied && subject.is_task && subject.has_ended() {
+        verdict.why += &format!(" It then ends as {last}.");
         verdict.stays = "Nothing: the task has ended.".to_owned();
     }
     verdict
