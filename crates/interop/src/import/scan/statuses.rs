@@ -42,13 +42,17 @@ impl Scanner<'_> {
             start = end;
             let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
             let Some(place) = told::place(line).map(|place| at + place) else { continue };
-            while read.next_if(|&(_, end)| end <= place).is_some() {}
+            // The ids in a message that ends earlier on the line are not this status's.
+            let mut own = at;
+            while let Some((_, after)) = read.next_if(|&(_, end)| end <= place) {
+                own = if self.text[..after].ends_with('}') { own.max(after) } else { own };
+            }
             let is_read = read.peek().is_some_and(|&(from, _)| from <= place)
                 && !found.flaws.iter().take(MESSAGES).any(|flaw| (at..end).contains(&flaw.at));
             if is_read || told.len() == MESSAGES {
                 continue;
             }
-            match told::status(line, at, &sent) {
+            match told::status(&line[own - at..], own, &sent) {
                 Some(status) => {
                     told.push(status);
                     found.spans.push((at, end));
