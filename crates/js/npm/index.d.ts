@@ -140,6 +140,8 @@ export interface ImportOptions {
 }
 
 export interface Import {
+  /** What was left out, and then why a task waits or a framework gets no offer, with the remedy. */
+  answers: string[];
   /** Such as `curl command` and `JSON`. */
   forms: string[];
   /** `json` is Mesos v1 JSON, and `kind` names its message, such as `scheduler.Call`. A log also gives an ACCEPT's agent. */

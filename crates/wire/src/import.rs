@@ -63,6 +63,8 @@ pub struct Place {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ImportReport {
+    /// What was left out, and then why a task waits or a framework gets no offer.
+    pub answers: Rows<String>,
     /// Such as `curl command` and `JSON`.
     pub forms: Vec<String>,
     pub understood: Rows<UnderstoodRow>,

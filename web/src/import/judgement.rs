@@ -34,6 +34,8 @@ impl Judgement {
             (Some(false), format!("The master takes this, and {} would then fail", of_all(failed)))
         } else if unknown > 0 {
             (None, format!("The paste says too little to judge {}", of_all(unknown)))
+        } else if all == 0 && report.answers.total > 0 {
+            (None, "There is no operation to judge. See the answers".to_owned())
         } else if all == 0 {
             (None, "There is no operation for Mesos to judge".to_owned())
         } else {

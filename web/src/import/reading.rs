@@ -61,7 +61,7 @@ pub(super) fn Findings(FindingsProps { reply, is_in_box }: &FindingsProps) -> Ht
                 card("fault", Some(false), "This cannot be read", unreadable(fault, *is_in_box))
             }
             Pasted::Mesos { report, .. } => {
-                html! { <>{ what_was_read(report) }{ outcome(report) }</> }
+                html! { <>{ answers(report) }{ what_was_read(report) }{ outcome(report) }</> }
             }
             _ => card("own", Some(true), &headline(reply), html! { <p>{ "Load opens it." }</p> }),
         },
@@ -104,6 +104,12 @@ fn unreadable(fault: &PasteFault, is_in_box: bool) -> Html {
             </p>
         </>
     }
+}
+
+fn answers(report: &ImportReport) -> Option<Html> {
+    let row = |it: &String| html! { <li>{ marked(it) }</li> };
+    let lists = list("answers", "Causes and remedies", &report.answers, row)?;
+    Some(card("answers", None, "Answers", lists))
 }
 
 fn what_was_read(report: &ImportReport) -> Html {

@@ -19,6 +19,7 @@ pub(super) fn of(import: &Import) -> ImportReport {
     }
     let with_outcome = |outcome| verdicts.iter().filter(|it| it.outcome == outcome).count();
     ImportReport {
+        answers: rows(&import.answers, Clone::clone),
         forms: import.forms.clone(),
         understood: rows(&import.understood, understood),
         repairs: rows(&import.repairs, Clone::clone),
