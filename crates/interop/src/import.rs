@@ -42,6 +42,8 @@ pub use limits::PASTE_BYTES;
 pub use offerlab_wire::{OperationOutcome, OperationVerdict, Remark};
 pub use report::{Import, ImportError, Options, Understood};
 
+pub use stage::rebuilding;
+
 use notes::{Flaw, excerpt};
 use plan::{Plan, Setting};
 use scan::Found;
@@ -59,6 +61,11 @@ fn compile(source: &str) -> regex_lite::Regex {
 /// A file's text: UTF-8, or what its byte order mark says.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// The list that Mesos printed at the start of `text`, as v1 JSON.
+pub fn printed_resources(text: &str) -> Option<Vec<serde_json::Value>> {
+    front::printed::list(text, 0).ok().map(|(resources, _)| resources)
 }
 
 pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {

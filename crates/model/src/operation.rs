@@ -113,7 +113,7 @@ impl Operation {
         found
     }
 
-    pub(crate) fn edit_resources(&mut self, mut edit: impl FnMut(&mut Resource)) {
+    pub fn edit_resources(&mut self, mut edit: impl FnMut(&mut Resource)) {
         use OperationKind::*;
         let tasks = match &mut self.kind {
             Reserve(list) | Unreserve(list) | Create(list) | Destroy(list) => {

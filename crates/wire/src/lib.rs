@@ -27,12 +27,16 @@
 //!
 //! This crate is internal to Offerlab. Its API may change in any release.
 
+mod diagnosis;
 mod export;
 mod import;
 pub mod live;
 mod message;
 mod search;
 
+pub use diagnosis::{
+    Claim, Diagnosis, DiagnosisRequest, Example, Narrowing, Record, Runs, Trouble,
+};
 pub use export::{ExportRequest, Format, Output};
 pub use import::{
     ImportReport, ImportRequest, OperationOutcome, OperationVerdict, PasteFault, Pasted, Place,

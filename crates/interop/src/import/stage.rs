@@ -254,7 +254,7 @@ impl Staged {
 }
 
 /// The operations that make these reservations and volumes: one layer and one owner at a time.
-fn rebuilding(converted: &Resources) -> Vec<OperationKind> {
+pub fn rebuilding(converted: &Resources) -> Vec<OperationKind> {
     let by_owner = |resources: Resources| {
         let mut owners: Vec<_> = resources.iter().map(|resource| resource.provider).collect();
         owners.sort_unstable();

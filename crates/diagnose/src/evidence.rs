@@ -1,0 +1,195 @@
+//! An excerpt in the model's terms: a cluster to start from, and what each actor was seen to do.
+
+mod agent_log;
+mod cast;
+mod inventory;
+mod master_log;
+mod stand_ins;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use offerlab_model::{
+    Cluster, Operation, OperationState, OperationType, Release, TaskKey, TaskState,
+};
+use offerlab_resources::{Name, Resources};
+
+pub(crate) use cast::{AGENT, SOME_PROVIDER};
+pub(crate) use inventory::Inventory;
+
+use crate::glog::Time;
+use crate::said::Said;
+use crate::survey::{Cite, Excerpt, Kept, Survey};
+use cast::Cast;
+
+/// Something that an actor does, and that its log shows.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Mark {
+    /// The master takes a scheduler's call.
+    Call(LoggedCall),
+    Started,
+    Aborted,
+    /// The agent aborts because it cannot write a checkpoint.
+    CannotStore,
+    /// With the tasks that the master then misses, sorted.
+    Reregistered(Vec<Name>),
+    Operation(Name, OperationState),
+    Task(Name, TaskState),
+    Disconnected,
+    Unreachable,
+    /// The master takes a report from the agent, and then has this total, if the log says.
+    Report(Option<Resources>),
+    /// A launch goes by the first of its tasks' names.
+    Assigned(Name),
+    Admitted(Name),
+    Rejected(Name),
+    KillHeard(Name),
+    ProviderState(Name, Resources),
+    ProviderLeft(Name),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum LoggedCall {
+    Accept(Rc<Order>),
+    Kill(TaskKey),
+    Acknowledge(Name),
+    Teardown(Name),
+}
+
+/// The part of an ACCEPT that the master took.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Order {
+    pub(crate) framework: Name,
+    pub(crate) role: Name,
+    pub(crate) operations: Vec<Operation>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sighting {
+    pub(crate) mark: Mark,
+    pub(crate) cite: Cite,
+    pub(crate) time: Time,
+    /// For a report: how many of the master's other sightings stand before it.
+    pub(crate) after: usize,
+}
+
+/// The sightings of one actor, in order.
+#[derive(Clone, Default)]
+pub(crate) struct Strand {
+    pub(crate) sightings: Vec<Sighting>,
+    /// Whether whatever the actor does must be among them.
+    pub(crate) is_watched: bool,
+    /// Whether that stops after the last of them, since the other log goes on.
+    pub(crate) ends_early: bool,
+}
+
+impl Strand {
+    pub(crate) fn has(&self, test: impl Fn(&Mark) -> bool) -> bool {
+        self.sightings.iter().any(|it| test(&it.mark))
+    }
+
+    /// A status that is logged again is a retry, which says nothing new.
+    fn push(&mut self, mark: Mark, line: &Kept) {
+        let is_status = matches!(mark, Mark::Operation(..) | Mark::Task(..));
+        if !(is_status && self.has(|earlier| *earlier == mark)) {
+            self.sightings.push(Sighting { mark, cite: line.cite, time: line.time, after: 0 });
+        }
+    }
+}
+
+/// An operation or a task.
+#[derive(Clone)]
+pub(crate) struct Work {
+    /// Such as `RESERVE r1`.
+    pub(crate) title: String,
+    pub(crate) cite: Cite,
+}
+
+#[derive(Clone)]
+pub(crate) struct Evidence {
+    pub(crate) cluster: Cluster,
+    pub(crate) inventory: Inventory,
+    pub(crate) master: Strand,
+    /// The allocator logs these, a little after the master has acted.
+    pub(crate) reports: Strand,
+    pub(crate) agent: Strand,
+    pub(crate) work: BTreeMap<Name, Work>,
+    /// Tasks that were launched before the lines begin.
+    pub(crate) earlier_tasks: BTreeSet<Name>,
+    /// The operations whose uuid is known, by which the logs name them.
+    pub(crate) logs_statuses_of: BTreeSet<Name>,
+    pub(crate) compares_providers: bool,
+    /// Whether the lines begin with the agent's first registration.
+    pub(crate) is_whole: bool,
+    pub(crate) is_cut: bool,
+    pub(crate) assumptions: Vec<String>,
+}
+
+impl Evidence {
+    /// The error is a line that holds something which cannot be read.
+    pub(crate) fn of(survey: &Survey, excerpt: &Excerpt, release: Release) -> Result<Self, Cite> {
+        let leading = if excerpt.master.is_empty() { &excerpt.agent } else { &excerpt.master };
+        let is_whole = said(leading).any(|(said, ..)| matches!(said, Said::Registered(_)));
+        let mut cast = Cast::default();
+        let (mut inventory, set_up) = Inventory::of(excerpt, &mut cast, is_whole);
+        let (mut master, reports) = match excerpt.master.is_empty() {
+            true => (stand_ins::calls_behind(&excerpt.agent, &mut cast)?, Strand::default()),
+            false => master_log::read(&excerpt.master, &mut cast, &inventory, set_up)?,
+        };
+        let mut agent = agent_log::read(&excerpt.agent, &cast, &inventory, master.is_watched);
+        (master.ends_early, agent.ends_early) =
+            (excerpt.master_ends_early, excerpt.agent_ends_early);
+        if !is_whole || !master.is_watched {
+            inventory.make_room(&master, &reports, is_whole);
+        }
+        let cluster = cast.cluster(survey, excerpt, &inventory, release);
+        let Cast { work, earlier_tasks, operations, mut assumptions, .. } = cast;
+        if !is_whole {
+            assumptions.push(
+                "The lines begin in the middle. The agent starts with what they show or use, and \
+                 statuses of earlier work are left out of the search."
+                    .to_owned(),
+            );
+        }
+        let is_cut = excerpt.is_cut;
+        Ok(Self {
+            logs_statuses_of: operations.into_values().collect(),
+            compares_providers: master.is_watched,
+            cluster,
+            inventory,
+            master,
+            reports,
+            agent,
+            work,
+            earlier_tasks,
+            is_whole,
+            is_cut,
+            assumptions,
+        })
+    }
+
+    /// For lines from the middle, whose totals may owe something to what came before.
+    pub(crate) fn without_totals(&self) -> Self {
+        let mut evidence =
+            Self { reports: Strand::default(), compares_providers: false, ..self.clone() };
+        evidence.agent.sightings.retain(|it| !matches!(it.mark, Mark::ProviderState(..)));
+        evidence.assumptions.push(
+            "The agent's totals depend on what came before these lines, so they were not compared."
+                .to_owned(),
+        );
+        evidence
+    }
+
+    /// Whether either log has such a mark.
+    pub(crate) fn has(&self, test: impl Fn(&Mark) -> bool) -> bool {
+        self.master.has(&test) || self.agent.has(&test)
+    }
+}
+
+fn said(lines: &[Kept]) -> impl Iterator<Item = (Said<'_>, &str, &Kept)> {
+    lines.iter().filter_map(|line| line.read().map(|(said, message)| (said, message, line)))
+}
+
+fn title(kind: OperationType, name: &str) -> String {
+    format!("{} {name}", kind.as_str())
+}

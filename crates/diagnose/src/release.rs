@@ -1,0 +1,81 @@
+//! Which release wrote a log.
+
+use offerlab_model::Release;
+use offerlab_scenario::parse_release;
+
+use crate::glog::Glog;
+
+/// Messages that most logs have. Each line of glog gives the line of the source that wrote it.
+const LANDMARKS: [(&str, &str); 7] = [
+    ("master.cpp", "Elected as the leading master"),
+    ("master.cpp", "Processing ACCEPT call"),
+    ("master.cpp", "Status update "),
+    ("master.cpp", "Disconnecting agent "),
+    ("slave.cpp", "Mesos agent started"),
+    ("slave.cpp", "Got assigned "),
+    ("slave.cpp", "Handling status update "),
+];
+
+/// Where each release has them.
+const SOURCE_LINES: [(Release, [u32; LANDMARKS.len()]); 10] = [
+    (Release::V1_4_3, [2195, 4192, 6893, 3340, 243, 1726, 4416]),
+    (Release::V1_5_3, [2257, 4300, 7974, 3419, 255, 2015, 5305]),
+    (Release::V1_6_2, [2176, 4369, 8357, 3354, 259, 2027, 5280]),
+    (Release::V1_7_2, [2127, 4456, 8441, 3316, 261, 2029, 5305]),
+    (Release::V1_7_3, [2165, 4497, 8528, 3354, 261, 2033, 5321]),
+    (Release::V1_8_1, [2141, 4590, 8703, 3333, 265, 2037, 5545]),
+    (Release::V1_9_0, [2170, 4741, 8985, 3399, 267, 2130, 5737]),
+    (Release::V1_10_0, [2165, 4255, 8057, 3361, 279, 2282, 5962]),
+    (Release::V1_11_0, [2176, 4356, 8160, 3462, 281, 2300, 5981]),
+    (Release::Unreleased, [2174, 4357, 8187, 3463, 283, 2302, 5992]),
+];
+
+/// What a build of the source after the last release calls itself.
+const UNRELEASED_VERSION: &str = "1.12.0";
+
+/// The latest of each sign, since a log may span an upgrade.
+#[derive(Default)]
+pub(crate) struct Signs {
+    version: Option<String>,
+    source_lines: [Option<u32>; LANDMARKS.len()],
+}
+
+impl Signs {
+    pub(crate) fn note(&mut self, line: &Glog) {
+        let is_it = |(source, opening): &(&str, &str)| {
+            line.source == *source && line.message.starts_with(opening)
+        };
+        if let Some(at) = LANDMARKS.iter().position(is_it) {
+            self.source_lines[at] = Some(line.source_line);
+        } else if line.source == "main.cpp"
+            && let Some(version) = line.message.strip_prefix("Version: ")
+        {
+            self.version = Some(version.chars().take(40).collect());
+        }
+    }
+
+    /// The release to model, and a sentence that says why that one.
+    pub(crate) fn release(&self) -> Option<(Release, String)> {
+        if let Some(version) = &self.version {
+            let series = version.rsplit_once('.').map_or("", |(series, _)| series);
+            let exact = parse_release(version).ok();
+            let near = parse_release(series).ok();
+            let unreleased = (version == UNRELEASED_VERSION).then_some(Release::Unreleased);
+            let release = exact.or(near).or(unreleased).unwrap_or(Release::LATEST);
+            let modelled = if exact.is_some() {
+                String::new()
+            } else {
+                format!(", which is modelled as {release}")
+            };
+            return Some((release, format!("The log names Mesos {version}{modelled}.")));
+        }
+        let mut fitting = SOURCE_LINES.iter().filter(|(_, lines)| {
+            self.source_lines
+                .iter()
+                .zip(lines)
+                .all(|(seen, line)| seen.is_none_or(|it| it == *line))
+        });
+        let (Some(&(release, _)), None) = (fitting.next(), fitting.next()) else { return None };
+        Some((release, format!("The source line numbers in the log are those of Mesos {release}.")))
+    }
+}

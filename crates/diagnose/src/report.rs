@@ -1,0 +1,143 @@
+//! From a finished survey to the diagnosis.
+
+use offerlab_explain::count;
+use offerlab_model::Release;
+use offerlab_wire::{Claim, Diagnosis, Example, Runs, Trouble};
+
+use crate::citations::Citations;
+use crate::evidence::Evidence;
+use crate::records::records;
+use crate::replay;
+use crate::runs::{Teller, distinct};
+use crate::search::{Ending, Happening, search};
+use crate::survey::{Excerpt, File, Kept, Survey};
+
+pub(crate) fn diagnosis(survey: &Survey, excerpt: Option<&Excerpt>, release: Release) -> Diagnosis {
+    let citations = Citations::of(&survey.files);
+    let read = survey.files.iter().map(describe).collect();
+    let mut diagnosis =
+        Diagnosis { read, troubles: troubles(survey, &citations), ..Diagnosis::default() };
+    let Some(excerpt) = excerpt else { return diagnosis };
+    diagnosis.focus = focus(excerpt, &citations);
+    diagnosis.records = records(excerpt, &survey.filter.asked.task, &citations);
+    for file in &excerpt.other_files {
+        diagnosis.omissions.push(format!(
+            "{file} is not known to be this agent's log, so only the summary covers it."
+        ));
+    }
+    if excerpt.is_part {
+        diagnosis.omissions.push(
+            "The summary covers all that was asked for. The rest is about one stretch of one agent's \
+             lines, so narrow the logs to look into another."
+                .to_owned(),
+        );
+    }
+    let unsearched = |headline: String, unexplained: Option<Claim>| Runs {
+        headline,
+        unexplained,
+        ..Runs::default()
+    };
+    match Evidence::of(survey, excerpt, release) {
+        Err(cite) => {
+            let claim =
+                citations.claim("The resources on this line cannot be read.".to_owned(), [cite]);
+            diagnosis.runs = unsearched("No search was made.".to_owned(), Some(claim));
+        }
+        Ok(evidence) => {
+            if let Err(why) = explain(evidence, excerpt, &citations, &mut diagnosis) {
+                diagnosis.runs = unsearched(
+                    format!("No search was made, since the lines make no scenario: {why}."),
+                    None,
+                );
+            }
+        }
+    }
+    diagnosis
+}
+
+fn explain(
+    mut evidence: Evidence,
+    excerpt: &Excerpt,
+    citations: &Citations,
+    diagnosis: &mut Diagnosis,
+) -> Result<(), String> {
+    let start = replay::start(&evidence)?;
+    let world = replay::world(&start);
+    let mut found = search(&evidence, &world);
+    if !evidence.is_whole
+        && evidence.compares_providers
+        && !matches!(found.ending, Ending::Explained)
+    {
+        evidence = evidence.without_totals();
+        found = search(&evidence, &world);
+    }
+    let teller = Teller { evidence: &evidence, excerpt, citations };
+    diagnosis.runs = teller.runs(&found);
+    let mut listed = distinct(&found).0;
+    listed.retain(|_| !matches!(found.ending, Ending::Stopped(_)));
+    let listed: Vec<_> = listed.into_iter().map(|it| (it, teller.note(it))).collect();
+    let (scenario, branches) = replay::scenario(&start, &evidence, &listed);
+    diagnosis.scenario = scenario;
+    if branches < listed.len() {
+        diagnosis.omissions.push(format!(
+            "The scenario lacks {} that its text cannot hold.",
+            count(listed.len() - branches, "run")
+        ));
+    }
+    diagnosis.assumptions.clone_from(&evidence.assumptions);
+    if found.faults > 0 {
+        diagnosis.assumptions.push("A fault that leaves no trace in these lines is not found, so more may have gone wrong.".to_owned());
+    }
+    let has_loss =
+        listed.iter().flat_map(|it| &it.0.faults).any(|it| matches!(it, Happening::Lost(..)));
+    if has_loss && !evidence.is_cut {
+        diagnosis.assumptions.push(
+            "A message that has not arrived by the last line counts as lost. It may only be late."
+                .to_owned(),
+        );
+    }
+    Ok(())
+}
+
+fn describe(file: &File) -> String {
+    let kind = match (file.has_master, file.has_agent) {
+        (true, true) => "the lines of a master and an agent",
+        (true, false) => "a master's log",
+        (false, true) => "an agent's log",
+        (false, false) => "nothing that a master or an agent logs about offers",
+    };
+    format!("{} has {}: {kind}.", file.name, count(file.lines, "line"))
+}
+
+fn troubles(survey: &Survey, citations: &Citations) -> Vec<Trouble> {
+    let mut all = Vec::new();
+    for group in &survey.tally.0 {
+        let examples = group.examples.iter().map(|case| Example {
+            claim: citations.claim(case.text.clone(), case.cites.iter().copied()),
+            narrowing: case.narrowing.clone(),
+        });
+        all.push(Trouble {
+            cause: group.cause.clone(),
+            count: group.count,
+            examples: examples.collect(),
+        });
+    }
+    all.sort_by_key(|it| std::cmp::Reverse(it.count));
+    all
+}
+
+fn focus(excerpt: &Excerpt, citations: &Citations) -> String {
+    let span = |lines: &Vec<Kept>| {
+        Some(format!(
+            "{} to {}",
+            citations.line(lines.first()?.cite),
+            citations.line(lines.last()?.cite)
+        ))
+    };
+    let spans: Vec<_> = [&excerpt.master, &excerpt.agent].into_iter().filter_map(span).collect();
+    let agent = match &*excerpt.agent_id {
+        "" => "The agent".to_owned(),
+        id => format!("Agent {id}"),
+    };
+    format!("{agent}, from {}", spans.join(" and from "))
+}

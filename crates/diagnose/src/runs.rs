@@ -1,0 +1,266 @@
+//! What the search found, in words.
+
+use std::collections::BTreeSet;
+
+use offerlab_explain::count;
+use offerlab_model::{Actor, OperationState};
+use offerlab_resources::Name;
+use offerlab_wire::{Claim, Runs};
+
+use crate::citations::Citations;
+use crate::evidence::{Evidence, Mark};
+use crate::search::{
+    Ending, Explanation, FAULTS_FOR_A_LINE, Found, Happening, MOST_STATES, Parcel,
+};
+use crate::survey::{Cite, Excerpt, quote};
+
+const MOST_ALTERNATIVES: usize = 16;
+
+pub(crate) struct Teller<'a> {
+    pub(crate) evidence: &'a Evidence,
+    pub(crate) excerpt: &'a Excerpt,
+    pub(crate) citations: &'a Citations,
+}
+
+/// One explanation for each set of faults, as far as they are listed.
+pub(crate) fn distinct(found: &Found) -> (Vec<&Explanation>, usize) {
+    let mut all: Vec<_> = found.explanations.iter().collect();
+    all.dedup_by_key(|it| &it.faults);
+    let total = all.len();
+    all.truncate(MOST_ALTERNATIVES);
+    (all, total)
+}
+
+impl Teller<'_> {
+    pub(crate) fn runs(&self, found: &Found) -> Runs {
+        let (listed, total) = distinct(found);
+        let whole = found.explanations.iter().map(|it| &it.faults | &it.effects);
+        let shared = whole.reduce(|a, b| &a & &b).unwrap_or_default();
+        let rest: Vec<_> =
+            listed.iter().filter(|_| total > 1).map(|it| &it.faults - &shared).collect();
+        let runs = match (found.faults, total) {
+            (0, _) => "A run with no fault agrees".to_owned(),
+            (faults, 1) => format!(
+                "One run with {}, and none with fewer, agrees",
+                count(faults as usize, "fault")
+            ),
+            (faults, _) => format!(
+                "{total} runs with {} each, and none with fewer, agree",
+                count(faults as usize, "fault")
+            ),
+        };
+        let (mut headline, unexplained) = match found.ending {
+            Ending::Explained => (format!("{runs} with these lines."), None),
+            Ending::Unexplained(line) => (
+                format!(
+                    "No run agrees with all these lines. {runs} with those before the first that cannot be explained."
+                ),
+                Some(self.line(
+                    &format!("No run with up to {FAULTS_FOR_A_LINE} more faults explains"),
+                    line,
+                )),
+            ),
+            Ending::Stopped(line) => {
+                let headline = format!(
+                    "The search stopped at {MOST_STATES} states, with no answer. Narrow the logs to a shorter time."
+                );
+                let unexplained = line.map(|line| self.line("It had yet to explain", line));
+                return Runs { headline, unexplained, ..Runs::default() };
+            }
+        };
+        if total > listed.len() {
+            headline += &format!(" The first {} are listed.", listed.len());
+        }
+        let differences = rest.iter().flatten().copied().collect();
+        Runs {
+            headline,
+            unexplained,
+            shared: self.claims(&shared),
+            alternatives: rest.iter().map(|it| self.claims(it)).collect(),
+            advice: self.advice(&differences),
+        }
+    }
+
+    /// For a branch of the scenario.
+    pub(crate) fn note(&self, explanation: &Explanation) -> String {
+        let claims = self.claims(&(&explanation.faults | &explanation.effects));
+        let texts: Vec<_> = claims.into_iter().map(|claim| claim.text).collect();
+        if texts.is_empty() { "This run has no fault.".to_owned() } else { texts.join(" ") }
+    }
+
+    fn line(&self, lead: &str, cite: Cite) -> Claim {
+        let mut lines = self.excerpt.master.iter().chain(&self.excerpt.agent);
+        let message =
+            lines.find(|it| it.cite == cite).and_then(|it| it.read()).map_or("", |it| it.1);
+        self.citations.claim(format!("{lead} {}.", quote(message)), [cite])
+    }
+
+    /// In the order of their lines.
+    fn claims(&self, happenings: &BTreeSet<Happening>) -> Vec<Claim> {
+        let mut all: Vec<_> = happenings.iter().map(|it| self.sentence(*it)).collect();
+        all.sort_by_key(|(_, cites)| cites.first().copied());
+        all.into_iter().map(|(text, cites)| self.citations.claim(text, cites)).collect()
+    }
+
+    fn sentence(&self, happening: Happening) -> (String, Vec<Cite>) {
+        use Happening::*;
+        let at = |text: &str, cite| (text.to_owned(), vec![cite]);
+        let about = |name: Name, sentence: &dyn Fn(&str) -> String| {
+            let title =
+                self.evidence.work.get(&name).map_or(name.to_string(), |it| it.title.clone());
+            (sentence(&format!("`{title}`")), self.lines_about(name))
+        };
+        match happening {
+            LinkBreaks(cite) => at("The connection between the master and the agent breaks.", cite),
+            AgentDies(cite) => at("The agent's process dies or is stopped.", cite),
+            MasterRestarts(cite) => at("The master fails over.", cite),
+            Redetects(cite) => at("The agent registers again although no connection broke.", cite),
+            Partition(cite) => at("The agent stops answering the master.", cite),
+            ProviderLeaves(cite) => at("A provider disconnects from the agent.", cite),
+            ProviderChanges(Some(cite)) => at("A provider reports a change of its own.", cite),
+            ProviderChanges(None) => {
+                ("A provider reports a change of its own.".to_owned(), self.drops())
+            }
+            CheckpointFails(name, cite) => {
+                let (text, mut cites) =
+                    about(name, &|it| format!("The agent cannot store {it}, and aborts."));
+                cites.push(cite);
+                cites.sort_unstable();
+                (text, cites)
+            }
+            ProviderFails(name) => about(name, &|it| format!("The provider fails {it}.")),
+            TaskFails(name) => about(name, &|it| format!("The task of {it} fails by itself.")),
+            Lost(Parcel::Work(name), to) => {
+                about(name, &|it| format!("{it} does not reach {}.", who(to)))
+            }
+            Lost(Parcel::Kill(name), to) => {
+                about(name, &|it| format!("The KILL for {it} does not reach {}.", who(to)))
+            }
+            Lost(Parcel::Status(name), to) => {
+                about(name, &|it| format!("A status of {it} does not reach {}.", who(to)))
+            }
+            Lost(Parcel::Report(taken), to) => {
+                let reports = &self.evidence.reports.sightings;
+                let last = taken.checked_sub(1).and_then(|at| reports.get(at)).or(reports.first());
+                let cite = last.map(|it| it.cite).or(self.last_line());
+                (
+                    format!("An `UpdateSlaveMessage` does not reach {}.", who(to)),
+                    cite.into_iter().collect(),
+                )
+            }
+            Lost(Parcel::Other(message), to) => (
+                format!("A `{message}` does not reach {}.", who(to)),
+                self.last_line().into_iter().collect(),
+            ),
+            AbortsOn(actor, name) => about(name, &|it| {
+                format!("{it} aborts {}, which lacks the resources that it converts.", who(actor))
+            }),
+            StaleOperation(name) => about(name, &|it| {
+                format!("The provider drops {it}, since its version has changed.")
+            }),
+            ProviderLacksInput(name) => {
+                about(name, &|it| format!("The provider lacks the resources that {it} converts."))
+            }
+            StaleLaunch(name) => about(name, &|it| {
+                format!("The agent drops {it}, since the version of its resources has changed.")
+            }),
+            UnstoredResources(name) => about(name, &|it| {
+                format!(
+                    "The agent drops {it}, since it has not stored a reservation or a volume that it uses."
+                )
+            }),
+        }
+    }
+
+    /// Where it was sent, and where it went wrong.
+    fn lines_about(&self, name: Name) -> Vec<Cite> {
+        let Evidence { master, agent, work, .. } = self.evidence;
+        let sightings =
+            master.sightings.iter().chain(&agent.sightings).filter(|it| match &it.mark {
+                Mark::Operation(it, state) => *it == name && *state != OperationState::Finished,
+                Mark::Task(it, state) => *it == name && state.is_terminal(),
+                Mark::Rejected(it) => *it == name,
+                Mark::Reregistered(missing) => missing.contains(&name),
+                _ => false,
+            });
+        let cites: BTreeSet<_> = work
+            .get(&name)
+            .map(|it| it.cite)
+            .into_iter()
+            .chain(sightings.map(|it| it.cite))
+            .collect();
+        cites.into_iter().collect()
+    }
+
+    fn drops(&self) -> Vec<Cite> {
+        let is_end = |mark: &Mark| match mark {
+            Mark::Operation(_, state) => *state == OperationState::Dropped,
+            Mark::Task(_, state) => crate::survey::is_bad(*state),
+            _ => false,
+        };
+        self.evidence
+            .master
+            .sightings
+            .iter()
+            .filter(|it| is_end(&it.mark))
+            .map(|it| it.cite)
+            .take(3)
+            .collect()
+    }
+
+    fn last_line(&self) -> Option<Cite> {
+        self.excerpt.master.last().or(self.excerpt.agent.last()).map(|it| it.cite)
+    }
+
+    fn advice(&self, differences: &BTreeSet<Happening>) -> Vec<String> {
+        let Excerpt { master, agent, .. } = self.excerpt;
+        let lines = || master.iter().chain(agent).map(|it| it.time);
+        let (Some(from), Some(to), false) = (lines().min(), lines().max(), differences.is_empty())
+        else {
+            return Vec::new();
+        };
+        let span = if from.to_string() == to.to_string() {
+            format!("around {from}")
+        } else {
+            format!("from {from} to {to}")
+        };
+        let is_at_provider = |it: &Happening| {
+            matches!(it, Happening::ProviderFails(_) | Happening::Lost(_, Actor::Provider(_)))
+        };
+        let advice = [
+            (
+                agent.is_empty(),
+                "The agent's log",
+                "whether it started again or aborted, and what reached it",
+            ),
+            (
+                master.is_empty(),
+                "The master's log",
+                "whether it failed over or saw the agent disconnect, and what it sent",
+            ),
+            (
+                differences.iter().any(is_at_provider),
+                "The provider's log",
+                "which operations reached it, and how they ended",
+            ),
+        ];
+        let advice = advice
+            .iter()
+            .filter(|it| it.0)
+            .map(|(_, log, shows)| format!("{log} {span} shows {shows}."));
+        let mut advice: Vec<_> = advice.collect();
+        if advice.is_empty() {
+            advice.push("These logs do not. Later lines, or logs written with `GLOG_v=2`, show more of what was sent.".to_owned());
+        }
+        advice
+    }
+}
+
+fn who(actor: Actor) -> &'static str {
+    match actor {
+        Actor::Scheduler(_) => "the scheduler",
+        Actor::Master => "the master",
+        Actor::Agent(_) => "the agent",
+        Actor::Provider(_) => "the provider",
+    }
+}
