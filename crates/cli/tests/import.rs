@@ -41,3 +41,42 @@ fn what_cannot_be_read_is_bad_input() {
     assert_eq!((code, &*out), (2, ""));
     assert!(err.contains("line 1, column 14") && err.contains("empty role"), "{err}");
 }
+
+/// The path leads to them both from the samples and from this crate, where tests run.
+fn import_logs(names: &[&str], flags: &[&str]) -> (i32, String, String) {
+    let path = |name| format!("../../crates/diagnose/tests/logs/{name}.log.gz");
+    let others: Vec<_> = names[1..].iter().map(path).collect();
+    let others = others.iter().map(String::as_str);
+    import(&path(&names[0]), &others.chain(flags.iter().copied()).collect::<Vec<_>>())
+}
+
+#[test]
+fn gzipped_logs_are_read_together_and_cited_by_name() {
+    let (code, scenario, report) =
+        import_logs(&["lost-create-aborts.master", "lost-create-aborts.agent"], &[]);
+    assert_eq!(code, 0);
+    assert!(
+        scenario.contains("mesos 1.8.1") && scenario.contains("drop master -> a1"),
+        "{scenario}"
+    );
+    assert!(
+        report.contains("1 × An agent aborted")
+            && report.contains("lost-create-aborts.agent.log.gz:"),
+        "{report}"
+    );
+}
+
+#[test]
+fn the_json_of_a_log_has_the_fields_of_a_paste_and_a_diagnosis() {
+    let (_, out, _) = import_logs(&["agent-checkpoint-fails.master"], &["--json", "--task", "t1"]);
+    let json: serde_json::Value = out.parse().unwrap();
+    assert_eq!(json["verdicts"][0]["outcome"], "failed");
+    assert!(json["understood"][0]["line"].is_u64());
+    assert_eq!(json["diagnosis"]["troubles"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn only_logs_can_be_narrowed() {
+    let (code, _, err) = import("accept-lowercamel.json", &["--task", "render-0"]);
+    assert!(code == 2 && err.contains("can be narrowed"), "{err}");
+}

@@ -8,13 +8,14 @@ use crate::markdown::Renderer;
 use crate::source::{Source, SourceError};
 
 pub(crate) const GUIDE: &str = "guide";
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 9] = [
     GUIDE,
     "programs",
     "checking",
     "designs",
     "scenarios",
     "import-export",
+    "logs",
     "javascript",
     "fidelity",
 ];

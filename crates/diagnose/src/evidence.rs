@@ -116,7 +116,7 @@ pub(crate) struct Evidence {
     pub(crate) work: BTreeMap<Name, Work>,
     /// Tasks that were launched before the lines begin.
     pub(crate) earlier_tasks: BTreeSet<Name>,
-    /// The operations whose uuid is known, by which the logs name them.
+    /// The operations whose statuses the logs would show.
     pub(crate) logs_statuses_of: BTreeSet<Name>,
     pub(crate) compares_providers: bool,
     /// Whether the lines begin with the agent's first registration.

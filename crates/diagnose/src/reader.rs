@@ -96,6 +96,11 @@ impl Reader {
             || files.iter().any(|it| it.needs_search)
             || sum(|it| it.glog_lines) > LINES_OF_PASTE
             || !is_mixed && files.len() > 1;
+        let reversed = files.iter().find(|it| it.direction < 0 && it.glog_lines > LINES_OF_PASTE);
+        if let Some(File { name, .. }) = reversed {
+            return Err(format!("{name} has its newest line first. Turn it round, as `tac` does."));
+        }
+        let has_log = has_log && files.iter().all(|it| it.direction >= 0);
         match text {
             _ if has_log && (is_for_logs || text.is_none() || !damage.is_empty()) => {
                 Ok(Input::Logs(Box::new(Logs { survey, text, is_mixed, damage })))
@@ -107,7 +112,8 @@ impl Reader {
             }
             Some(text) => Ok(Input::Paste(text)),
             None => Err(format!(
-                "This is too long: it is no log of a master or an agent, and a paste is limited to {PASTE_BYTES} bytes."
+                "This is not the log of a master or an agent, and for anything else the limit is {} MB.",
+                PASTE_BYTES / 1_000_000
             )),
         }
     }

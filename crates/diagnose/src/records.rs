@@ -7,6 +7,9 @@ use crate::citations::Citations;
 use crate::said::{Said, Side};
 use crate::survey::{Cite, Excerpt, Kept, Omen, is_bad, quote};
 
+/// In a longer list, what went well comes last.
+const MOST_IN_ORDER: usize = 8;
+
 struct Subject {
     title: String,
     /// An operation's uuid, or a task's id.
@@ -42,8 +45,18 @@ pub(crate) fn records(excerpt: &Excerpt, task: &str, citations: &Citations) -> V
     let mut ledger = Ledger::default();
     let (mut accept, mut wanted) = (0, None);
     for (side, lines) in [(Side::Master, &excerpt.master), (Side::Agent, &excerpt.agent)] {
-        for line in lines {
+        for (at, line) in lines.iter().enumerate() {
             let Some((said, _)) = line.read() else { continue };
+            // An agent logs the status before it applies the operation, which may abort it.
+            let next = lines.get(at + 1).and_then(Kept::read);
+            if side == Side::Agent
+                && matches!(
+                    (said, next),
+                    (Said::OperationStatus { .. }, Some((Said::Aborted(_), _)))
+                )
+            {
+                continue;
+            }
             if said == Said::Accept {
                 accept = ledger.subjects.len();
             } else if matches!(said, Said::Launched { .. } | Said::GroupLaunched(_))
@@ -71,12 +84,17 @@ pub(crate) fn records(excerpt: &Excerpt, task: &str, citations: &Citations) -> V
             claim: citations.claim(it.account, cites),
         }
     };
-    ledger.subjects.into_iter().enumerate().filter(is_wanted).map(record).collect()
+    let mut all: Vec<_> =
+        ledger.subjects.into_iter().enumerate().filter(is_wanted).map(record).collect();
+    if all.len() > MOST_IN_ORDER {
+        all.sort_by_key(|it| it.outcome == OperationOutcome::Applied);
+    }
+    all
 }
 
 impl Ledger {
     fn add(&mut self, title: String, key: &str, is_task: bool, cite: Cite) -> &mut Subject {
-        let account = "These lines have no status for it.".to_owned();
+        let account = "These lines do not say how it ended.".to_owned();
         let (key, outcome) = (key.to_owned(), OperationOutcome::Unknown);
         let at = self.subjects.len();
         self.subjects.push(Subject {

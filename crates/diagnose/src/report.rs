@@ -86,7 +86,7 @@ fn explain(
     }
     diagnosis.assumptions.clone_from(&evidence.assumptions);
     if found.faults > 0 {
-        diagnosis.assumptions.push("A fault that leaves no trace in these lines is not found, so more may have gone wrong.".to_owned());
+        diagnosis.assumptions.push("A fault that leaves no trace in these lines is not found, so more may have gone wrong. A line that was filtered out of the log can look like a fault.".to_owned());
     }
     let has_loss =
         listed.iter().flat_map(|it| &it.0.faults).any(|it| matches!(it, Happening::Lost(..)));

@@ -9,6 +9,7 @@ use offerlab_wire::{Claim, Runs};
 
 use crate::citations::Citations;
 use crate::evidence::{Evidence, Mark};
+use crate::said::Said;
 use crate::search::{
     Ending, Explanation, FAULTS_FOR_A_LINE, Found, Happening, MOST_STATES, Parcel,
 };
@@ -35,7 +36,12 @@ impl Teller<'_> {
     pub(crate) fn runs(&self, found: &Found) -> Runs {
         let (listed, total) = distinct(found);
         let whole = found.explanations.iter().map(|it| &it.faults | &it.effects);
-        let shared = whole.reduce(|a, b| &a & &b).unwrap_or_default();
+        let mut shared = whole.reduce(|a, b| &a & &b).unwrap_or_default();
+        // Where the master had to ask, OPERATION_DROPPED may also mean that the operation was lost.
+        let mut said = self.excerpt.master.iter().filter_map(|line| line.read());
+        if said.any(|(said, _)| matches!(said, Said::Asked { .. })) {
+            shared.retain(|it| !matches!(it, Happening::StaleOperation(_)));
+        }
         let rest: Vec<_> =
             listed.iter().filter(|_| total > 1).map(|it| &it.faults - &shared).collect();
         let runs = match (found.faults, total) {

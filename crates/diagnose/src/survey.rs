@@ -130,6 +130,8 @@ impl Survey {
             return;
         };
         file.glog_lines += 1;
+        file.direction +=
+            line.time.cmp(&file.last_time) as isize * isize::from(file.first_time.is_some());
         file.first_time.get_or_insert(line.time);
         (file.last_time, file.may_continue) = (line.time, line.level != b'I');
         file.learn_agent(&line);

@@ -133,7 +133,7 @@ export interface ExportOptions {
 
 /** What a paste does not say about the scheduler that made it. */
 export interface ImportOptions {
-  /** The release that it ran against. The default is the latest. */
+  /** The release that it ran against. The default is a log's own, or else the latest. */
   mesos?: string;
   role?: string;
   principal?: string;
@@ -155,7 +155,37 @@ export interface Import {
   verdicts: OperationVerdict[];
   /** For {@link load}. */
   scenario: string;
+  /** Only for whole logs. Their `verdicts` repeat its `records`, with `stays` and `told` empty. */
+  diagnosis?: Diagnosis;
 }
+
+/** What the logs of a master and its agents show. */
+export interface Diagnosis {
+  /** What was read, and which release wrote it. */
+  read: string[];
+  /** What the diagnosis does not cover. */
+  omissions: string[];
+  /** All that went wrong, by cause, each with its first few cases. */
+  troubles: { cause: string; count: number; examples: { claim: Claim; narrowing: Narrowing }[] }[];
+  /** Which agent and which lines the rest is about. */
+  focus: string;
+  /** What those lines say outright of each operation and task. */
+  records: { operation: string; outcome: OperationVerdict["outcome"]; claim: Claim }[];
+  /** The runs with the fewest faults that agree with those lines. */
+  runs: { headline: string; unexplained: Claim | null; shared: Claim[]; alternatives: Claim[][]; advice: string[] };
+  assumptions: string[];
+  /** It has a branch for each run, and is empty if the logs hold too little for one. */
+  scenario: string;
+}
+
+/** A sentence, and the lines that it rests on, such as `line 12`. */
+export interface Claim {
+  text: string;
+  lines: string[];
+}
+
+/** The flags of `offerlab import` that look into one trouble. An empty one is not needed. */
+export type Narrowing = Record<"task" | "agent" | "framework" | "since" | "until", string>;
 
 export interface Remark {
   line: number;

@@ -30,14 +30,14 @@ struct ImportOptions {
 
 #[wasm_bindgen(js_name = apiImport)]
 pub fn api_import(text: &str, options: &str) -> JsResult<JsValue> {
-    let ImportOptions { mesos, role, principal } = read_options(options)?;
-    let options = import::Options { release: release(mesos)?, role, principal };
-    plain(serde_json::to_value(import::import(text, &options)?)?)
+    api_import_bytes(text.as_bytes(), options)
 }
 
 #[wasm_bindgen(js_name = apiImportBytes)]
 pub fn api_import_bytes(bytes: &[u8], options: &str) -> JsResult<JsValue> {
-    api_import(&import::decode(bytes), options)
+    let ImportOptions { mesos, role, principal } = read_options(options)?;
+    let options = import::Options { release: release(mesos)?, role, principal };
+    plain(offerlab_diagnose::import_text(bytes, &options).map_err(|why| JsError::new(&why))?)
 }
 
 fn release(version: Option<String>) -> JsResult<Option<Release>> {

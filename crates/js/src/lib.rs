@@ -6,7 +6,7 @@ mod api;
 mod worker;
 
 pub use api::{ApiRun, ApiSearch, api_import, api_import_bytes};
-pub use worker::{Search, answer, most_paste_bytes};
+pub use worker::{Intake, Search, answer};
 
 /// Few enough that a slice of a search takes milliseconds.
 const STATES_PER_SLICE: usize = 2_000;

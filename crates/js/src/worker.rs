@@ -1,5 +1,6 @@
 //! The Rust side of the page's worker. `worker.js` drives it, and `offerlab-wire` has the protocol.
 
+mod diagnose;
 mod export;
 mod import;
 
@@ -8,6 +9,8 @@ use offerlab_scenario::Run;
 use offerlab_wire::{Reply, Request, SearchRequest};
 use serde_wasm_bindgen::{from_value, to_value};
 use wasm_bindgen::prelude::*;
+
+pub use diagnose::Intake;
 
 use crate::{STATES_PER_SLICE, explain_panics};
 
@@ -41,31 +44,17 @@ impl Search {
 }
 
 /// The `Reply` to an import or an export.
-///
-/// `file` is the start of the `Blob` that came with it, and `file_bytes` that `Blob`'s size. With
-/// a size and no content, the browser could not open it.
 #[wasm_bindgen]
-pub fn answer(
-    request: JsValue,
-    file: Option<Vec<u8>>,
-    file_bytes: Option<f64>,
-) -> OrRefusal<JsValue> {
+pub fn answer(request: JsValue) -> OrRefusal<JsValue> {
     explain_panics();
     let reply = match from_value(request).map_err(words)? {
-        Request::Import(request) => Reply::Reading(match file_bytes {
-            Some(size) => import::read_file(&request, file.as_deref(), size as usize),
-            None => import::read_text(&request),
-        }),
+        Request::Import(request) => Reply::Reading(import::read_text(&request)),
         Request::Export(request) => Reply::Output(export::write(&request)?),
-        Request::Search(_) => return Err("a search has more than one reply.".to_owned()),
+        Request::Search(_) | Request::Diagnose(_) => {
+            return Err("it has more than one reply.".to_owned());
+        }
     };
     to_value(&reply).map_err(words)
-}
-
-/// No more of a file need be read.
-#[wasm_bindgen(js_name = mostPasteBytes)]
-pub fn most_paste_bytes() -> usize {
-    offerlab_interop::import::PASTE_BYTES
 }
 
 fn open(text: &str) -> OrRefusal<Run> {

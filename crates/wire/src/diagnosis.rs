@@ -58,7 +58,7 @@ impl std::fmt::Display for Claim {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.lines.is_empty() {
             true => f.write_str(&self.text),
-            false => write!(f, "{} ({})", self.text, self.lines.join(", ")),
+            false => write!(f, "{} ({}).", self.text.trim_end_matches('.'), self.lines.join(", ")),
         }
     }
 }

@@ -4,8 +4,8 @@
 //! # Talking to the worker
 //!
 //! The page posts an array, `[id, request]`, where `id` is a `u32` of its choice and `request` is
-//! a [`Request`]. That is what `serde_wasm_bindgen::to_value(&(id, request))` makes. To import a
-//! file without reading it, push its `Blob` onto the array: `[id, request, blob]`.
+//! a [`Request`]. That is what `serde_wasm_bindgen::to_value(&(id, request))` makes. To import
+//! files without reading them, push their `Blob`s onto the array: `[id, request, ...blobs]`.
 //!
 //! The worker posts `[id, reply]`, which `serde_wasm_bindgen::from_value` reads as `(u32, Reply)`.
 //!
@@ -13,6 +13,7 @@
 //! |---|---|
 //! | [`Request::Search`] | A [`Reply::Report`] at once, then several a second, until one [is done](Report::is_done). To stop a search, end the worker |
 //! | [`Request::Import`] | One [`Reply::Reading`] |
+//! | [`Request::Diagnose`] | Any number of [`Reply::Progress`], then a [`Reply::Diagnosis`] for logs or else a [`Reply::Reading`]. Only it takes files |
 //! | [`Request::Export`] | One [`Reply::Output`] |
 //!
 //! Any request may end in a [`Reply::Failure`] instead. An import or an export gets no reply if a

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Diagnosis, DiagnosisRequest};
 use crate::{ExportRequest, ImportRequest, Output, Reading, Report, SearchRequest};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -9,6 +10,7 @@ use crate::{ExportRequest, ImportRequest, Output, Reading, Report, SearchRequest
 pub enum Request {
     Search(SearchRequest),
     Import(ImportRequest),
+    Diagnose(DiagnosisRequest),
     Export(ExportRequest),
 }
 
@@ -17,6 +19,10 @@ pub enum Request {
 pub enum Reply {
     Report(Report),
     Reading(Reading),
+    /// How much of the files has been read, in percent.
+    Progress(u8),
+    /// With the reading of the messages among the lines, if there are any.
+    Diagnosis(Box<Diagnosis>, Option<Box<Reading>>),
     Output(Output),
     /// Why the worker gave up, in sentences. It may have crashed, so start another for the next
     /// request. A paste that cannot be read is no failure: that is a [`Reading`].

@@ -117,7 +117,7 @@ impl Runner {
         let runner = self.clone();
         let worker =
             Worker::start(Callback::from(move |(_, reply)| runner.update(|job| job.hear(reply))));
-        worker.iter().for_each(|worker| worker.ask(0, &request, None));
+        worker.iter().for_each(|worker| worker.ask(0, &request, &[]));
         self.latest
             .borrow_mut()
             .iter_mut()
@@ -146,7 +146,7 @@ impl Job {
             }
             Reply::Report(report) => self.report = report,
             Reply::Failure(why) => self.status = Status::Failed(why),
-            Reply::Reading(_) | Reply::Output(_) => {}
+            Reply::Reading(_) | Reply::Output(_) | Reply::Progress(_) | Reply::Diagnosis(..) => {}
         }
     }
 

@@ -29,7 +29,7 @@ pub(super) fn Written(props: &WrittenProps) -> Html {
     let choice = picked.filter(|(of, _)| *of == is_of_framework).map(|(_, at)| at);
     let answer = use_answer(
         Request::Export(ExportRequest { text: props.scenario.clone(), format, choice }),
-        None,
+        Vec::new(),
     );
     // What was written in another format must not be taken for this one.
     let written_as = use_mut_ref(|| format);

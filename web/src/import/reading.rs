@@ -32,7 +32,8 @@ pub(super) fn headline(reply: &Reply) -> String {
             }
             Pasted::PageLink { .. } => "A link to a part of Offerlab".to_owned(),
         },
-        Reply::Report(_) | Reply::Output(_) => String::new(),
+        Reply::Diagnosis(diagnosis, _) => format!("Read as logs. {}", diagnosis.runs.headline),
+        Reply::Report(_) | Reply::Output(_) | Reply::Progress(_) => String::new(),
     }
 }
 
@@ -71,7 +72,7 @@ pub(super) fn Findings(FindingsProps { reply, is_in_box }: &FindingsProps) -> Ht
     }
 }
 
-fn card(part: &'static str, is_good: Option<bool>, title: &str, content: Html) -> Html {
+pub(super) fn card(part: &'static str, is_good: Option<bool>, title: &str, content: Html) -> Html {
     let icon = is_good.map_or(Icon::INFO, |is_good| if is_good { Icon::CHECK } else { Icon::WARN });
     html! {
         <div class={classes!("finding", (is_good == Some(false)).then_some("bad"))} data-part={part}>

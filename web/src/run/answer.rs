@@ -15,7 +15,7 @@ pub(crate) struct Answer {
     pub(crate) is_awaited: bool,
 }
 
-type Question = Rc<(Request, Option<Blob>)>;
+type Question = Rc<(Request, Vec<Blob>)>;
 
 #[derive(Default)]
 struct Line {
@@ -27,8 +27,8 @@ struct Line {
 
 /// Asks again whenever the request changes. The worker lives as long as the component.
 #[hook]
-pub(crate) fn use_answer(request: Request, file: Option<Blob>) -> Answer {
-    let question: Question = Rc::new((request, file));
+pub(crate) fn use_answer(request: Request, files: Vec<Blob>) -> Answer {
+    let question: Question = Rc::new((request, files));
     let line = use_mut_ref(Line::default);
     let heard = use_state(|| None::<(Option<Question>, Rc<Reply>)>);
     let hear = Callback::from({
@@ -50,10 +50,11 @@ pub(crate) fn use_answer(request: Request, file: Option<Blob>) -> Answer {
             (line.id, line.worker.take().filter(|_| !has_failed))
         };
         let worker = worker.or_else(|| Worker::start(hear));
-        worker.iter().for_each(|worker| worker.ask(id, &question.0, question.1.as_ref()));
+        worker.iter().for_each(|worker| worker.ask(id, &question.0, &question.1));
         line.borrow_mut().worker = worker;
     });
-    let is_awaited =
-        heard.as_ref().is_none_or(|(answered, _)| answered.as_ref() != Some(&question));
+    let is_awaited = heard.as_ref().is_none_or(|(answered, reply)| {
+        answered.as_ref() != Some(&question) || matches!(**reply, Reply::Progress(_))
+    });
     Answer { reply: heard.as_ref().map(|(_, reply)| reply.clone()), is_awaited }
 }

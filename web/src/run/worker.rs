@@ -37,9 +37,9 @@ impl Worker {
         Some(Self { worker, _listeners: [on_message, on_error] })
     }
 
-    pub(crate) fn ask(&self, id: u32, request: &Request, file: Option<&Blob>) {
+    pub(crate) fn ask(&self, id: u32, request: &Request, files: &[Blob]) {
         if let Ok(message) = serde_wasm_bindgen::to_value(&(id, request)) {
-            file.iter().for_each(|file| _ = message.unchecked_ref::<Array>().push(file));
+            files.iter().for_each(|file| _ = message.unchecked_ref::<Array>().push(file));
             self.worker.post_message(&message).ok();
         }
     }

@@ -57,7 +57,7 @@ pub(super) fn Overlays(OverlaysProps { desk, shelf, overlay, theme, set }: &Over
     html! {
         <>
             { dialog }
-            <Import is_open={*overlay == Some(Overlay::Import)} {on_close} />
+            <Import is_open={*overlay == Some(Overlay::Import)} on_open={set.reform(|()| Some(Overlay::Import))} {on_close} />
             if let Some(place) = &desk.guide {
                 <Guide place={place.clone()} />
             }

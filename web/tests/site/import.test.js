@@ -1,5 +1,6 @@
 // Import, with the real worker.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { link, linkedText } from "./links.js";
 import { source } from "./sources.js";
 import { withTab } from "./tab.js";
@@ -15,7 +16,7 @@ async function openImport(tab, paste) {
 
 /** The file holds `bytes`, `times` over. */
 function dropFile(tab, bytes, times = 1) {
-  return tab.page.$eval(".import", (target, bytes, times) => {
+  return tab.page.$eval("body", (target, bytes, times) => {
     const dataTransfer = new DataTransfer();
     const content = new Uint8Array(bytes.length * times).map((_, index) => bytes[index % bytes.length]);
     dataTransfer.items.add(new File([content], "call.txt"));
@@ -85,6 +86,18 @@ withTab("a dropped file may be UTF-16, and leaves the box as it was", async (tab
 
   await dropFile(tab, Buffer.from(" "), 16_000_001);
   await tab.says(".finding.bad", "the limit is 16 MB");
+});
+
+withTab("a gzipped log that is dropped on the page is diagnosed, narrowed and loaded", async (tab) => {
+  await tab.open();
+  await dropFile(tab, readFileSync(new URL("../../../crates/diagnose/tests/logs/agent-checkpoint-fails.master.log.gz", import.meta.url)));
+  await tab.says("[data-part=troubles]", "did not know the task when it came back");
+  await tab.says("[data-part=runs]", "3 runs with 1 fault each");
+  await tab.page.$$eval("[data-part=troubles] button", (buttons) => buttons[1]?.click());
+  await tab.holds("Task", "t1");
+  await tab.counts("[data-part=troubles] li", 1);
+  await tab.click("Load");
+  await tab.says(".scenario", "Imported from a log");
 });
 
 withTab("a long list is shown a piece at a time", async (tab) => {

@@ -62,11 +62,11 @@ pub(super) fn report(out: &mut Out, diagnosis: &Diagnosis) -> io::Result<()> {
     for trouble in &diagnosis.troubles {
         out.paragraph("  ", &format!("{} × {}", trouble.count, trouble.cause))?;
         for example in &trouble.examples {
-            let flag = match &example.narrowing {
-                Narrowing { agent, .. } if !agent.is_empty() => format!(" --agent {agent}"),
-                _ => String::new(),
+            let place = match &*example.narrowing.agent {
+                "" => String::new(),
+                agent => format!(" The agent is {agent}."),
             };
-            out.paragraph("      ", &format!("{}{flag}", example.claim))?;
+            out.paragraph("      ", &format!("{}{place}", example.claim))?;
         }
     }
     if !diagnosis.focus.is_empty() {
@@ -89,7 +89,7 @@ fn runs(out: &mut Out, runs: &Runs) -> io::Result<()> {
         &runs.shared,
     )?;
     for (at, claims) in runs.alternatives.iter().enumerate() {
-        section(out, &format!("In Run{} also", at + 1), claims)?;
+        section(out, &format!("Run{} has", at + 1), claims)?;
     }
     section(out, "What would tell them apart", &runs.advice)
 }

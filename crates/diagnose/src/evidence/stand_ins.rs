@@ -64,7 +64,7 @@ pub(super) fn calls_behind(lines: &[Kept], cast: &mut Cast) -> Result<Strand, Ci
             Said::Checkpointed { before, after } => {
                 let before: Resources = resources(before)?.iter().collect();
                 stored = resources(after)?.iter().collect();
-                calls.convert(changes(&before, &stored), latest.take(), line);
+                calls.convert(changes(&before, &stored), Origin::Stored(latest.take()), line);
             }
             Said::Assigned(_) => {
                 let sequel = all[at + 1..]
@@ -85,7 +85,7 @@ pub(super) fn calls_behind(lines: &[Kept], cast: &mut Cast) -> Result<Strand, Ci
                 let wanted = &(&stored - &reserved) + &unknown;
                 calls.convert(
                     changes(&stored, &wanted).into_iter().filter(|_| !unknown.is_empty()).collect(),
-                    None,
+                    Origin::Missed,
                     line,
                 );
                 calls.launch(said, message, &unknown, line);
@@ -100,6 +100,14 @@ pub(super) fn calls_behind(lines: &[Kept], cast: &mut Cast) -> Result<Strand, Ci
     Ok(calls.strand)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Origin<'a> {
+    /// The agent has stored the result. A status before that may give an id and a uuid.
+    Stored(Option<(&'a str, &'a str)>),
+    /// A task needs the result, and the agent would have logged it.
+    Missed,
+}
+
 struct Calls<'a> {
     cast: &'a mut Cast,
     /// An agent does not log whose operation changed its resources.
@@ -109,14 +117,18 @@ struct Calls<'a> {
 
 impl Calls<'_> {
     /// The id and the uuid go to the last of the operations.
-    fn convert(&mut self, kinds: Vec<OperationKind>, logged: Option<(&str, &str)>, line: &Kept) {
+    fn convert(&mut self, kinds: Vec<OperationKind>, origin: Origin, line: &Kept) {
         let count = kinds.len();
         for (at, kind) in kinds.into_iter().enumerate() {
-            let (id, uuid) = logged.filter(|_| at + 1 == count).unwrap_or_default();
+            let (id, uuid) = match origin {
+                Origin::Stored(Some(ids)) if at + 1 == count => ids,
+                _ => ("", ""),
+            };
             let mut operation = Operation { name: Name::new(""), has_id: false, kind };
             operation.name = self.cast.name(operation.operation_type(), id, line);
-            if !uuid.is_empty() {
-                self.cast.operations.insert(uuid.to_owned(), operation.name);
+            if !uuid.is_empty() || origin == Origin::Missed {
+                let key = if uuid.is_empty() { &operation.name } else { uuid };
+                self.cast.operations.insert(key.to_owned(), operation.name);
             }
             self.strand.push(accept(self.sender, operation, self.cast), line);
         }

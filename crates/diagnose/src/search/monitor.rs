@@ -1,6 +1,8 @@
 //! Compares what the model does with what the logs have next.
 
-use offerlab_model::{Actor, Crash, Event, Fact, Message, Removal, TaskState, World};
+use offerlab_model::{
+    Actor, Crash, Event, Fact, Message, OperationState, Removal, TaskState, World,
+};
 use offerlab_resources::{Name, Resources};
 
 use super::happening::name_of;
@@ -85,9 +87,12 @@ impl Place {
         if self.watches_agent(evidence) {
             let mut marks: Vec<_> =
                 events.iter().filter_map(|it| agent_mark(it, evidence)).collect();
+            let premature = events.iter().find_map(premature_finish);
+            marks.extend(premature.clone());
             while self.at_agent(evidence).is_some_and(|next| take(&mut marks, &next.mark)) {
                 self.agent += 1;
             }
+            marks.retain(|mark| Some(mark) != premature.as_ref());
             if !marks.iter().all(|mark| is_excused(evidence, &evidence.agent, self.agent, mark)) {
                 return None;
             }
@@ -178,6 +183,12 @@ fn missing_tasks(step: &[Event]) -> Vec<Name> {
     tasks
 }
 
+/// An agent may log that an operation has finished, and then abort on applying it.
+fn premature_finish(event: &Event) -> Option<Mark> {
+    let Fact::Crashed(Crash::MissingInput { submission, .. }) = &event.fact else { return None };
+    Some(Mark::Operation(submission.operation.name, OperationState::Finished))
+}
+
 fn agent_mark(Event { actor, fact }: &Event, evidence: &Evidence) -> Option<Mark> {
     Some(match fact {
         _ if !matches!(actor, Actor::Agent(_)) => return None,
@@ -186,7 +197,7 @@ fn agent_mark(Event { actor, fact }: &Event, evidence: &Evidence) -> Option<Mark
         Fact::Crashed(crash) if crash.is_abort() => Mark::Aborted,
         Fact::Resumed => Mark::Reregistered(Vec::new()),
         Fact::Applied(submission) => {
-            Mark::Operation(submission.operation.name, offerlab_model::OperationState::Finished)
+            Mark::Operation(submission.operation.name, OperationState::Finished)
         }
         Fact::Recorded { submission, state } => Mark::Operation(submission.operation.name, *state),
         Fact::LaunchAdmitted(launch) => Mark::Admitted(name_of(launch)),

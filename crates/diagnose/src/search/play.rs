@@ -3,7 +3,7 @@
 use offerlab_model::{Action, Actor, Call, Fact, Link, Message};
 
 use super::moves::Move;
-use super::{Happening, State, monitor};
+use super::{Happening, Parcel, State, monitor};
 use crate::evidence::{Evidence, LoggedCall, Mark};
 
 /// A bound on what follows by itself, which no world of this size comes near.
@@ -52,8 +52,27 @@ impl<'a> Play<'a> {
         }
         *place = place.after(self.evidence, &events, world)?;
         effects.extend(events.iter().filter_map(Happening::effect));
+        let losses: Vec<_> = events.iter().filter_map(|it| self.lost_news(&it.fact)).collect();
+        self.state.effects.extend(losses);
         self.actions.push(action);
         Some(())
+    }
+
+    /// The loss of a report or of an operation's status that the master's log would have shown.
+    fn lost_news(&self, fact: &Fact) -> Option<Happening> {
+        let (evidence, State { world, place, .. }) = (self.evidence, &self.state);
+        let Fact::Lost { link, message } = fact else { return None };
+        let name = super::moves::operation_of(world, message);
+        let is_news = match &**message {
+            Message::UpdateAgent(_) => evidence.reports.is_watched,
+            Message::OperationUpdate(update) => {
+                let mark = Mark::Operation(name?, update.status.state);
+                !monitor::is_excused(evidence, &evidence.master, place.master, &mark)
+            }
+            _ => false,
+        };
+        (is_news && link.to == Actor::Master && evidence.master.is_watched)
+            .then(|| Happening::Lost(Parcel::of(*link, message, name, place.reports), link.to))
     }
 
     /// Takes the actions whose timing makes no difference to any line.

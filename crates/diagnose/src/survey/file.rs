@@ -14,6 +14,8 @@ pub(crate) struct File {
     pub(crate) glog_lines: usize,
     /// Lines that hold a message of some other form, such as JSON.
     pub(crate) foreign_lines: usize,
+    /// How many more of its lines go forward in time than back.
+    pub(crate) direction: isize,
     pub(crate) has_master: bool,
     pub(crate) has_agent: bool,
     /// Whether it shows a start, or a fault that only a search can explain.

@@ -8,8 +8,6 @@ use offerlab_scenario::link::{self, LinkError, Recognised};
 use offerlab_scenario::{Run, parse_release};
 use offerlab_wire::{ImportRequest, PasteFault, Pasted, Place, Reading};
 
-/// A longer file is not handed back for editing.
-const MOST_EDITABLE_BYTES: usize = 100_000;
 /// How many characters of the faulty line are shown on each side of the fault.
 const EXCERPT: usize = 36;
 /// How the page's fragments begin, other than those that hold only a scenario.
@@ -18,18 +16,6 @@ const ROUTES: [&str; 5] = ["scenario", "learn", "check", "guide", "compare"];
 pub(super) fn read_text(request: &ImportRequest) -> Reading {
     let pasted = too_large(request.paste.len()).unwrap_or_else(|| read(&request.paste, request));
     Reading { pasted, file_text: None }
-}
-
-pub(super) fn read_file(request: &ImportRequest, content: Option<&[u8]>, size: usize) -> Reading {
-    if let Some(pasted) = too_large(size) {
-        return Reading { pasted, file_text: None };
-    }
-    let Some(text) = content.map(import::decode) else {
-        let cause = "The browser could not open it. It may be a folder, or have changed since.";
-        return Reading { pasted: unreadable(cause.to_owned(), None), file_text: None };
-    };
-    let pasted = read(&text, request);
-    Reading { pasted, file_text: (size <= MOST_EDITABLE_BYTES).then_some(text) }
 }
 
 fn too_large(bytes: usize) -> Option<Pasted> {
@@ -76,17 +62,23 @@ fn scenario(text: &str, is_link: bool) -> Pasted {
     }
 }
 
-fn mesos(paste: &str, request: &ImportRequest) -> Pasted {
+pub(super) fn options(request: &ImportRequest) -> import::Options {
     let given = |word: &str| Some(word.trim().to_owned()).filter(|word| !word.is_empty());
-    let options = import::Options {
+    import::Options {
         release: parse_release(&request.release).ok(),
         role: given(&request.role),
         principal: given(&request.principal),
-    };
+    }
+}
+
+pub(super) fn of_import(import: import::Import) -> Pasted {
+    Pasted::Mesos { report: Box::new(report::of(&import)), scenario: import.scenario }
+}
+
+fn mesos(paste: &str, request: &ImportRequest) -> Pasted {
+    let options = options(request);
     match import::import(paste, &options) {
-        Ok(import) => {
-            Pasted::Mesos { report: Box::new(report::of(&import)), scenario: import.scenario }
-        }
+        Ok(import) => of_import(import),
         // That has no place in the paste.
         Err(error) if options.role.as_deref().is_some_and(|role| !is_valid_role(role)) => {
             unreadable(error.message, None)
@@ -95,7 +87,7 @@ fn mesos(paste: &str, request: &ImportRequest) -> Pasted {
     }
 }
 
-fn unreadable(cause: String, place: Option<Place>) -> Pasted {
+pub(super) fn unreadable(cause: String, place: Option<Place>) -> Pasted {
     Pasted::Unreadable(PasteFault { cause, place })
 }
 
