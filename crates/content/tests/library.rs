@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 
 use offerlab_content::{Choice, Claim, Entry, Goal, Library, library};
 
-const PAGES: [&str; 8] = [
+const PAGES: [&str; 9] = [
     "guide",
     "programs",
     "checking",
     "designs",
     "scenarios",
     "import-export",
+    "logs",
     "javascript",
     "fidelity",
 ];

@@ -266,7 +266,8 @@ impl Case<'_> {
             None if !self.subject.is_task && !operation.has_id => {
                 "Never: the operation has no id. Only later offers show what happened.".to_owned()
             }
-            None => "Not unless it reconciles.".to_owned(),
+            None if self.subject.is_task => "Not unless it reconciles.".to_owned(),
+            None => "Not unless it reconciles, which it cannot before Mesos 1.6.".to_owned(),
         }
     }
 }

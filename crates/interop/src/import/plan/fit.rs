@@ -78,7 +78,11 @@ pub(in crate::import) fn setting(plan: &mut Plan, options: &Options, notes: &Not
 impl Setting {
     fn release(&mut self, options: &Options, notes: &Notes) -> Release {
         let chosen = options.release.unwrap_or(Release::LATEST);
-        let Some(stated) = &notes.release else { return chosen };
+        let Some(stated) = &notes.release else {
+            self.assumptions
+                .push(format!("The paste names no release, so it is judged on Mesos {chosen}."));
+            return chosen;
+        };
         let series = stated.rsplit_once('.').map_or(&**stated, |(series, _)| series);
         let release = parse_release(stated).or(parse_release(series)).unwrap_or(chosen);
         if release.as_str() != stated || options.release.is_some_and(|own| own != release) {
