@@ -132,5 +132,5 @@ withTab("arrow keys go through Compare's designs, and each takes the place of th
   await tab.choose("Second design", "Publish: blind");
   await tab.reads(heading, "Mesos 1.11.0 · Publish: blind");
   await tab.press("Home");
-  await tab.says(".verdict", "the same design");
+  await tab.says(".verdict", "Both sides are the same");
 });

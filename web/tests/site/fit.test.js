@@ -56,7 +56,7 @@ withTab("Space plays after a click, and sends nothing", async (tab) => {
 });
 
 withTab("the name and what this is show before the wasm has come", async (tab) => {
-  await tab.page.setJavaScriptEnabled(isFirefox);
+  if (!isFirefox) await tab.page.setJavaScriptEnabled(false);
   tab.withhold(isFirefox ? /boot/ : undefined);
   await tab.page.goto(tab.host.address);
   const splash = await (await tab.page.$(".splash")).evaluate((it) => it.checkVisibility() && it.textContent);

@@ -56,10 +56,11 @@ class Tab {
     this.page = page;
     this.host = host;
     page.setDefaultTimeout(PATIENCE_MS);
-    page.on("pageerror", (error) => this.errors.push(String(error)));
+    // Chromium logs a file that is withheld, and Firefox raises an error for a worker's.
+    const isExpected = (text) => host.withheld && /404|Loading Worker/.test(text);
+    page.on("pageerror", (error) => isExpected(String(error)) || this.errors.push(String(error)));
     page.on("console", (message) => {
-      const isExpected = host.withheld && message.text().includes("404");
-      if (message.type() === "error" && !isExpected) this.errors.push(message.text());
+      if (message.type() === "error" && !isExpected(message.text())) this.errors.push(message.text());
     });
   }
 
@@ -160,7 +161,7 @@ class Tab {
 
   /** Real key presses, such as "End" or "Control+a". */
   async press(...chords) {
-    for (const keys of chords.map((chord) => chord.split(/\+(?=.)/))) {
+    for (const keys of chords.map((chord) => chord.replace("Space", " ").split(/\+(?=.)/))) {
       for (const key of keys) await this.page.keyboard.down(key);
       for (const key of keys.toReversed()) await this.page.keyboard.up(key);
     }
