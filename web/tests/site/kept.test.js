@@ -33,7 +33,7 @@ withTab("saved progress", async (tab) => {
     await tab.open();
     await tab.page.evaluate((kept) => localStorage.setItem("offerlab.progress", kept), kept);
     await tab.open("#learn");
-    await tab.until("a lesson's address", () => location.hash.startsWith("#learn/") && document.querySelector(".choice"));
+    await tab.until("a lesson's address", () => location.hash.startsWith("#learn/") && document.querySelector(".choice") !== null);
     assert.equal(await tab.page.evaluate(standing), outcome, name);
   }
 });

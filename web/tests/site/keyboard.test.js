@@ -1,5 +1,6 @@
 // Real key presses and nothing else.
 import assert from "node:assert/strict";
+import { isFirefox } from "./browser.js";
 import { link } from "./links.js";
 import { CROWDED } from "./screens.js";
 import { LESSONS, source } from "./sources.js";
@@ -8,12 +9,12 @@ import { PHONE, withTab } from "./tab.js";
 const MOST_STOPS = 150;
 
 /** Runs in the page. Some controls lie unseen over a drawing, which then has the ring. */
-function showsFocus() {
+function showsFocus(mayBeCut) {
   const control = document.activeElement.closest(".editor") ?? document.activeElement;
   const hasRing = (it) => it && getComputedStyle(it).outlineStyle !== "none" && getComputedStyle(it).opacity !== "0";
   const { left, top, width, height } = control.getBoundingClientRect();
-  const onTop = document.elementFromPoint(left + Math.min(width / 2, 12), top + Math.min(height / 2, 12));
-  return control.parentElement.contains(onTop) && [control, control.parentElement, control.nextElementSibling].some(hasRing);
+  const shows = (y) => control.parentElement.contains(document.elementFromPoint(left + Math.min(width / 2, 12), y));
+  return (shows(top + Math.min(height / 2, 12)) || (mayBeCut && shows(top + height - 3))) && [control, control.parentElement, control.nextElementSibling].some(hasRing);
 }
 
 /** Runs in the page. Radio buttons of one group are one stop. */
@@ -30,7 +31,8 @@ async function reach(tab, name, selector) {
     assert.ok(stops < MOST_STOPS, `Tab does not reach "${name}" among ${selector}`);
     await tab.press(next < 0 ? "Shift+Tab" : "Tab");
   }
-  assert.ok(await control.evaluate(showsFocus), `the focus is not visible on ${await control.evaluate((it) => it.outerHTML)}`);
+  // Firefox does not scroll to a control that is partly in sight.
+  assert.ok(await control.evaluate(showsFocus, isFirefox), `the focus is not visible on ${await control.evaluate((it) => it.outerHTML)}`);
 }
 
 async function press(tab, name, selector) {
