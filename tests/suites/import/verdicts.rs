@@ -70,7 +70,8 @@ fn an_invented_cluster_plays_each_operation_and_approves_none() {
             !facts
                 .any(|(it, _)| matches!(it.fact, Fact::Refused { .. } | Fact::TaskRefused { .. }))
         );
-        assert!(imported.assumptions[0].contains("invented"));
+        assert!(imported.assumptions.iter().any(|it| it.contains("invented")));
+        assert!(imported.assumptions.iter().any(|it| it.contains("judged on Mesos 1.11.0")));
     }
     assert_eq!(outcomes(&read(&sample("operator-create-volumes.json"))), [Unknown]);
 }
