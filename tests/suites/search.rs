@@ -34,10 +34,8 @@ fn asking_all(mut run: Run, kinds: &[FaultKind]) -> (Run, Problem) {
 
 /// `None` if there are more than `most` states.
 fn exhaust(run: &Run, problem: &Problem, reduced: bool, most: usize) -> Option<Search> {
-    let mut search = Search::new(run, problem.clone(), usize::MAX);
-    if reduced {
-        search.reduce();
-    }
+    let options = Options { reductions: reduced, most_bytes: usize::MAX, ..Options::default() };
+    let mut search = Search::new(run, problem.clone(), options);
     while search.advance(200) && search.states() <= most {}
     search.is_exhausted().then_some(search)
 }

@@ -12,6 +12,8 @@ pub(crate) struct Budget {
     pub(crate) debts: Debts,
     /// No move has been made, and there are `Problem::openings`.
     pub(crate) is_opening: bool,
+    /// A bit for each agent that no move has yet told from its twins. Only a reduced search has any.
+    pub(crate) twins: u32,
 }
 
 impl Budget {
@@ -26,9 +28,9 @@ impl Budget {
         if allowance.kinds.is_empty() { usize::MAX } else { allowance.kinds.len() }
     }
 
-    /// Nothing more can go wrong, not even as the result of an earlier fault.
+    /// Nothing more can go wrong, except as the result of an earlier fault.
     pub(crate) fn is_spent(self) -> bool {
-        self.left == [0; CHECK_LINES] && self.debts == Debts::default()
+        self.left == [0; CHECK_LINES]
     }
 
     /// Draws on the first allowance that covers the kind, so the narrowest must come first. That

@@ -1,18 +1,20 @@
 //! A whole check, a slice at a time, so that its caller can show progress and stop it.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use offerlab_scenario::Run;
 
 use crate::coverage::Coverage;
 use crate::gaps::{self, Gap, Survey};
-use crate::search::Cut;
+use crate::progress::Progress;
+use crate::search::{Cut, Halt};
 use crate::{
     Ending, FailedExpectation, Finding, Problem, Question, Random, Report, Search, Shape,
     Unsearchable, Verdict, Witness,
 };
 use crate::{witness, words};
 
-/// So many states are searched with no reductions first, where a counterexample is a shortest one.
-const PLAIN_STATES: usize = 200_000;
 /// Mesos's own properties get no more than this, unless the scenario asks for them.
 const STATES_APART: usize = 200_000;
 /// A random run costs about as much as this many states.
@@ -20,7 +22,9 @@ const STATES_PER_RUN: usize = 100;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
+    /// Without them the search is breadth first, and each counterexample is a shortest one.
     pub reductions: bool,
+    pub threads: usize,
     /// For each search. It is an estimate.
     pub most_bytes: usize,
     pub most_states: usize,
@@ -30,7 +34,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { reductions: true, most_bytes: 1 << 30, most_states: usize::MAX, random: None }
+        Self {
+            reductions: true,
+            threads: 1,
+            most_bytes: 1 << 30,
+            most_states: usize::MAX,
+            random: None,
+        }
     }
 }
 
@@ -39,7 +49,7 @@ struct Stage {
     problem: Problem,
     counts: bool,
     answers: Vec<(Question, Vec<String>, Option<Witness>)>,
-    progress: words::Progress,
+    progress: Progress,
     coverage: Coverage,
 }
 
@@ -52,6 +62,7 @@ pub struct Checker {
     /// The stage that is running, and its search once that has begun.
     current: usize,
     search: Option<Search>,
+    stop: Arc<AtomicBool>,
 }
 
 impl Checker {
@@ -70,13 +81,17 @@ impl Checker {
         let mut stages = Vec::new();
         for (questions, counts) in [(counted, true), (apart, false)] {
             if !questions.is_empty() {
-                let (problem, progress) =
-                    (Problem::new(&run, questions)?, words::Progress::default());
+                let (problem, progress) = (Problem::new(&run, questions)?, Progress::default());
                 let (answers, coverage) = (Vec::new(), Coverage::default());
                 stages.push(Stage { problem, counts, answers, progress, coverage });
             }
         }
-        Ok(Self { run, options, unasked, stages, current: 0, search: None })
+        Ok(Self { run, options, unasked, stages, current: 0, search: None, stop: Arc::default() })
+    }
+
+    /// Ends the check, with the results so far, soon after another thread sets `stop`.
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     /// Does about `states` states' worth of work. Returns whether there is more.
@@ -84,46 +99,42 @@ impl Checker {
         let (options, Some(stage)) = (self.options, self.stages.get_mut(self.current)) else {
             return false;
         };
-        let search = self.search.get_or_insert_with(|| {
-            Search::new(&self.run, stage.problem.clone(), options.most_bytes)
-        });
+        let search = self
+            .search
+            .get_or_insert_with(|| Search::new(&self.run, stage.problem.clone(), options));
         let most_states =
             options.most_states.min(if stage.counts { usize::MAX } else { STATES_APART });
         let progress = &mut stage.progress;
-        let mut has_more = true;
-        if let Some(Random { runs, seed }) = options.random {
-            let done = progress.random_runs.get_or_insert(0);
-            for _ in 0..(states.div_ceil(STATES_PER_RUN) as u64).min(runs - *done) {
-                search.random_run(seed.wrapping_add(*done));
-                *done += 1;
+        let has_more = search.heeding(&self.stop, |search| match options.random {
+            Some(Random { runs, seed }) => {
+                let done = progress.random_runs.get_or_insert(0);
+                for _ in 0..(states.div_ceil(STATES_PER_RUN) as u64).min(runs - *done) {
+                    search.random_run(seed.wrapping_add(*done));
+                    *done += 1;
+                }
+                *done < runs && search.halt().is_none()
             }
-            has_more = *done < runs && !search.is_out_of_memory();
-            progress.states = search.states_met();
-        } else {
-            has_more &= search.advance(states) && search.states() <= most_states;
-            (progress.states, progress.is_exhausted) =
-                (progress.states.max(search.states()), search.is_exhausted());
-            progress.depth = if search.is_reduced() { progress.depth } else { search.depth() };
-            if has_more && options.reductions && search.states() > PLAIN_STATES {
-                search.reduce();
+            None => {
+                search.advance(states.min(most_states).max(1)) && search.states() <= most_states
             }
-        }
-        progress.is_out_of_memory = search.is_out_of_memory();
-        (progress.is_overgrown, progress.cut) = (search.is_overgrown(), search.cut());
-        progress.latest_depth = search.depth();
+        });
+        progress.follow(search, most_faults(&self.run));
         while let Some(found) = search.found().get(stage.answers.len()).cloned() {
             let witness = witness::tell(search, &self.run, &found);
             stage.answers.push((found.question, found.view, witness));
         }
         stage.coverage.clone_from(search.coverage());
-        if !has_more || !(search.has_open_questions() || stage.doubts_an_example(&self.run)) {
+        if search.halt() == Some(Halt::Stopped) {
+            (self.current, self.search) = (self.stages.len(), None);
+        } else if !has_more || !(search.has_open_questions() || stage.doubts_an_example(&self.run))
+        {
             (self.current, self.search) = (self.current + 1, None);
         }
         self.current < self.stages.len()
     }
 
     pub fn finish(mut self) -> Report {
-        while self.advance(1 << 12) {}
+        while self.advance(1 << 14) {}
         self.report()
     }
 
@@ -138,8 +149,9 @@ impl Checker {
                 report.unfired_rules = stage.survey(&self.run).unfired_rules();
             }
             report.states += stage.progress.states;
-            report.depth =
-                if stage.progress.states > 0 { stage.progress.latest_depth } else { report.depth };
+            if stage.progress.states > 0 {
+                report.round = stage.progress.round();
+            }
             for &question in &stage.problem.questions {
                 if question == Question::Endings {
                     let ending = |(_, lines, witness): &(_, Vec<_>, Option<_>)| Ending {
@@ -159,10 +171,13 @@ impl Checker {
     }
 }
 
+fn most_faults(run: &Run) -> usize {
+    run.plan().allowances().iter().map(|one| usize::from(one.count)).sum()
+}
+
 /// A verdict may pass over runs that retry without end, but only if each fault has had its retry.
 fn tolerated_cut(run: &Run) -> Cut {
-    let faults: u32 = run.plan().allowances().iter().map(|one| u32::from(one.count)).sum();
-    if u32::from(run.plan().retries()) < faults { Cut::None } else { Cut::AfterFaults }
+    if usize::from(run.plan().retries()) < most_faults(run) { Cut::None } else { Cut::AfterFaults }
 }
 
 fn worst(report: &Report) -> Verdict {
@@ -184,7 +199,7 @@ fn failed_expectations(run: &Run) -> Vec<FailedExpectation> {
 
 impl Stage {
     fn survey<'a>(&'a self, run: &'a Run) -> Survey<'a> {
-        Survey { run, coverage: &self.coverage, is_complete: self.progress.is_exhausted }
+        Survey { run, coverage: &self.coverage, is_complete: self.progress.is_exhausted() }
     }
 
     fn answer(&self, question: Question) -> Option<&Option<Witness>> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
 use offerlab_model::{Action, Actor, Call, Event, Fact, Message, World};
 use offerlab_resources::Name;
 use offerlab_scenario::plan::FaultKind;
@@ -97,16 +96,17 @@ fn fault_kind(world: &World, action: &Action) -> Option<FaultKind> {
     }
 }
 
-/// One copy of each sighting, and which one the latest step gave.
-#[derive(Default)]
-pub(crate) struct Sightings {
-    all: IndexSet<Sighting, foldhash::fast::FixedState>,
-    pub(crate) latest: Option<u32>,
+/// A sighting by its id in the space, and how a run came to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Taken {
+    pub(crate) sighting: u32,
+    pub(crate) is_fault: bool,
+    pub(crate) follows_fault: bool,
 }
 
-impl Sightings {
-    pub(crate) fn id(&mut self, sighting: Sighting) -> u32 {
-        self.all.insert_full(sighting).0 as u32
+impl Taken {
+    fn way(self) -> u8 {
+        1 << (2 * u8::from(self.is_fault) + u8::from(self.follows_fault))
     }
 }
 
@@ -137,18 +137,15 @@ impl Coverage {
         Self { census, rules, deeds, served, ..Self::default() }
     }
 
-    /// Takes in the latest step.
-    pub(crate) fn note(&mut self, sightings: &Sightings, is_fault: bool, follows_fault: bool) {
-        let Some(id) = sightings.latest.map(|id| id as usize) else { return };
-        if self.taken.len() <= id {
-            self.taken.resize(id + 1, 0);
-        }
-        let way = 1 << (2 * u8::from(is_fault) + u8::from(follows_fault));
-        if self.taken[id] & way != 0 {
-            return;
-        }
-        self.taken[id] |= way;
-        let Sighting { census, rules, deeds, served, fault } = &sightings.all[id];
+    pub(crate) fn has(&self, step: Taken) -> bool {
+        self.taken.get(step.sighting as usize).is_some_and(|ways| ways & step.way() != 0)
+    }
+
+    pub(crate) fn note(&mut self, step: Taken, sighting: &Sighting) {
+        let (id, Taken { is_fault, follows_fault, .. }) = (step.sighting as usize, step);
+        self.taken.resize(self.taken.len().max(id + 1), 0);
+        self.taken[id] |= step.way();
+        let Sighting { census, rules, deeds, served, fault } = sighting;
         self.has_moved = true;
         self.census.merge(census);
         self.rules.extend(rules);

@@ -18,6 +18,7 @@ mod monitor;
 mod moves;
 mod node;
 mod problem;
+mod progress;
 mod search;
 mod space;
 pub mod watch;
@@ -28,7 +29,7 @@ pub use checker::{Checker, Options};
 pub use moves::Move;
 pub use node::Node;
 pub use offerlab_wire::{
-    Ending, FailedExpectation, Finding, Random, Report, UnfiredRule, Verdict, Witness,
+    Ending, FailedExpectation, Finding, Random, Report, Round, UnfiredRule, Verdict, Witness,
 };
 pub use problem::{Problem, Question, Shape, Unsearchable};
 pub use search::{Found, Search};

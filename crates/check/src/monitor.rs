@@ -4,6 +4,7 @@ pub(crate) mod endings;
 pub(crate) mod holdings;
 mod launches;
 mod operations;
+pub(crate) mod outline;
 pub(crate) mod owners;
 pub(crate) mod rest;
 mod scheduler;
@@ -32,7 +33,9 @@ pub(crate) struct Monitor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
     Monitor,
-    /// Every agent and provider.
+    /// A part of the monitor whose changes matter in order with those of other actors.
+    Shared,
+    /// The outline of every agent and provider.
     Owners,
     Everything,
 }
@@ -65,10 +68,12 @@ impl<'a> Scene<'a> {
         self.see_properties(events);
         let (problem, before) = (self.problem, self.before);
         for (at, (_, claim)) in problem.asked_claims().enumerate() {
-            if claim.condition.reads_queues() {
+            if claim.condition.names_messages() {
                 self.consult(Input::Everything);
             }
-            claim.condition.see(&mut self.past().observers[at], events, before);
+            if claim.condition.counts(events, before) {
+                claim.condition.see(&mut self.past().observers[at], events, before);
+            }
         }
         (self.hits, self.inputs)
     }
@@ -91,11 +96,17 @@ impl<'a> Scene<'a> {
     }
 
     fn past(&mut self) -> &mut Monitor {
+        self.consult(Input::Shared);
+        self.notes()
+    }
+
+    /// For what a scheduler's step may note at any time before its call has arrived.
+    fn notes(&mut self) -> &mut Monitor {
         self.consult(Input::Monitor);
         self.monitor
     }
 
-    /// The world after the step, to look at any agent or provider.
+    /// The world after the step, to look at the total of any agent or provider.
     fn owners(&mut self) -> &'a World {
         self.consult(Input::Owners);
         self.after
@@ -139,7 +150,7 @@ impl Monitor {
         monitor
     }
 
-    /// The questions that this state bears on. Unless there are claims, only owners are consulted.
+    /// The questions that this state bears on. See [`outline::Sight`] for what it reads.
     pub(crate) fn look(&mut self, problem: &Problem, world: &World) -> u64 {
         let mut hits = self.scheduler.look(problem, world, &self.holdings)
             | self.holdings.look(problem, world)

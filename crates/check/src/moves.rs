@@ -82,8 +82,6 @@ impl Cue {
 pub(crate) struct Terms {
     pub(crate) cost: Cost,
     dues: Dues,
-    /// No other actor, and no later input of its own, can tell when it happened.
-    pub(crate) is_private: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -146,7 +144,7 @@ impl Problem {
         }
         let terms = |(handling, cost): (Handling, Cost)| {
             let dues = self.dues(world, &handling.action(link, 0));
-            (handling, Terms { cost, dues, is_private: false })
+            (handling, Terms { cost, dues })
         };
         kinds.into_iter().map(terms).collect()
     }
@@ -181,8 +179,8 @@ impl Problem {
             }
         }
         let terms = |(action, cost): (Action, Cost)| {
-            let (dues, is_private) = (self.dues(world, &action), is_first_wait(world, &action));
-            (action, Terms { cost, dues, is_private })
+            let dues = self.dues(world, &action);
+            (action, Terms { cost, dues })
         };
         costs.into_iter().map(terms).collect()
     }
@@ -256,8 +254,8 @@ fn revival(world: &World, actor: Actor, bit: u32) -> Option<(Action, Cost)> {
     world.check(&action).ok().map(|()| (action, cost))
 }
 
-/// It only takes a launch to its second wait.
-fn is_first_wait(world: &World, action: &Action) -> bool {
+/// It only takes a launch to its second wait, so nobody can tell when it happened.
+pub(crate) fn is_first_wait(world: &World, action: &Action) -> bool {
     let Action::Continue { agent, task } = *action else { return false };
     let mut pending = world.agent(agent).into_iter().flat_map(|agent| agent.pending());
     let waiting = pending.find(|one| one.wait != Wait::Turn && one.has_task(task));

@@ -1,6 +1,6 @@
 //! A state of the search and its successors, stated plainly. `space` must give the same graph.
 
-use offerlab_model::{Action, Impossible, Trace, World};
+use offerlab_model::{Action, Impossible, Read, Trace, World};
 use offerlab_scenario::Run;
 
 use crate::Problem;
@@ -27,6 +27,8 @@ pub(crate) struct Record {
     pub(crate) monitor: Monitor,
     pub(crate) hits: u64,
     pub(crate) sighting: Sighting,
+    /// Whether a property could tell it from the same step, taken before those of other actors.
+    pub(crate) is_timed: bool,
 }
 
 impl Node {
@@ -109,7 +111,9 @@ impl Node {
         let (events, trace) = world.trace(action)?;
         let (hits, inputs) = Scene::new(problem, &self.world, &world, &mut monitor).see(&events);
         let sighting = Sighting::of(problem, (&self.world, &world), action, &events);
-        Ok((world, Record { trace, inputs, monitor, hits, sighting }))
+        let can_time = |read: &Read| matches!(*read, Read::Actor(actor) if problem.can_time(actor, &events, [&self.world, &world]));
+        let is_timed = inputs.contains(&Input::Shared) || trace.reads.iter().any(can_time);
+        Ok((world, Record { trace, inputs, monitor, hits, sighting, is_timed }))
     }
 
     fn look(&mut self, problem: &Problem) {

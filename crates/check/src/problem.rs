@@ -52,6 +52,8 @@ pub struct Problem {
     pub(crate) foreign: BTreeMap<Name, Resources>,
     /// The bits of the questions, and of those that they rest on.
     asked: u64,
+    /// The bits of the questions that a single state answers.
+    pub(crate) alarms: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,10 +68,7 @@ pub enum Unsearchable {
 impl fmt::Display for Unsearchable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::TooLarge => write!(
-                f,
-                "a search is limited to {MOST_ACTORS} actors, and is at its best with one agent"
-            ),
+            Self::TooLarge => write!(f, "a search is limited to {MOST_ACTORS} actors"),
             Self::NoRules => {
                 f.write_str("the properties of a scheduler need a framework with `rules`")
             }
@@ -134,7 +133,7 @@ impl Problem {
         if questions.contains(&Question::Property(Property::NotStarved)) {
             asked |= Question::Property(Property::NotStuck).bit();
         }
-        Ok(Self {
+        let mut problem = Self {
             questions,
             claims: plan.claims.clone(),
             allowances,
@@ -145,7 +144,13 @@ impl Problem {
             foreign: reserved_by_others(run.history(), &programs),
             programs,
             asked,
-        })
+            alarms: 0,
+        };
+        let is_alarm =
+            |it: &&Question| matches!(problem.shape(**it), Shape::Safety | Shape::Possibility);
+        problem.alarms =
+            problem.questions.iter().filter(is_alarm).fold(0, |all, it| all | it.bit());
+        Ok(problem)
     }
 
     pub fn shape(&self, question: Question) -> Shape {

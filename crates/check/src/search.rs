@@ -1,22 +1,30 @@
-//! Breadth first through the space, so that the first answer to each question is a shortest one.
+//! The walk through the space. Threads expand a batch of states, and the results are then taken in
+//! one after the other, so the walk is the same for any number of threads.
 
 mod endings;
+mod expand;
+mod frontier;
 mod hopes;
 mod judge;
 mod probe;
 mod random;
 mod shrink;
 
-use std::rc::Rc;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use offerlab_model::Action;
 use offerlab_scenario::Run;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::coverage::Coverage;
-use crate::space::{Choice, Rows, Scope, Space};
-use crate::{Node, Problem, Question};
+use crate::space::{Choice, Rows, Scope, Space, Twins};
+use crate::{Node, Options, Problem, Question};
+use expand::{Chunk, Notes, Target};
+use frontier::Frontier;
 
-const UNREACHED: u32 = u32::MAX;
+const BATCH_STATES: usize = 8192;
 
 /// A run that answers a question: a counterexample, or an example of what is possible.
 #[derive(Clone, Debug)]
@@ -42,75 +50,69 @@ pub struct Search {
     space: Space,
     /// Also the states that only a probe has met. The start is 0.
     rows: Rows,
-    scope: Scope,
+    frontier: Frontier,
+    /// With reductions, a bit for each actor on which no other has been seen to intrude.
+    trusted: Option<u32>,
+    /// Since the walk began, one of them has lost that trust.
+    is_stale: bool,
+    twins: Twins,
+    pool: Option<ThreadPool>,
     most_bytes: usize,
-    /// The states that have been reached, in order, and by id the one before each.
-    reached: Vec<u32>,
-    parents: Vec<u32>,
-    /// How many of them have been expanded, and where the next level of depth begins.
-    expanded: usize,
-    level_end: usize,
-    depth: usize,
+    /// While it is there, even a long probe heeds it.
+    stop: Option<Arc<AtomicBool>>,
+    /// The quiet states of this round, which are judged at its end.
+    quiet: VecDeque<u32>,
     open: Vec<Question>,
     found: Vec<Found>,
     marks: probe::Marks,
-    is_out_of_memory: bool,
+    halt: Option<Halt>,
     cut: Cut,
     coverage: Coverage,
-    /// Scratch space.
-    row: Vec<u32>,
-    next: Vec<u32>,
-    choices: Vec<Choice>,
+}
+
+/// Why a search has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Exhausted,
+    Stopped,
+    OutOfMemory,
+    /// Timers or messages pile up without end.
+    Overgrown,
 }
 
 impl Search {
-    /// With no reductions, from the run's cursor. It gives up at about `most_bytes` of memory.
-    pub fn new(run: &Run, problem: Problem, most_bytes: usize) -> Self {
-        let start = Node::start(run, &problem);
+    /// From the run's cursor.
+    pub fn new(run: &Run, problem: Problem, options: Options) -> Self {
+        let twins = if options.reductions { Twins::of(run, &problem) } else { Twins::default() };
+        let mut start = Node::start(run, &problem);
+        start.budget.twins = twins.among(u32::MAX);
         let open = problem.questions.clone();
-        let (mut space, mut rows) = (Space::new(Rc::new(problem), &start), Rows::default());
+        let (space, mut rows) = (Space::new(problem, &start), Rows::default());
         rows.id(&space.row(&start));
-        let mut search = Self {
+        // Where there are no threads to be had, the caller's does the work.
+        let pool = || ThreadPoolBuilder::new().num_threads(options.threads).build().ok();
+        Self {
+            trusted: options.reductions.then(|| space.hurried_actors()),
             space,
             rows,
-            scope: Scope::All,
-            // Rows are addressed with 32 bits.
-            most_bytes: most_bytes.min(u32::MAX as usize),
-            reached: Vec::new(),
-            parents: Vec::new(),
-            expanded: 0,
-            level_end: 0,
-            depth: 0,
+            frontier: Frontier::new(),
+            is_stale: false,
+            twins,
+            pool: (options.threads > 1).then(pool).flatten(),
+            most_bytes: options.most_bytes,
+            stop: None,
+            quiet: VecDeque::new(),
             open,
             found: Vec::new(),
             marks: probe::Marks::default(),
-            is_out_of_memory: false,
+            halt: None,
             cut: Cut::None,
             coverage: Coverage::before(run),
-            row: Vec::new(),
-            next: Vec::new(),
-            choices: Vec::new(),
-        };
-        search.begin(Scope::All);
-        search
-    }
-
-    /// Starts again, leaving out orderings that cannot matter. What is known so far is kept.
-    ///
-    /// The user's own conditions can tell any two orderings apart, so with those it does nothing.
-    pub fn reduce(&mut self) {
-        if !self.is_reduced() && self.space.problem.asked_claims().next().is_none() {
-            self.begin(Scope::Reduced { trusts_master: true });
         }
     }
 
     pub(crate) fn is_reduced(&self) -> bool {
-        self.scope != Scope::All
-    }
-
-    fn begin(&mut self, scope: Scope) {
-        (self.scope, self.reached, self.parents) = (scope, vec![0], vec![0]);
-        (self.expanded, self.level_end, self.depth) = (0, 1, 0);
+        self.trusted.is_some()
     }
 
     pub fn problem(&self) -> &Problem {
@@ -123,21 +125,26 @@ impl Search {
 
     /// How many states have been reached.
     pub fn states(&self) -> usize {
-        self.reached.len()
+        self.frontier.reached
     }
 
-    /// Every state up to this many actions from the start has been judged.
-    pub fn depth(&self) -> usize {
-        self.depth
+    /// Every run with fewer departures than this has been judged. Without reductions, each action is one.
+    pub fn rounds(&self) -> usize {
+        self.frontier.round
+    }
+
+    /// How many runs of the present round are done, and how many it has.
+    pub(crate) fn runs(&self) -> (usize, usize) {
+        self.frontier.runs()
     }
 
     /// Every state within the bounds has been judged.
     pub fn is_exhausted(&self) -> bool {
-        self.expanded == self.reached.len() && !self.is_out_of_memory
+        self.halt == Some(Halt::Exhausted)
     }
 
-    pub(crate) fn is_out_of_memory(&self) -> bool {
-        self.is_out_of_memory
+    pub(crate) fn halt(&self) -> Option<Halt> {
+        self.halt
     }
 
     pub(crate) fn cut(&self) -> Cut {
@@ -148,66 +155,98 @@ impl Search {
         &self.coverage
     }
 
-    /// Whether it gave up because timers or messages pile up without end.
-    pub(crate) fn is_overgrown(&self) -> bool {
-        self.space.is_overgrown()
-    }
-
     pub(crate) fn has_open_questions(&self) -> bool {
         !self.open.is_empty()
     }
 
-    /// Judges and expands up to `count` states. Returns whether there are more.
-    pub fn advance(&mut self, count: usize) -> bool {
-        for _ in 0..count {
-            let Some(&id) = self.reached.get(self.expanded).filter(|_| !self.is_out_of_memory)
-            else {
-                return false;
+    /// Does `work`, which ends early, and for good, once `stop` is set.
+    pub(crate) fn heeding<T>(
+        &mut self,
+        stop: &Arc<AtomicBool>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.stop = Some(stop.clone());
+        let result = work(self);
+        self.stop = None;
+        result
+    }
+
+    /// Judges and expands up to `count` states, but ends with the batch that finds something.
+    /// Returns whether there are more.
+    pub fn advance(&mut self, mut count: usize) -> bool {
+        let found = self.found.len();
+        while count > 0 && self.halt.is_none() && self.found.len() == found {
+            let batch = self.frontier.take(count.min(BATCH_STATES));
+            count -= batch.len().max(1);
+            if !batch.is_empty() {
+                self.expand_all(&batch).into_iter().for_each(|chunk| self.take_in(chunk));
+            } else if let Some(id) = self.quiet.pop_front() {
+                self.judge_quiet(id);
+            } else if !self.frontier.begin_round() {
+                self.halt = Some(Halt::Exhausted);
+                break;
+            }
+            if std::mem::take(&mut self.is_stale) {
+                (self.frontier, self.quiet) = (Frontier::new(), VecDeque::new());
+            }
+            self.halt = self.halt.or(self.limit());
+        }
+        self.halt.is_none()
+    }
+
+    fn take_in(&mut self, Chunk { states, departures, bytes, notes }: Chunk) {
+        self.take_notes(notes);
+        let mut departures = departures.into_iter();
+        for state in states {
+            let mut reach = |target, is_usual| {
+                let next = match target {
+                    Target::Known(id) => id,
+                    Target::New(row) => self.rows.add(&row, &bytes),
+                };
+                self.frontier.reach(next, state.id, is_usual);
+                next
             };
-            if self.expanded == self.level_end {
-                (self.depth, self.level_end) = (self.depth + 1, self.reached.len());
+            let usual = state.usual.map(|target| reach(target, true));
+            departures.by_ref().take(state.departures).for_each(|target| _ = reach(target, false));
+            let leads_on = usual.is_some_and(|next| self.frontier.lead_on(state.id, next));
+            // Its parents are those of a walk that is about to begin again.
+            if !self.is_stale && self.halt.is_none() {
+                self.judge(state.id, state.hits, leads_on);
             }
-            self.judge(id);
-            self.expanded += 1;
-            self.expand(id);
-            self.check_memory();
-        }
-        self.expanded < self.reached.len() && !self.is_out_of_memory
-    }
-
-    fn expand(&mut self, id: u32) {
-        self.rows.read(id, &mut self.row);
-        self.choices.clear();
-        self.space.choices(&self.row, self.scope, &mut self.choices);
-        let trusts_master = self.scope == (Scope::Reduced { trusts_master: true })
-            && self.space.is_master_up(&self.row);
-        let follows_fault = self.space.has_spent_a_fault(&self.row);
-        for &choice in &self.choices {
-            self.space.step(&self.row, choice, &mut self.next);
-            if trusts_master && !choice.is_fault && !self.space.is_master_up(&self.next) {
-                return self.begin(Scope::Reduced { trusts_master: false });
-            } else if self.space.retries(&self.next) > self.space.problem.retries {
-                let is_faulty = self.space.has_spent_a_fault(&self.next);
-                self.cut =
-                    self.cut.max(if is_faulty { Cut::AfterFaults } else { Cut::WithoutFault });
-                continue;
-            }
-            self.coverage.note(&self.space.sightings, choice.is_fault, follows_fault);
-            let next = self.rows.id(&self.next) as usize;
-            if self.parents.len() <= next {
-                self.parents.resize(next + 1, UNREACHED);
-            }
-            if self.parents[next] == UNREACHED {
-                self.parents[next] = id;
-                self.reached.push(next as u32);
-            }
+            self.quiet.extend(state.is_quiet.then_some(state.id));
         }
     }
 
-    fn check_memory(&mut self) {
-        let own = 4 * (self.reached.capacity() + self.parents.capacity()) + self.marks.bytes();
-        self.is_out_of_memory |=
-            own + self.rows.bytes() + self.space.bytes() > self.most_bytes || self.is_overgrown();
+    fn take_notes(&mut self, notes: Notes) {
+        self.cut = self.cut.max(notes.cut);
+        self.distrust(notes.intruded);
+        for taken in notes.taken {
+            self.coverage.note(taken, self.space.sighting(taken.sighting));
+        }
+    }
+
+    /// Returns whether that is news, so that all that rests on the trust must be done again.
+    fn distrust(&mut self, actors: u32) -> bool {
+        let Some(trusted) = self.trusted.as_mut().filter(|it| **it & actors != 0) else {
+            return false;
+        };
+        *trusted &= !actors;
+        (self.is_stale, self.marks) = (true, probe::Marks::default());
+        true
+    }
+
+    /// The limit that has been reached, if any.
+    fn limit(&mut self) -> Option<Halt> {
+        self.space.settle();
+        let own = self.frontier.bytes() + self.marks.bytes() + self.rows.bytes();
+        if self.space.is_overgrown() {
+            Some(Halt::Overgrown)
+        } else if own + self.space.bytes() > self.most_bytes || self.rows.len() > i32::MAX as usize
+        {
+            Some(Halt::OutOfMemory)
+        } else {
+            self.stop.as_ref().filter(|it| it.load(Ordering::Relaxed)).map(|_| Halt::Stopped)
+        }
     }
 
     /// Each choice in a state, with the state that it leads to.
@@ -218,18 +257,19 @@ impl Search {
     }
 
     fn take(&mut self, row: &[u32], choice: Choice) -> u32 {
-        self.space.step(row, choice, &mut self.next);
-        self.rows.id(&self.next)
+        self.rows.id(&self.space.step(row, choice).row)
     }
 
-    /// The actions by which the search first reached a state.
-    fn path_to(&mut self, mut id: u32) -> Vec<Action> {
-        let mut actions = Vec::new();
+    /// The actions by which the search reached a state.
+    fn path_to(&self, mut id: u32) -> Vec<Action> {
+        let (mut actions, mut choices) = (Vec::new(), Vec::new());
         while id != 0 {
-            let parent = self.parents[id as usize];
-            let step =
-                self.successors(parent, Scope::All).into_iter().find(|(_, next)| *next == id);
-            actions.extend(step.map(|(choice, _)| self.space.action(choice)));
+            let (parent, row, mut way) = (self.frontier.parent(id), self.rows.get(id), None);
+            let from = self.rows.get(parent);
+            self.each_successor(&from, &mut choices, &mut Notes::default(), |steps, next, _| {
+                way = way.take().or_else(|| (*next == row).then(|| steps.to_vec()));
+            });
+            actions.extend(way.into_iter().flatten().rev().map(|it| self.space.action(it)));
             id = parent;
         }
         actions.reverse();

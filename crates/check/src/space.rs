@@ -4,44 +4,56 @@
 //! value is an index into a table that holds the thing itself, so equal rows are equal states.
 
 mod choices;
+mod eager;
+mod looks;
 mod pieces;
 mod rows;
 mod steps;
-
-use std::rc::Rc;
+mod tables;
+mod twins;
 
 use offerlab_model::{Actor, World};
+use smallvec::SmallVec;
 
-pub(crate) use choices::{Choice, Scope};
-pub(crate) use rows::Rows;
+pub(crate) use choices::{Choice, Scope, Urge};
+pub(crate) use eager::Haste;
+pub(crate) use rows::{Packed, Rows};
+pub(crate) use steps::Outcome;
+pub(crate) use twins::Twins;
 
 use crate::budget::Budget;
-use crate::coverage::Sightings;
+use crate::coverage::Sighting;
 use crate::{Node, Problem};
-use pieces::Pieces;
+use pieces::{Hits, Pieces};
+use tables::Interner;
 
 /// How many timers of one actor, or messages on one link, may pile up beyond those at the start.
 const MOST_GROWTH: usize = 100;
 
 type Hasher = foldhash::fast::FixedState;
 pub(crate) type Table<K, V> = hashbrown::HashMap<K, V, Hasher>;
+/// Three agents fit without an allocation.
+pub(crate) type Row = SmallVec<[u32; 26]>;
 
 pub(crate) struct Space {
-    pub(crate) problem: Rc<Problem>,
-    pub(crate) sightings: Sightings,
+    pub(crate) problem: Problem,
+    sightings: Interner<Sighting>,
     /// Any world of the cluster, to assemble others from.
     template: World,
     pieces: Pieces,
     choices: choices::Memo,
     steps: steps::Memo,
+    looks: looks::Memo,
+    mailboxes: Vec<eager::Mailbox>,
     first_pile: usize,
     /// Where the slots of each kind begin.
+    master_at: usize,
     links_at: usize,
     budget_at: usize,
 }
 
 impl Space {
-    pub(crate) fn new(problem: Rc<Problem>, start: &Node) -> Self {
+    pub(crate) fn new(problem: Problem, start: &Node) -> Self {
         let links_at = problem.actors.len();
         let queued = start.world.busy_links().into_iter().map(|link| start.world.queue(link).len());
         Self {
@@ -49,8 +61,11 @@ impl Space {
             first_pile: start.world.timers().count() + queued.sum::<usize>(),
             pieces: Pieces::new(start.world.design()),
             choices: choices::Memo::new(&problem, &start.world),
-            sightings: Sightings::default(),
-            steps: steps::Memo::new(&problem),
+            sightings: Interner::default(),
+            steps: steps::Memo::default(),
+            looks: looks::Memo::new(&problem),
+            mailboxes: eager::Mailbox::all(&problem),
+            master_at: problem.slot(Actor::Master),
             links_at,
             budget_at: links_at + problem.links.len(),
             problem,
@@ -65,71 +80,87 @@ impl Space {
         self.budget_at + 2
     }
 
-    pub(crate) fn row(&mut self, node: &Node) -> Vec<u32> {
-        let (problem, pieces, world) = (&self.problem, &mut self.pieces, &node.world);
-        let mut row: Vec<_> =
+    pub(crate) fn row(&self, node: &Node) -> Row {
+        let (problem, pieces, world) = (&self.problem, &self.pieces, &node.world);
+        let mut row: Row =
             (0..self.links_at).map(|slot| pieces.part(problem, world, slot)).collect();
         row.extend(problem.links.iter().map(|&link| pieces.queue_of(world.queue(link))));
         row.extend([pieces.budgets.id(node.budget), pieces.monitors.id(node.monitor.clone())]);
-        row.push(pieces.hits.id(node.hits));
+        let lasting = node.monitor.clone().look(problem, world);
+        row.push(pieces.hits.id(Hits { lasting, passing: node.hits & !lasting }));
         row
     }
 
     pub(crate) fn node(&self, row: &[u32]) -> Node {
         let pieces = &self.pieces;
-        let parts = row[..self.links_at].iter().map(|&id| &pieces.parts[id]);
+        let parts = self.parts(row).iter().map(|&id| &pieces.parts[id]);
         let queues =
             self.problem.links.iter().zip(self.queues(row)).filter(|(_, id)| **id != pieces::EMPTY);
         Node {
             world: self
                 .template
                 .assemble(parts, queues.map(|(&link, &id)| (link, pieces.messages_of(id)))),
-            budget: pieces.budgets[row[self.budget_at]],
+            budget: *self.budget(row),
             monitor: pieces.monitors[row[self.monitor_at()]].clone(),
             hits: self.hits(row),
         }
+    }
+
+    fn parts<'a>(&self, row: &'a [u32]) -> &'a [u32] {
+        &row[..self.links_at]
     }
 
     fn queues<'a>(&self, row: &'a [u32]) -> &'a [u32] {
         &row[self.links_at..self.budget_at]
     }
 
+    pub(crate) fn budget(&self, row: &[u32]) -> &Budget {
+        &self.pieces.budgets[row[self.budget_at]]
+    }
+
     pub(crate) fn hits(&self, row: &[u32]) -> u64 {
-        self.pieces.hits[row[self.hits_at()]]
+        let Hits { lasting, passing } = self.pieces.hits[row[self.hits_at()]];
+        lasting | passing
+    }
+
+    pub(crate) fn sighting(&self, id: u32) -> &Sighting {
+        &self.sightings[id]
     }
 
     pub(crate) fn is_quiet(&self, row: &[u32]) -> bool {
         self.queues(row).iter().all(|&queue| queue == pieces::EMPTY)
     }
 
-    /// As [`Node::retries`].
+    /// As [`Node::retries`]. Schedulers come before the master.
     pub(crate) fn retries(&self, row: &[u32]) -> usize {
-        row[..self.links_at].iter().map(|&id| self.pieces.facts(id).retries).max().unwrap_or(0)
-    }
-
-    pub(crate) fn is_master_up(&self, row: &[u32]) -> bool {
-        self.pieces.facts(row[self.problem.slot(Actor::Master)]).outages == 0
+        let schedulers = row[..self.master_at].iter();
+        schedulers.map(|&id| self.pieces.parts.facts(id).retries).max().unwrap_or(0)
     }
 
     /// Who is down or cut off.
     fn outages(&self, row: &[u32]) -> u64 {
-        row[..self.links_at].iter().fold(0, |all, &id| all | self.pieces.facts(id).outages)
+        self.parts(row).iter().fold(0, |all, &id| all | self.pieces.parts.facts(id).outages)
     }
 
     pub(crate) fn has_spent_a_fault(&self, row: &[u32]) -> bool {
-        self.pieces.budgets[row[self.budget_at]].left != Budget::new(&self.problem.allowances).left
-    }
-
-    pub(crate) fn certain_debts(&self, row: &[u32]) -> u32 {
-        self.pieces.budgets[row[self.budget_at]].debts.certain
+        self.budget(row).left != Budget::new(&self.problem.allowances).left
     }
 
     pub(crate) fn is_overgrown(&self) -> bool {
-        self.pieces.largest_pile > self.first_pile + MOST_GROWTH
+        self.pieces.largest_pile() > self.first_pile + MOST_GROWTH
+    }
+
+    /// Lets all threads read without a lock what has been learnt so far.
+    pub(crate) fn settle(&mut self) {
+        self.pieces.settle();
+        self.sightings.settle();
+        self.choices.settle();
+        self.steps.settle();
+        self.looks.settle();
     }
 
     /// An estimate of the memory in use.
     pub(crate) fn bytes(&self) -> usize {
-        self.pieces.bytes() + self.steps.bytes()
+        self.pieces.bytes() + self.steps.bytes() + self.looks.bytes()
     }
 }

@@ -7,29 +7,9 @@ use offerlab_scenario::Run;
 use offerlab_scenario::plan::{Allowance, Claim, FaultKind, Mode, Plan, Property};
 
 use crate::moves::PATIENCE;
-use crate::search::Cut;
+use crate::progress::Progress;
+use crate::search::{Cut, Halt};
 use crate::{Problem, Question, Verdict, Witness};
-
-/// How far one search has come.
-#[derive(Default)]
-pub(crate) struct Progress {
-    pub(crate) states: usize,
-    /// With no reductions, where it bounds the length of a counterexample.
-    pub(crate) depth: usize,
-    pub(crate) latest_depth: usize,
-    pub(crate) cut: Cut,
-    pub(crate) is_overgrown: bool,
-    pub(crate) random_runs: Option<u64>,
-    pub(crate) is_exhausted: bool,
-    pub(crate) is_out_of_memory: bool,
-}
-
-impl Progress {
-    /// Whether every run was followed, but for those that `tolerated` allows to be cut.
-    pub(crate) fn covers(&self, tolerated: Cut) -> bool {
-        self.is_exhausted && self.cut <= tolerated
-    }
-}
 
 /// What has happened when it does not hold.
 #[rustfmt::skip]
@@ -197,27 +177,25 @@ pub(crate) fn summary(
         (Verdict::Violated, true, _) => "No: searched to the bounds".to_owned(),
         (Verdict::Violated, ..) => format!("Violated{within}"),
         _ if progress.states == 0 => "Not started".to_owned(),
-        _ if progress.is_exhausted => format!(
+        _ if progress.is_exhausted() => format!(
             "Not finished: no {sought} within the bound on retries. Raise it with `check retries`"
         ),
         (.., Some(runs)) => {
             format!("Not finished: no {sought} in {}", count(runs, "random run", "random runs"))
         }
         _ => {
-            let cause = match (progress.is_overgrown, progress.is_out_of_memory) {
-                (true, _) => " (filters or messages pile up without end)",
-                (_, true) => " (out of memory)",
+            let cause = match progress.halt {
+                Some(Halt::Overgrown) => " (filters or messages pile up without end)",
+                Some(Halt::OutOfMemory) => " (out of memory)",
                 _ => "",
             };
-            format!(
-                "Not finished{cause}: no {sought} up to depth {}",
-                progress.depth.saturating_sub(1)
-            )
+            let reach = progress.covered().map_or("so far".to_owned(), |it| format!("with {it}"));
+            format!("Not finished{cause}: no {sought} {reach}")
         }
     }
 }
 
-fn count(number: u64, one: &str, many: &str) -> String {
+pub(crate) fn count(number: u64, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
 }
 

@@ -1,17 +1,20 @@
 //! `offerlab check`: a verdict on each property, and each counterexample with its link.
 
-use std::io;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+use std::{io, thread};
 
 use indicatif::{ProgressBar, ProgressFinish};
 use offerlab_check::{Checker, Finding, Options, Random, Report, Unsearchable, Verdict, Witness};
 use offerlab_explain::count;
-use offerlab_scenario::{Run, link};
+use offerlab_scenario::{Diagnostic, Run, link};
 
 use crate::input::Input;
 use crate::releases::{self, Releases};
-use crate::report;
 use crate::terminal::{self, Out};
+use crate::{limit, report};
 
 const VIOLATED: u8 = 1;
 const NOT_FINISHED: u8 = 3;
@@ -24,6 +27,12 @@ pub(crate) struct Flags {
     /// Check on this release, whatever the `mesos` line says. `all` gives a table of verdicts
     #[arg(long, value_name = "VERSION|all", value_parser = Releases::parse)]
     pub(crate) mesos: Option<Releases>,
+    /// End with the results so far after this long, such as 90s or 5m. So does Ctrl-C
+    #[arg(long, value_name = "TIME", value_parser = limit::time)]
+    pub(crate) time_limit: Option<Duration>,
+    /// Search on this many threads, which changes no result [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     /// Give up at about this much memory
     #[arg(long, value_name = "MB", default_value_t = 2000)]
     max_memory: usize,
@@ -46,8 +55,10 @@ pub(crate) struct Flags {
 
 impl Flags {
     pub(crate) fn options(&self) -> Options {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
         Options {
             reductions: !self.no_reductions,
+            threads: self.threads.map_or_else(cores, usize::from),
             most_bytes: self.max_memory.saturating_mul(1_000_000),
             most_states: self.max_states.unwrap_or(usize::MAX),
             random: self.random.map(|runs| Random { runs, seed: self.seed }),
@@ -56,36 +67,76 @@ impl Flags {
 }
 
 pub(crate) fn check(input: &Input, flags: &Flags) -> Result<ExitCode, String> {
+    let (options, stop) = (flags.options(), limit::stop_flag(flags.time_limit)?);
     let release = match flags.mesos {
-        Some(Releases::All) => return releases::check_all(input, flags.options()),
+        Some(Releases::All) => return releases::check_all(input, options, &stop),
         Some(Releases::One(release)) => Some(release),
         None => None,
     };
     let mut run = crate::open_on(input, release)?;
     crate::check_complete(input, &run)?;
     run.go_to_search_start();
-    let (report, page) =
-        (search(input, &run, flags.options())?, crate::page(flags.base.as_deref()));
-    terminal::print(|out| write(out, &run, &report, page))?;
+    let (checker, page) =
+        (checker(input, &run, options, &stop)?, crate::page(flags.base.as_deref()));
+    terminal::print(|out| heading(out, &run, &checker.report()))?;
+    let show = |finding: &Finding| terminal::print(|out| entry(out, &run, finding, page));
+    let report = search(checker, &run, show)?;
+    terminal::print(|out| conclusion(out, &run, &report, page))?;
     Ok(status(report.verdict))
 }
 
-pub(crate) fn search(input: &Input, run: &Run, options: Options) -> Result<Report, String> {
-    let mut checker = Checker::new(run.clone(), options).map_err(|why| match why {
-        Unsearchable::Conditions(errors) => terminal::diagnostics(
-            &Input { origin: input.origin.clone(), text: run.text() },
-            errors.iter(),
-        ),
-        _ => terminal::error(&why.to_string()),
-    })?;
-    // It draws only on a terminal.
-    let progress = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-    while checker.advance(STATES_BETWEEN_UPDATES.min(options.most_states).max(1)) {
-        let Report { states, depth, .. } = checker.report();
-        let release = run.cluster().design.release;
-        progress.set_message(format!("Mesos {release}: {states} states, depth {depth}"));
+pub(crate) fn condition_errors(input: &Input, run: &Run, errors: &[Diagnostic]) -> String {
+    terminal::diagnostics(&Input { origin: input.origin.clone(), text: run.text() }, errors.iter())
+}
+
+pub(crate) fn checker(
+    input: &Input,
+    run: &Run,
+    options: Options,
+    stop: &Arc<AtomicBool>,
+) -> Result<Checker, String> {
+    match Checker::new(run.clone(), options) {
+        Ok(checker) => Ok(checker.stopped_by(stop.clone())),
+        Err(Unsearchable::Conditions(errors)) => Err(condition_errors(input, run, &errors)),
+        Err(why) => Err(terminal::error(&why.to_string())),
     }
-    Ok(checker.report())
+}
+
+/// Nothing that the search may still find can change it.
+fn is_violation(finding: &Finding) -> bool {
+    finding.counts && !finding.is_question && finding.verdict == Verdict::Violated
+}
+
+/// Gives `show` each violation as it is found.
+pub(crate) fn search(
+    mut checker: Checker,
+    run: &Run,
+    show: impl Fn(&Finding) -> Result<(), String>,
+) -> Result<Report, String> {
+    // It draws only on a terminal.
+    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    bar.set_style(terminal::progress_style());
+    let (release, mut shown) = (run.cluster().design.release, Vec::new());
+    loop {
+        let has_more = checker.advance(STATES_BETWEEN_UPDATES);
+        let report = checker.report();
+        for (at, finding) in report.findings.iter().enumerate() {
+            if is_violation(finding) && !shown.contains(&at) {
+                shown.push(at);
+                bar.suspend(|| show(finding))?;
+            }
+        }
+        if !has_more {
+            return Ok(report);
+        }
+        let mut message = format!("Mesos {release}, {}", count(report.states, "state"));
+        if let Some(round) = report.round {
+            bar.set_length(round.runs as u64);
+            bar.set_position(round.done as u64);
+            message += &format!(": trying {}", round.bound);
+        }
+        bar.set_message(message);
+    }
 }
 
 pub(crate) fn status(verdict: Verdict) -> ExitCode {
@@ -97,17 +148,24 @@ pub(crate) fn status(verdict: Verdict) -> ExitCode {
     }
 }
 
-fn write(out: &mut Out, run: &Run, report: &Report, page: &str) -> io::Result<()> {
+fn heading(out: &mut Out, run: &Run, report: &Report) -> io::Result<()> {
     out.line(run.title().unwrap_or("Untitled scenario"))?;
     report::setting(out, run.cluster().design)?;
-    out.paragraph("", &format!("From step {}. Bounds: {}", run.position(), report.bounds))?;
+    out.paragraph("", &format!("From step {}. Bounds: {}", run.position(), report.bounds))
+}
+
+fn entry(out: &mut Out, run: &Run, finding: &Finding, page: &str) -> io::Result<()> {
+    out.line("")?;
+    verdict(out, finding)?;
+    finding.witness.iter().try_for_each(|witness| story(out, run, witness, page))
+}
+
+/// All but the violations, which have been printed by now.
+fn conclusion(out: &mut Out, run: &Run, report: &Report, page: &str) -> io::Result<()> {
     let (counted, apart): (Vec<_>, Vec<_>) =
         report.findings.iter().partition(|finding| finding.counts);
-    for finding in &counted {
-        out.line("")?;
-        verdict(out, finding)?;
-        finding.witness.iter().try_for_each(|witness| story(out, run, witness, page))?;
-    }
+    let mut rest = counted.iter().filter(|finding| !is_violation(finding));
+    rest.try_for_each(|finding| entry(out, run, finding, page))?;
     if let Some(is_complete) = report.has_all_endings {
         out.line("")?;
         out.line(match (report.endings.len(), is_complete) {

@@ -5,6 +5,7 @@ mod comparison;
 mod export;
 mod import;
 mod input;
+mod limit;
 #[cfg(unix)]
 mod program;
 mod releases;

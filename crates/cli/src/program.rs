@@ -10,28 +10,24 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish};
 use offerlab_check::Verdict as Status;
-use offerlab_scenario::parse_duration;
 use offerlab_server::explore::{self, Failure, Progress, Report, Setup, Strike, Verdict};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::check;
 use crate::input::Input;
+use crate::limit::time;
 use crate::releases::Releases;
 use crate::terminal::{self, error};
 use report::Writer;
 
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(12);
-const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[derive(clap::Args)]
 #[group(id = "of_program")]
 #[command(next_help_heading = "With a program")]
 pub(crate) struct Flags {
-    /// End with the results so far after this long, such as 90s or 5m
-    #[arg(long, value_name = "TIME", value_parser = time, requires = "command")]
-    time_limit: Option<Duration>,
     /// Write the results to this file too, as JUnit XML
     #[arg(long, value_name = "FILE", requires = "command")]
     junit: Option<PathBuf>,
@@ -54,7 +50,7 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "FAULT @ POINT", value_parser = strike, requires = "command")]
     inject: Vec<Injection>,
     /// The program. `{master}` becomes host:port, and `{state}` a folder that outlasts a restart
-    #[arg(last = true, group = "seeded", conflicts_with_all = ["random", "max_states", "max_memory", "no_reductions"])]
+    #[arg(last = true, group = "seeded", conflicts_with_all = ["random", "max_states", "max_memory", "no_reductions", "threads"])]
     command: Vec<OsString>,
 }
 
@@ -63,14 +59,6 @@ struct Injection(Option<Strike>);
 
 fn strike(text: &str) -> Result<Injection, &'static str> {
     if text == "none" { Ok(Injection(None)) } else { text.parse().map(Some).map(Injection) }
-}
-
-/// A bare number is seconds.
-fn time(text: &str) -> Result<Duration, &'static str> {
-    let written = parse_duration(text).or_else(|_| parse_duration(&format!("{text}s"))).ok();
-    let time = written.map(|time| Duration::from_millis(time.0)).filter(|time| !time.is_zero());
-    time.map(|time| time.min(LONGEST_TIME))
-        .ok_or("write a time above zero, such as 500ms, 90s or 5m")
 }
 
 impl Flags {
@@ -96,10 +84,7 @@ pub(crate) fn check(
     };
     let run = crate::open_for_programs(input, release)?;
     if let errors @ [_, ..] = &run.condition_errors()[..] {
-        return Err(terminal::diagnostics(
-            &Input { origin: input.origin.clone(), text: run.text() },
-            errors.iter(),
-        ));
+        return Err(check::condition_errors(input, &run, errors));
     } else if let Some(failed) =
         run.branches().iter().flat_map(|it| &it.checks).find(|it| it.failure.is_some())
     {
@@ -122,7 +107,7 @@ pub(crate) fn check(
         finishes_tasks: flags.finish_tasks,
         is_supervised: flags.restart,
         jobs: flags.jobs.map(usize::from),
-        time_limit: flags.time_limit,
+        time_limit: common.time_limit,
         seed: common.seed,
         only: (!flags.inject.is_empty()).then_some(&only),
         interrupt: &interrupt,
@@ -154,10 +139,7 @@ fn with_progress(setup: &Setup) -> Result<Report, Failure> {
     let bar = ProgressBar::no_length()
         .with_finish(ProgressFinish::AndClear)
         .with_message("Running without faults");
-    bar.set_style(
-        ProgressStyle::with_template("{elapsed:>4} {bar:30} {msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar()),
-    );
+    bar.set_style(terminal::progress_style());
     bar.enable_steady_tick(Duration::from_millis(250));
     explore::explore(setup, |Progress { done, planned, found }| {
         bar.set_length(planned as u64);

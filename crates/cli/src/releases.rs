@@ -2,12 +2,14 @@
 
 use std::io;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use offerlab_check::{Options, Report, Verdict};
 use offerlab_model::Release;
 use offerlab_scenario::{Run, UnknownRelease, parse_release};
 
-use crate::check::{mark, search, status};
+use crate::check::{checker, mark, search, status};
 use crate::input::Input;
 use crate::terminal::{self, Out};
 
@@ -54,14 +56,18 @@ impl Column {
     }
 }
 
-pub(crate) fn check_all(input: &Input, options: Options) -> Result<ExitCode, String> {
+pub(crate) fn check_all(
+    input: &Input,
+    options: Options,
+    stop: &Arc<AtomicBool>,
+) -> Result<ExitCode, String> {
     let own = crate::open(input)?;
     let mut columns = Vec::new();
     for release in Release::released() {
         let run = crate::open_on(input, Some(release))?;
         let outcome = match run.problems().next() {
             Some(it) => Err(format!("Line {} is not possible: {}.", it.line, it.message)),
-            None => Ok(search(input, &run, options)?),
+            None => Ok(search(checker(input, &run, options, stop)?, &run, |_| Ok(()))?),
         };
         columns.push(Column(release, outcome));
     }

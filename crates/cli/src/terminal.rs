@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use indicatif::ProgressStyle;
 use offerlab_scenario::Diagnostic;
 
 use crate::input::Input;
@@ -123,4 +124,9 @@ fn diagnostic(input: &Input, problem: &Diagnostic) -> String {
         .element(snippet)
         .element(Level::HELP.message(printable(&problem.help)));
     Renderer::plain().render(&[report])
+}
+
+pub(crate) fn progress_style() -> ProgressStyle {
+    ProgressStyle::with_template("{elapsed:>4} {bar:12} {wide_msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use offerlab_resources::Name;
 
 use crate::design::Versions;
+use crate::token::Topic;
 use crate::{
     Actor, Crash, Design, Difference, Fact, Ignored, Message, Purpose, Timer, Token, Version,
 };
@@ -55,14 +56,14 @@ pub(crate) struct Effects<'a> {
     /// See `World::make_recur`.
     pub(crate) recurs: bool,
     outputs: Vec<Output>,
-    fresh_token: &'a mut dyn FnMut(Purpose) -> Token,
+    fresh_token: &'a mut dyn FnMut(Purpose, Topic) -> Token,
 }
 
 impl<'a> Effects<'a> {
     pub(crate) fn new(
         design: Design,
         recurs: bool,
-        fresh_token: &'a mut dyn FnMut(Purpose) -> Token,
+        fresh_token: &'a mut dyn FnMut(Purpose, Topic) -> Token,
     ) -> Self {
         Self { design, recurs, outputs: Vec::new(), fresh_token }
     }
@@ -127,7 +128,11 @@ impl<'a> Effects<'a> {
     }
 
     pub(crate) fn draw(&mut self, purpose: Purpose) -> Token {
-        let token = (self.fresh_token)(purpose);
+        self.draw_for(purpose, Topic::Any)
+    }
+
+    pub(crate) fn draw_for(&mut self, purpose: Purpose, topic: Topic) -> Token {
+        let token = (self.fresh_token)(purpose, topic);
         self.fact(Fact::Drew { token, purpose });
         token
     }

@@ -61,7 +61,9 @@ pub use status::{
 };
 pub use timer::{Millis, Timer};
 pub use token::{HoldsTokens, Lane, Mentions, OfferId, Token, Uuid, Version};
-pub use world::{Break, Part, Read, Trace, Visit, Wire, World, deliverable, is_retried};
+pub use world::{
+    Break, Part, Read, Trace, Visit, Wire, World, deliverable, is_next_for_sure, is_retried,
+};
 
 /// The commit of Apache Mesos that this crate models.
 pub const MESOS_COMMIT: &str = "c1b42f79d157aa900be5cbb0c1023f1479962aa7";

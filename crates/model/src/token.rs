@@ -5,7 +5,9 @@ mod visit;
 pub use visit::HoldsTokens;
 pub(crate) use visit::holds_tokens;
 
-use crate::Purpose;
+use offerlab_resources::Name;
+
+use crate::{Purpose, TaskState};
 
 /// An id that shipped Mesos only ever compares for equality.
 ///
@@ -55,29 +57,56 @@ impl Token {
 }
 
 /// The tokens that one draw may return: `first`, and every `stride`th after it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lane {
     first: u32,
     stride: u32,
 }
 
+/// What a token is drawn for, where that gives it a lane of its own.
+#[derive(Clone, Copy)]
+pub(crate) enum Topic {
+    Any,
+    Agent(Name),
+    /// A status of the task or the operation with this name.
+    Task(Name, TaskState),
+    Operation(Name),
+}
+
 impl Lane {
     pub(crate) const ALL: Self = Self { first: 0, stride: 1 };
-    const COUNT: u32 = 16;
-    const OF_MASTER: u32 = 3;
+    const OWNERS: u32 = 7;
+    /// How many lanes each owner has for one kind of status.
+    const SUBJECTS: u32 = 4;
 
-    /// A lane for each drawer and purpose, so that the order of unrelated draws leaves no mark.
+    /// A lane for each owner and purpose, so that the order of unrelated draws leaves no mark.
     ///
-    /// `drawer` is `None` for the master. Many drawers share lanes, which costs only states.
-    pub(crate) fn of(drawer: Option<usize>, purpose: Purpose) -> Self {
-        let own = match purpose {
-            Purpose::Offer | Purpose::Version => 0,
-            Purpose::Operation(_) | Purpose::Status => 1,
-            Purpose::Filter | Purpose::Publish => 2,
+    /// `owner` is the place of the agent or provider that draws, or that the master draws for.
+    /// Many owners share lanes, which costs only states.
+    pub(crate) fn of(owner: usize, purpose: Purpose, topic: Topic) -> Self {
+        let own = match (purpose, topic) {
+            (Purpose::Offer, _) => 0,
+            (Purpose::Operation(_), Topic::Agent(_)) => 1,
+            (Purpose::Filter, _) => 2,
+            (Purpose::Version, _) => 3,
+            (_, Topic::Task(_, TaskState::Starting)) => 6,
+            (_, Topic::Task(_, TaskState::Running)) => 7,
+            (_, Topic::Task(..)) => 8,
+            (Purpose::Operation(_) | Purpose::Status, _) => 4,
+            (Purpose::Publish, _) => 5,
         };
-        let shared =
-            |drawer| Self::OF_MASTER + (drawer as u32 * 3 + own) % (Self::COUNT - Self::OF_MASTER);
-        Self { first: drawer.map_or(own, shared), stride: Self::COUNT }
+        let (first, stride) = (owner as u32 % Self::OWNERS * 9 + own, u64::BITS);
+        let (Topic::Task(name, _) | Topic::Operation(name)) = topic else {
+            return Self { first, stride };
+        };
+        // Nothing is sorted by the id of a status, so a name may choose its lane.
+        let subject = name.bytes().fold(0, |sum, byte| (sum + u32::from(byte)) % Self::SUBJECTS);
+        Self { first: first + subject * stride, stride: Self::SUBJECTS * stride }
+    }
+
+    /// From the lowest up.
+    pub fn tokens(self) -> impl Iterator<Item = Token> {
+        (self.first..COUNTS_FROM).step_by(self.stride as usize).map(Token)
     }
 }
 
@@ -96,19 +125,14 @@ impl Mentions {
         mentions
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(own, word)| *own |= word);
+    pub fn has(&self, Token(token): Token) -> bool {
+        self.0.get(token as usize / 64).is_some_and(|word| word >> (token % 64) & 1 == 1)
     }
 
     /// Takes the lowest free token of the lane.
     pub fn draw(&mut self, lane: Lane) -> Token {
         let mut token = lane.first;
-        while self.0.get(token as usize / 64).is_some_and(|word| word >> (token % 64) & 1 == 1) {
+        while self.has(Token(token)) {
             let is_word_full = lane.stride == 1 && self.0[token as usize / 64] == u64::MAX;
             token += if is_word_full { 64 - token % 64 } else { lane.stride };
         }

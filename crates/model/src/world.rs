@@ -20,7 +20,7 @@ use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Messag
 use crate::{FrameworkConfig, SharedMap, Timer};
 pub use breaks::Break;
 pub use choices::is_retried;
-pub use order::deliverable;
+pub use order::{deliverable, is_next_for_sure};
 pub use parts::{Part, Read, Trace, Wire};
 use step::Step;
 pub use visits::Visit;

@@ -5,6 +5,7 @@ mod evaluate;
 mod labels;
 mod mistakes;
 mod observer;
+mod sight;
 
 use std::collections::BTreeSet;
 

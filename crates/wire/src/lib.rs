@@ -45,6 +45,6 @@ pub use import::{
 };
 pub use message::{Reply, Request};
 pub use search::{
-    Ending, FailedExpectation, Finding, Random, Report, SearchRequest, UnfiredRule, Verdict,
+    Ending, FailedExpectation, Finding, Random, Report, Round, SearchRequest, UnfiredRule, Verdict,
     Witness,
 };

@@ -38,9 +38,19 @@ pub struct Report {
     pub bounds: String,
     /// Over all the searches so far.
     pub states: usize,
-    /// Of the search that ran last.
-    pub depth: usize,
+    /// Of the search that ran last, unless that has covered every state or is random.
+    pub round: Option<Round>,
     pub is_done: bool,
+}
+
+/// A search goes in rounds, and each allows its runs a little more than the last.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Round {
+    /// Such as "1 fault and up to 3 reorderings".
+    pub bound: String,
+    /// How many of its runs have been followed, and how many it has.
+    pub done: usize,
+    pub runs: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

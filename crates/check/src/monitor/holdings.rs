@@ -56,7 +56,7 @@ impl Scene<'_> {
                 if self.asks(NoDoubleReservation)
                     && let Message::Call(Call::Accept(accept)) = &**message =>
             {
-                self.past().holdings.note_needs(name, &accept.operations)
+                self.notes().holdings.note_needs(name, &accept.operations)
             }
             (_, Fact::Applied(submission))
                 if self.asks(NoDoubleReservation) && self.merges(*actor, submission) =>

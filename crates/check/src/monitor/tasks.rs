@@ -8,7 +8,7 @@ use offerlab_model::{Task, TaskKey, TaskState, World};
 use offerlab_resources::{Name, Resource};
 use offerlab_scenario::plan::Property::*;
 
-use super::{Scene, bit_if, owners};
+use super::{Input, Scene, bit_if, owners};
 use crate::Problem;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -88,8 +88,13 @@ impl Scene<'_> {
         });
         if let (Message::Call(Call::Accept(accept)), Some(instance)) = (message, instance) {
             let tasks = accept.operations.iter().flat_map(|operation| operation.tasks());
-            let launched = tasks.map(|task| (TaskKey { framework, id: task.id }, instance));
-            self.past().tasks.launchers.extend(launched);
+            for key in tasks.map(|task| TaskKey { framework, id: task.id }) {
+                let earlier = self.notes().tasks.launchers.insert(key, instance);
+                // The other instance's task of that name may be about to start.
+                if earlier.is_some_and(|earlier| earlier != instance) {
+                    self.consult(Input::Shared);
+                }
+            }
         }
     }
 

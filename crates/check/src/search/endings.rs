@@ -12,7 +12,7 @@ impl Search {
     pub(super) fn note_ending(&mut self, id: u32) {
         let Some(view) = self.view_at_rest(id) else { return };
         if self.found.iter().all(|found| found.view != view) && self.is_final(id, &view) {
-            let (actions, is_shortest) = (self.path_to(id), self.scope == Scope::All);
+            let (actions, is_shortest) = (self.path_to(id), !self.is_reduced());
             self.found.push(Found { question: Question::Endings, actions, is_shortest, view });
         }
     }
@@ -29,8 +29,8 @@ impl Search {
     fn is_final(&mut self, start: u32, view: &[String]) -> bool {
         let (mut seen, mut pending) = (BTreeSet::from([start]), vec![start]);
         while let Some(id) = pending.pop() {
-            self.check_memory();
-            if self.is_out_of_memory || self.view_at_rest(id).is_some_and(|later| later != view) {
+            self.halt = self.halt.or(self.limit());
+            if self.halt.is_some() || self.view_at_rest(id).is_some_and(|later| later != view) {
                 return false;
             } else if self.space.retries(&self.rows.get(id)) <= self.space.problem.retries {
                 let successors = self.successors(id, Scope::FaultFree).into_iter();

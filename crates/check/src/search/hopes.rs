@@ -34,10 +34,14 @@ impl Search {
     pub(super) fn is_vain_hope(&self, question: Question, choice: Choice) -> bool {
         match self.space.action(choice) {
             Action::Fault(Fault::Scheduler(_, SchedulerFault::Uninstall)) => true,
-            Action::Fire { timer: Timer::FilterExpiry { after, .. }, .. } => {
-                after >= SLOW_FILTER && question == Question::Property(Property::NotStarved)
+            _ => {
+                question == Question::Property(Property::NotStarved) && self.is_slow_filter(choice)
             }
-            _ => false,
         }
+    }
+
+    pub(super) fn is_slow_filter(&self, choice: Choice) -> bool {
+        matches!(self.space.action(choice),
+            Action::Fire { timer: Timer::FilterExpiry { after, .. }, .. } if after >= SLOW_FILTER)
     }
 }

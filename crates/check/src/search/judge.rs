@@ -4,7 +4,6 @@ use offerlab_model::{Action, Call};
 use offerlab_scenario::plan::Property;
 
 use super::{Found, Search};
-use crate::space::Scope;
 use crate::{Question, Shape};
 
 const GOAL: Question = Question::Property(Property::NotStuck);
@@ -12,21 +11,37 @@ const GOAL: Question = Question::Property(Property::NotStuck);
 const PROMPT_GOAL: Question = Question::Property(Property::NotStarved);
 
 impl Search {
-    pub(super) fn judge(&mut self, id: u32) {
-        self.rows.read(id, &mut self.row);
-        let (hits, is_quiet) = (self.space.hits(&self.row), self.space.is_quiet(&self.row));
-        let mut at = 0;
-        while let Some(&question) = self.open.get(at) {
-            if question == Question::Endings {
-                if is_quiet {
-                    self.note_ending(id);
-                }
-            } else if self.answers(question, id, hits, is_quiet) {
-                let actions = self.path_to(id);
-                self.close(question, actions, self.scope == Scope::All);
-                continue;
+    /// A state from which a target is out of reach leads only to others like it. So if its usual
+    /// step leads on, the state at the end of those steps is judged in its place.
+    pub(super) fn judge(&mut self, id: u32, hits: u64, leads_on: bool) {
+        if leads_on && hits & self.space.problem.alarms == 0 {
+            return;
+        }
+        for question in self.open.clone() {
+            let is_due = match self.space.problem.shape(question) {
+                Shape::Safety | Shape::Possibility => hits & question.bit() != 0,
+                Shape::Recovery => !leads_on,
+                Shape::Special => false,
+            };
+            if is_due {
+                self.close_if_answered(question, id);
             }
-            at += 1;
+        }
+    }
+
+    /// Starvation and endings are matters of quiet states.
+    pub(super) fn judge_quiet(&mut self, id: u32) {
+        if self.open.contains(&PROMPT_GOAL) {
+            self.close_if_answered(PROMPT_GOAL, id);
+        }
+        if self.open.contains(&Question::Endings) {
+            self.note_ending(id);
+        }
+    }
+
+    fn close_if_answered(&mut self, question: Question, id: u32) {
+        if self.is_answered_at(question, id) && !self.is_stale {
+            self.close(question, self.path_to(id), !self.is_reduced());
         }
     }
 
@@ -37,16 +52,16 @@ impl Search {
     }
 
     pub(super) fn is_answered_at(&mut self, question: Question, id: u32) -> bool {
-        let row = self.rows.get(id);
-        self.answers(question, id, self.space.hits(&row), self.space.is_quiet(&row))
-    }
-
-    fn answers(&mut self, question: Question, id: u32, hits: u64, is_quiet: bool) -> bool {
-        match (question, self.space.problem.shape(question)) {
-            (Question::Property(Property::NotStarved), _) => is_quiet && self.is_starved(id),
-            (_, Shape::Recovery) => self.can_reach(question, id) == Some(false),
-            (_, Shape::Safety | Shape::Possibility) => hits & question.bit() != 0,
-            (_, Shape::Special) => false,
+        match self.space.problem.shape(question) {
+            Shape::Recovery => self.can_reach(question, id) == Some(false),
+            Shape::Safety | Shape::Possibility => {
+                self.space.hits(&self.rows.get(id)) & question.bit() != 0
+            }
+            Shape::Special => {
+                question == PROMPT_GOAL
+                    && self.space.is_quiet(&self.rows.get(id))
+                    && self.is_starved(id)
+            }
         }
     }
 
@@ -60,10 +75,10 @@ impl Search {
         if self.can_reach(goal, id) != Some(false) {
             return false;
         }
-        let (row, problem) = (self.rows.get(id), self.space.problem.clone());
-        problem.programs.iter().any(|(info, _)| {
-            let revive =
-                Action::Call { framework: info.name, call: Call::Revive(Default::default()) };
+        let row = self.rows.get(id);
+        let names: Vec<_> = self.space.problem.programs.iter().map(|(info, _)| info.name).collect();
+        names.into_iter().any(|framework| {
+            let revive = Action::Call { framework, call: Call::Revive(Default::default()) };
             let choice = self.space.choice_of(&row, revive);
             let revived = self.take(&row, choice);
             self.can_reach(goal, revived) == Some(true)

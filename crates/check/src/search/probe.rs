@@ -5,16 +5,22 @@
 
 use super::Search;
 use crate::Question;
-use crate::space::{Choice, Scope, Table};
+use crate::space::{Choice, Haste, Row, Scope, Table};
 use offerlab_scenario::plan::Plan;
 
-const STEPS_BETWEEN_MEMORY_CHECKS: usize = 256;
+const STEPS_BETWEEN_LIMITS: usize = 256;
+
+enum End {
+    Answer(bool),
+    Limit,
+    /// What it has found is void.
+    Intrusion,
+}
 
 /// For each question's target and each state, whether it can be reached, if that is known.
 #[derive(Default)]
 pub(super) struct Marks {
     known: Vec<Vec<Option<bool>>>,
-    walk: Walk,
 }
 
 /// Gabow's path-based search for strongly connected components.
@@ -28,7 +34,7 @@ struct Walk {
     places: Table<u32, usize>,
     /// Where in `unsettled` each possible component begins.
     roots: Vec<usize>,
-    row: Vec<u32>,
+    row: Row,
     needs_quiet: bool,
     /// The question, if some free moves do not count for it.
     picky: Option<Question>,
@@ -36,7 +42,7 @@ struct Walk {
 
 impl Marks {
     pub(super) fn bytes(&self) -> usize {
-        self.known.iter().map(Vec::capacity).sum::<usize>() + self.walk.places.allocation_size()
+        self.known.iter().map(Vec::capacity).sum()
     }
 
     fn get(&self, target: usize, id: u32) -> Option<bool> {
@@ -56,63 +62,80 @@ impl Marks {
 }
 
 impl Search {
-    /// `None` if memory ran out first.
+    /// `None` if a limit was reached first.
     pub(super) fn can_reach(&mut self, question: Question, id: u32) -> Option<bool> {
-        let target = question.bit().trailing_zeros() as usize;
-        self.marks.get(target, id).or_else(|| {
-            let mut walk = std::mem::take(&mut self.marks.walk);
-            walk.needs_quiet = self.space.problem.needs_quiet(question);
-            walk.picky = self.space.problem.has_vain_hopes(question).then_some(question);
-            let answer = self.probe(&mut walk, target, id);
-            for id in walk.unsettled.drain(..) {
-                walk.places.remove(&id);
-                answer.into_iter().for_each(|answer| self.marks.set(target, id, answer));
-            }
-            walk.path.clear();
-            walk.choices.clear();
-            walk.roots.clear();
-            self.marks.walk = walk;
-            answer
-        })
-    }
-
-    fn probe(&mut self, walk: &mut Walk, target: usize, start: u32) -> Option<bool> {
-        if self.enter(walk, target, start) {
+        let (target, problem) = (question.bit().trailing_zeros() as usize, &self.space.problem);
+        let needs_quiet = problem.needs_quiet(question);
+        let picky = problem.has_vain_hopes(question).then_some(question);
+        // The end of its usual steps answers for every state on the way.
+        let end = self.frontier.end(id);
+        if end != id && self.can_reach(question, end)? {
             return Some(true);
         }
+        loop {
+            if let Some(known) = self.marks.get(target, id) {
+                return Some(known);
+            }
+            let mut walk = Walk { needs_quiet, picky, ..Walk::default() };
+            match self.probe(&mut walk, target, id) {
+                End::Answer(it) => {
+                    walk.unsettled.iter().for_each(|&id| self.marks.set(target, id, it))
+                }
+                End::Limit => return None,
+                End::Intrusion => {}
+            }
+        }
+    }
+
+    fn probe(&mut self, walk: &mut Walk, target: usize, start: u32) -> End {
+        if self.enter(walk, target, start) {
+            return End::Answer(true);
+        }
+        let most_retries = self.space.problem.retries + Plan::SPARE_RETRIES;
+        let changes_looks = walk.needs_quiet;
+        let haste = |trusted| Haste { trusted, most_retries, risks_breaks: false, changes_looks };
+        let haste = self.trusted.map(haste);
         for steps in 1.. {
             let Some(&(id, first_choice)) = walk.path.last() else { break };
-            if steps % STEPS_BETWEEN_MEMORY_CHECKS == 0 {
-                self.check_memory();
+            if steps % STEPS_BETWEEN_LIMITS == 0
+                && let Some(limit) = self.limit()
+            {
+                self.halt = Some(limit);
+                return End::Limit;
             }
-            if self.is_out_of_memory {
-                return None;
-            } else if walk.choices.len() == first_choice {
+            let has_more = walk.choices.len() > first_choice;
+            let Some(choice) = walk.choices.pop_if(|_| has_more) else {
                 self.leave(walk, target, id);
                 continue;
-            }
-            let choice = walk.choices.pop()?;
+            };
             if walk.picky.is_some_and(|question| self.is_vain_hope(question, choice)) {
                 continue;
             }
-            self.space.step(&walk.row, choice, &mut self.next);
-            if self.space.retries(&self.next) > self.space.problem.retries + Plan::SPARE_RETRIES {
+            let mut outcome = self.space.step(&walk.row, choice);
+            if self.distrust(self.space.intruded(&walk.row, choice, &outcome)) {
+                return End::Intrusion;
+            } else if self.space.retries(&outcome.row) > most_retries {
                 continue;
             }
-            let next = self.rows.id(&self.next);
-            match self.marks.get(target, next) {
-                Some(true) => return Some(true),
+            haste
+                .into_iter()
+                .for_each(|it| self.space.hurry(&walk.row, &mut outcome.row, it, |_, _| ()));
+            let next = self.rows.id(&outcome.row);
+            let end = self.frontier.end(next);
+            let is_on_course = self.marks.get(target, end).filter(|can_reach| *can_reach);
+            match is_on_course.or(self.marks.get(target, next)) {
+                Some(true) => return End::Answer(true),
                 Some(false) => {}
                 None => match walk.places.get(&next).copied() {
                     Some(place) => {
                         walk.roots.truncate(walk.roots.partition_point(|&root| root <= place))
                     }
-                    None if self.enter(walk, target, next) => return Some(true),
+                    None if self.enter(walk, target, next) => return End::Answer(true),
                     None => {}
                 },
             }
         }
-        Some(false)
+        End::Answer(false)
     }
 
     /// Returns whether the state is a target.
@@ -120,7 +143,7 @@ impl Search {
         walk.places.insert(id, walk.unsettled.len());
         walk.roots.push(walk.unsettled.len());
         walk.unsettled.push(id);
-        self.rows.read(id, &mut walk.row);
+        walk.row = self.rows.get(id);
         if self.space.hits(&walk.row) >> target & 1 == 1
             && (!walk.needs_quiet || self.space.is_quiet(&walk.row))
         {
@@ -142,6 +165,6 @@ impl Search {
                 self.marks.set(target, member, false);
             }
         }
-        walk.path.last().into_iter().for_each(|&(id, _)| self.rows.read(id, &mut walk.row));
+        walk.path.last().into_iter().for_each(|&(id, _)| walk.row = self.rows.get(id));
     }
 }

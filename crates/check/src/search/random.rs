@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 
-use super::Search;
-use crate::Question;
+use super::{Notes, Search};
 use crate::space::Scope;
 
 const MOST_ACTIONS: usize = 200;
@@ -14,10 +13,10 @@ impl Search {
     pub(crate) fn random_run(&mut self, seed: u64) {
         let mut rng = Rng::with_seed(seed);
         let (odds, mut choices) = (rng.u32(FAULT_ODDS), Vec::new());
-        let (mut id, mut actions) = (0, Vec::new());
-        while actions.len() < MOST_ACTIONS && !self.is_out_of_memory {
+        let (mut id, mut actions, mut notes) = (0, Vec::new(), Notes::default());
+        while actions.len() < MOST_ACTIONS && self.halt.is_none() {
             for question in self.open.clone() {
-                if question != Question::Endings && self.is_answered_at(question, id) {
+                if self.is_answered_at(question, id) {
                     self.close(question, actions.clone(), false);
                 }
             }
@@ -25,7 +24,7 @@ impl Search {
             choices.clear();
             self.space.choices(&row, Scope::All, &mut choices);
             let (free, faults) =
-                choices.split_at(choices.partition_point(|choice| !choice.is_fault));
+                choices.split_at(choices.partition_point(|choice| !choice.is_fault()));
             let pool = if free.is_empty() || (!faults.is_empty() && rng.u32(..odds) == 0) {
                 faults
             } else {
@@ -36,14 +35,15 @@ impl Search {
                 break;
             };
             actions.push(self.space.action(choice));
-            id = self.take(&row, choice);
-            if self.space.retries(&self.rows.get(id)) > self.space.problem.retries {
+            let outcome = self.space.step(&row, choice);
+            id = self.rows.id(&outcome.row);
+            if self.space.retries(&outcome.row) > self.space.problem.retries {
                 break;
             }
-            let follows_fault = self.space.has_spent_a_fault(&row);
-            self.coverage.note(&self.space.sightings, choice.is_fault, follows_fault);
+            self.note(&mut notes, choice, &outcome, self.space.has_spent_a_fault(&row));
         }
-        self.check_memory();
+        self.take_notes(notes);
+        self.halt = self.halt.or(self.limit());
     }
 
     /// How many distinct states have been met, in any way.

@@ -3,8 +3,8 @@
 use offerlab_model::Action;
 
 use super::{Found, Search};
-use crate::Question;
 use crate::space::{Choice, Scope};
+use crate::{Question, Shape};
 
 /// Enough to show a retry or two going nowhere.
 const MOST_SEQUEL_ACTIONS: usize = 60;
@@ -20,25 +20,31 @@ impl Search {
 
     /// The actions up to the first state that answers the question. Impossible ones are left out.
     fn up_to_answer(&mut self, question: Question, actions: &[Action]) -> Option<Vec<Action>> {
-        let (mut id, mut taken, mut rest) = (0, Vec::new(), actions.iter());
-        while !self.is_answered_at(question, id) {
-            let (action, next) =
-                rest.find_map(|action| Some((action, self.follow(id, action)?)))?;
-            taken.push(action.clone());
-            id = next;
-            if self.space.retries(&self.rows.get(id)) > self.space.problem.retries {
-                return None;
+        let (mut states, mut taken) = (vec![0], Vec::new());
+        for action in actions {
+            let Some(next) = self.follow(*states.last()?, action) else { continue };
+            if self.space.retries(&self.rows.get(next)) > self.space.problem.retries {
+                break;
             }
+            states.push(next);
+            taken.push(action.clone());
         }
+        // A hang lasts, so one probe from the end rules most attempts out.
+        let is_hang = self.space.problem.shape(question) == Shape::Recovery;
+        if is_hang && !self.is_answered_at(question, *states.last()?) {
+            return None;
+        }
+        taken.truncate(states.into_iter().position(|id| self.is_answered_at(question, id))?);
         Some(taken)
     }
 
     /// Leaves out stretches of actions, ever shorter ones, until no single one can go.
     pub(super) fn shrink(&mut self, question: Question, mut actions: Vec<Action>) -> Vec<Action> {
+        actions = self.up_to_answer(question, &actions).unwrap_or(actions);
         let mut span = actions.len().div_ceil(2).max(1);
         loop {
             let (mut at, before) = (0, actions.len());
-            while at < actions.len() {
+            while at < actions.len() && self.halt.is_none() {
                 let fewer = [&actions[..at], actions.get(at + span..).unwrap_or_default()].concat();
                 match self.up_to_answer(question, &fewer) {
                     Some(shorter) => actions = shorter,
@@ -68,7 +74,7 @@ impl Search {
 
     /// A hang has to outlast a break that is still to come, so its run shows that break first.
     fn owed_break<'a>(&self, id: u32, ways: &'a [(Choice, u32)]) -> Option<&'a (Choice, u32)> {
-        let owed = |id| self.space.certain_debts(&self.rows.get(id));
+        let owed = |id| self.space.budget(&self.rows.get(id)).debts.certain;
         ways.iter().find(|(_, next)| owed(id) & !owed(*next) != 0)
     }
 

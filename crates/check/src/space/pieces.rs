@@ -1,16 +1,16 @@
 //! One copy of each distinct actor state, message, queue, budget and monitor.
 
-use std::hash::Hash;
-use std::ops::Index;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
-use indexmap::IndexSet;
-use offerlab_model::{Actor, Design, Mentions, Message, Part, World, deliverable};
+use offerlab_model::{Actor, Design, Mentions, Message, Part, World};
+use offerlab_model::{deliverable, is_next_for_sure};
 
-use super::{Hasher, Table};
+use super::tables::{Cache, Interner};
 use crate::Problem;
 use crate::budget::Budget;
 use crate::monitor::Monitor;
+use crate::monitor::outline::Outline;
 
 /// The id of the empty queue.
 pub(super) const EMPTY: u32 = 0;
@@ -19,163 +19,153 @@ pub(super) const EMPTY: u32 = 0;
 const PART_BYTES: usize = 1200;
 const MESSAGE_BYTES: usize = 500;
 const MONITOR_BYTES: usize = 700;
-const QUEUE_BYTES: usize = 150;
-
-pub(super) struct Interner<T>(IndexSet<T, Hasher>);
-
-impl<T: Hash + Eq> Interner<T> {
-    pub(super) fn new() -> Self {
-        Self(IndexSet::default())
-    }
-
-    pub(super) fn id(&mut self, value: T) -> u32 {
-        self.0.insert_full(value).0 as u32
-    }
-}
-
-impl<T> Index<u32> for Interner<T> {
-    type Output = T;
-
-    fn index(&self, id: u32) -> &T {
-        &self.0[id as usize]
-    }
-}
+const QUEUE_BYTES: usize = 200;
 
 pub(super) struct PartFacts {
     pub(super) mentions: Mentions,
     /// Two bits for its actor: down, and cut off.
     pub(super) outages: u64,
     pub(super) retries: usize,
+    /// It is a master that is down, or that some scheduler has yet to subscribe to.
+    pub(super) is_new_master: bool,
+    pub(super) outline: u32,
+    /// Its moves while nobody is down, once they are known.
+    pub(super) moves: OnceLock<u32>,
 }
 
 pub(super) struct QueueFacts {
     pub(super) mentions: Mentions,
     pub(super) deliverable: usize,
-    /// What is left after taking the first or the second message, once that is known.
-    rest: [Option<u32>; 2],
+    pub(super) is_next_for_sure: bool,
+    pub(super) head: u32,
+    /// What is left after taking the first message, once that is known.
+    rest: OnceLock<u32>,
 }
 
+/// The two halves of [`crate::Node::hits`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Hits {
+    /// From `Monitor::look`. They stay until something that it reads changes.
+    pub(super) lasting: u64,
+    pub(super) passing: u64,
+}
+
+#[derive(Default)]
 pub(super) struct Pieces {
     design: Design,
-    pub(super) parts: Interner<Part>,
+    pub(super) parts: Interner<Part, PartFacts>,
     pub(super) messages: Interner<Arc<Message>>,
-    pub(super) queues: Interner<Box<[u32]>>,
+    pub(super) queues: Interner<Box<[u32]>, QueueFacts>,
     pub(super) budgets: Interner<Budget>,
     pub(super) monitors: Interner<Monitor>,
-    pub(super) hits: Interner<u64>,
-    part_facts: Vec<PartFacts>,
-    queue_facts: Vec<QueueFacts>,
-    appended: Table<(u32, u32), u32>,
-    /// The length of all queues together.
-    queued: usize,
+    pub(super) hits: Interner<Hits>,
+    outlines: Interner<Outline>,
+    appended: Cache<(u32, u32), u32>,
     /// The most timers of one actor, or messages on one link.
-    pub(super) largest_pile: usize,
+    largest_pile: AtomicUsize,
 }
 
 impl Pieces {
     pub(super) fn new(design: Design) -> Self {
-        let mut pieces = Self {
-            design,
-            parts: Interner::new(),
-            messages: Interner::new(),
-            queues: Interner::new(),
-            budgets: Interner::new(),
-            monitors: Interner::new(),
-            hits: Interner::new(),
-            part_facts: Vec::new(),
-            queue_facts: Vec::new(),
-            appended: Table::default(),
-            queued: 0,
-            largest_pile: 0,
-        };
+        let pieces = Self { design, ..Self::default() };
         pieces.queue(Vec::new());
         pieces
     }
 
-    pub(super) fn part(&mut self, problem: &Problem, world: &World, slot: usize) -> u32 {
+    pub(super) fn part(&self, problem: &Problem, world: &World, slot: usize) -> u32 {
         let actor = problem.actors[slot];
         let Some(part) = world.part(actor) else { return 0 };
-        let id = self.parts.id(part);
-        if id as usize == self.part_facts.len() {
+        self.parts.id_with(part, |part| {
             let is_cut_off = matches!(actor, Actor::Agent(name) if world.is_partitioned(name));
             let memory = match actor {
                 Actor::Scheduler(name) => world.scheduler(name).and_then(|s| s.rules.as_ref()),
                 _ => None,
             };
             let timers = world.timers().filter(|(owner, _)| *owner == actor);
-            self.largest_pile = self.largest_pile.max(timers.count());
-            self.part_facts.push(PartFacts {
-                mentions: Mentions::of(&self.parts[id]),
+            self.largest_pile.fetch_max(timers.count(), Relaxed);
+            PartFacts {
+                mentions: Mentions::of(part),
                 outages: (u64::from(!world.is_up(actor)) | u64::from(is_cut_off) << 1)
                     << (2 * slot),
                 retries: memory.map_or(0, |memory| memory.retries()),
-            });
-        }
-        id
+                is_new_master: actor == Actor::Master && !knows_everyone(world),
+                outline: self.outlines.id(Outline::of(world, actor)),
+                moves: OnceLock::new(),
+            }
+        })
     }
 
-    pub(super) fn facts(&self, part: u32) -> &PartFacts {
-        &self.part_facts[part as usize]
+    fn queue(&self, messages: Vec<u32>) -> u32 {
+        self.queues.id_with(messages.into(), |ids| {
+            let messages: Vec<_> = ids.iter().map(|&id| self.messages[id].clone()).collect();
+            self.largest_pile.fetch_max(ids.len(), Relaxed);
+            QueueFacts {
+                mentions: Mentions::of(&messages),
+                deliverable: deliverable(&messages, self.design),
+                is_next_for_sure: is_next_for_sure(&messages, self.design),
+                head: ids.first().copied().unwrap_or(0),
+                rest: OnceLock::new(),
+            }
+        })
     }
 
-    pub(super) fn queue_facts(&self, queue: u32) -> &QueueFacts {
-        &self.queue_facts[queue as usize]
-    }
-
-    fn queue(&mut self, messages: Vec<u32>) -> u32 {
-        let id = self.queues.id(messages.into());
-        if id as usize == self.queue_facts.len() {
-            let messages = self.messages_of(id);
-            self.queued += messages.len();
-            self.largest_pile = self.largest_pile.max(messages.len());
-            let (mentions, deliverable) =
-                (Mentions::of(&messages), deliverable(&messages, self.design));
-            self.queue_facts.push(QueueFacts { mentions, deliverable, rest: [None; 2] });
-        }
-        id
-    }
-
-    pub(super) fn queue_of(&mut self, messages: &[Arc<Message>]) -> u32 {
-        let ids = messages.iter().map(|message| self.messages.id(message.clone())).collect();
-        self.queue(ids)
+    pub(super) fn queue_of(&self, messages: &[Arc<Message>]) -> u32 {
+        self.queue(messages.iter().map(|message| self.messages.id(message.clone())).collect())
     }
 
     pub(super) fn messages_of(&self, queue: u32) -> Arc<Vec<Arc<Message>>> {
         Arc::new(self.queues[queue].iter().map(|&id| self.messages[id].clone()).collect())
     }
 
-    pub(super) fn without(&mut self, queue: u32, position: usize) -> u32 {
-        let known = self.queue_facts[queue as usize].rest.get(position).copied().flatten();
-        known.unwrap_or_else(|| {
+    pub(super) fn without(&self, queue: u32, position: usize) -> u32 {
+        let make = || {
             let mut messages = self.queues[queue].to_vec();
             messages.remove(position);
-            let rest = self.queue(messages);
-            if let Some(known) = self.queue_facts[queue as usize].rest.get_mut(position) {
-                *known = Some(rest);
-            }
-            rest
-        })
+            self.queue(messages)
+        };
+        if position == 0 { *self.queues.facts(queue).rest.get_or_init(make) } else { make() }
     }
 
-    pub(super) fn doubled(&mut self, queue: u32, position: usize) -> u32 {
+    pub(super) fn doubled(&self, queue: u32, position: usize) -> u32 {
         let mut messages = self.queues[queue].to_vec();
         messages.insert(position, messages[position]);
         self.queue(messages)
     }
 
-    pub(super) fn with(&mut self, queue: u32, message: u32) -> u32 {
-        self.appended.get(&(queue, message)).copied().unwrap_or_else(|| {
-            let longer = self.queue([&self.queues[queue][..], &[message]].concat());
-            self.appended.insert((queue, message), longer);
-            longer
-        })
+    pub(super) fn with(&self, queue: u32, message: u32) -> u32 {
+        let make = || self.queue([&self.queues[queue][..], &[message]].concat());
+        self.appended.get_or((queue, message), make)
+    }
+
+    pub(super) fn largest_pile(&self) -> usize {
+        self.largest_pile.load(Relaxed)
+    }
+
+    pub(super) fn settle(&mut self) {
+        self.parts.settle();
+        self.messages.settle();
+        self.queues.settle();
+        self.budgets.settle();
+        self.monitors.settle();
+        self.hits.settle();
+        self.outlines.settle();
+        self.appended.settle();
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.parts.0.len() * PART_BYTES
-            + self.messages.0.len() * MESSAGE_BYTES
-            + self.monitors.0.len() * MONITOR_BYTES
-            + self.queues.0.len() * QUEUE_BYTES
-            + self.queued * 4
+        self.parts.len() * PART_BYTES
+            + self.messages.len() * MESSAGE_BYTES
+            + (self.monitors.len() + self.outlines.len()) * MONITOR_BYTES
+            + self.queues.len() * QUEUE_BYTES
+            + self.appended.bytes()
     }
+}
+
+fn knows_everyone(world: &World) -> bool {
+    world.master().books.as_ref().is_some_and(|books| {
+        world.schedulers().map(|scheduler| scheduler.info.name).all(|name| {
+            books.frameworks.get(&name).is_some_and(|record| !record.recovered)
+                || books.removed_frameworks.contains(&name)
+        })
+    })
 }

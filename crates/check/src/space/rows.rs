@@ -1,56 +1,98 @@
 //! The set of states, stored exactly and compactly. No hash stands in for a state.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use hashbrown::HashTable;
 
-use super::Hasher;
+use super::{Hasher, Row};
+
+/// Rows are kept in blocks, so that growing never needs room for two copies.
+const BLOCK_ROWS: usize = 1 << 14;
 
 #[derive(Default)]
 pub(crate) struct Rows {
-    /// Each slot as LEB128, since most are small.
-    bytes: Vec<u8>,
-    ends: Vec<u32>,
-    index: HashTable<u32>,
+    blocks: Vec<Block>,
+    /// Hashes and ids.
+    index: HashTable<(u32, u32)>,
+    /// Of all rows together.
+    length: usize,
 }
 
-fn packed<'a>(bytes: &'a [u8], ends: &[u32], id: u32) -> &'a [u8] {
-    let start = id.checked_sub(1).map_or(0, |before| ends[before as usize]);
-    &bytes[start as usize..ends[id as usize] as usize]
+#[derive(Default)]
+struct Block {
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+}
+
+/// A row that has been written to some buffer, each slot as LEB128 since most are small.
+pub(crate) struct Packed {
+    hash: u32,
+    pub(crate) place: Range<usize>,
+}
+
+impl Packed {
+    pub(crate) fn new(row: &[u32], buffer: &mut Vec<u8>) -> Self {
+        let start = buffer.len();
+        for &(mut slot) in row {
+            while slot >= 0x80 {
+                buffer.push(slot as u8 | 0x80);
+                slot >>= 7;
+            }
+            buffer.push(slot as u8);
+        }
+        let hash = Hasher::default().hash_one(&buffer[start..]) as u32;
+        Self { hash, place: start..buffer.len() }
+    }
+}
+
+/// The table takes its place from the low bits of a hash, and its tag from the high ones.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Rows {
     pub(crate) fn len(&self) -> usize {
-        self.ends.len()
+        self.index.len()
+    }
+
+    fn packed(&self, id: u32) -> &[u8] {
+        let (block, at) = (&self.blocks[id as usize / BLOCK_ROWS], id as usize % BLOCK_ROWS);
+        let start = at.checked_sub(1).map_or(0, |before| block.ends[before]);
+        &block.bytes[start as usize..block.ends[at] as usize]
+    }
+
+    pub(crate) fn find(&self, row: &Packed, buffer: &[u8]) -> Option<u32> {
+        let own = &buffer[row.place.clone()];
+        let is_it = |&(hash, id): &(u32, u32)| hash == row.hash && self.packed(id) == own;
+        self.index.find(spread(row.hash), is_it).map(|(_, id)| *id)
     }
 
     /// Rows are numbered from 0 as they are first seen.
-    pub(crate) fn id(&mut self, row: &[u32]) -> u32 {
-        let start = self.bytes.len();
-        for &(mut slot) in row {
-            while slot >= 0x80 {
-                self.bytes.push(slot as u8 | 0x80);
-                slot >>= 7;
+    pub(crate) fn add(&mut self, row: &Packed, buffer: &[u8]) -> u32 {
+        self.find(row, buffer).unwrap_or_else(|| {
+            let id = self.len();
+            if id.is_multiple_of(BLOCK_ROWS) {
+                self.blocks.last_mut().into_iter().for_each(|full| full.bytes.shrink_to_fit());
+                self.blocks.push(Block::default());
             }
-            self.bytes.push(slot as u8);
-        }
-        let Self { bytes, ends, index } = self;
-        let hash = |row: &[u8]| Hasher::default().hash_one(row);
-        let (own, own_hash) = (&bytes[start..], hash(&bytes[start..]));
-        if let Some(&id) = index.find(own_hash, |&id| packed(bytes, ends, id) == own) {
-            bytes.truncate(start);
-            return id;
-        }
-        let id = ends.len() as u32;
-        ends.push(bytes.len() as u32);
-        index.insert_unique(own_hash, id, |&id| hash(packed(bytes, ends, id)));
-        id
+            let block = &mut self.blocks[id / BLOCK_ROWS];
+            block.bytes.extend_from_slice(&buffer[row.place.clone()]);
+            block.ends.push(block.bytes.len() as u32);
+            self.length += row.place.len();
+            self.index.insert_unique(spread(row.hash), (row.hash, id as u32), |it| spread(it.0));
+            id as u32
+        })
     }
 
-    pub(crate) fn read(&self, id: u32, row: &mut Vec<u32>) {
-        row.clear();
-        let (mut slot, mut shift) = (0, 0);
-        for &byte in packed(&self.bytes, &self.ends, id) {
+    pub(crate) fn id(&mut self, row: &[u32]) -> u32 {
+        let mut buffer = Vec::with_capacity(2 * row.len());
+        self.add(&Packed::new(row, &mut buffer), &buffer)
+    }
+
+    pub(crate) fn get(&self, id: u32) -> Row {
+        let (mut row, mut slot, mut shift) = (Row::new(), 0, 0);
+        for &byte in self.packed(id) {
             slot |= u32::from(byte & 0x7f) << shift;
             shift += 7;
             if byte < 0x80 {
@@ -58,15 +100,10 @@ impl Rows {
                 (slot, shift) = (0, 0);
             }
         }
-    }
-
-    pub(crate) fn get(&self, id: u32) -> Vec<u32> {
-        let mut row = Vec::new();
-        self.read(id, &mut row);
         row
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.bytes.capacity() + 4 * self.ends.capacity() + self.index.allocation_size()
+        self.length + 4 * self.len() + self.index.allocation_size()
     }
 }

@@ -1,22 +1,33 @@
 //! [`crate::Node::after`] on a row. The model runs a step once, and the result serves every state that
 //! agrees on what the step read.
 
-use std::ops::Range;
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use offerlab_model::{Actor, Lane, Mentions, Read, Wire};
+use offerlab_model::{Lane, Link, Read, Wire, World};
+use smallvec::SmallVec;
 
 use super::choices::What;
 use super::pieces::EMPTY;
-use super::{Choice, Space, Table};
-use crate::Problem;
-use crate::monitor::{Input, rest};
+use super::tables::{Cache, Interner};
+use super::{Choice, Row, Space};
+use crate::monitor::Input;
 use crate::moves::Handling;
+use crate::node::Record;
+
+/// A choice, the message that it takes or else its whole queue, and who is down.
+type Root = (What, u32, u64);
 
 /// A node of a decision tree: what a step reads next, or what it does.
 #[derive(Clone, Copy)]
 enum Fork {
     Slot(u8),
-    Draw(u8),
+    Outline(u8),
+    /// From a lane, after so many earlier draws from it.
+    Draw {
+        lane: u8,
+        earlier: u16,
+    },
     Effect(u32),
 }
 
@@ -34,238 +45,196 @@ enum Change {
     },
 }
 
+#[derive(Clone)]
 struct Effect {
-    changes: Range<u32>,
-    /// An index into the table of hits.
-    hits: u32,
+    changes: SmallVec<[Change; 3]>,
+    hits: u64,
     sighting: u32,
+    touched: u32,
+    is_timed: bool,
 }
 
+pub(crate) struct Outcome {
+    pub(crate) row: Row,
+    /// An action that is not possible has none, and changes nothing.
+    pub(crate) sighting: Option<u32>,
+    /// A bit for each actor whose state it read, or with whose mail it did more than add to it.
+    pub(crate) touched: u32,
+    /// Whether it matters to a property, or to the step itself, what other actors did first.
+    pub(super) is_timed: bool,
+}
+
+#[derive(Default)]
 pub(super) struct Memo {
-    /// By choice, the message that it takes or else its whole queue, and who is down.
-    roots: Table<(What, u32, u64), (u32, Fork)>,
+    roots: Cache<Root, (u32, Fork)>,
     /// By the number of a fork, and the value that was read.
-    branches: Table<(u32, u32), (u32, Fork)>,
-    forks: u32,
-    lanes: Vec<Lane>,
-    effects: Vec<Effect>,
-    changes: Vec<Change>,
-    /// The slots that `Monitor::look` reads, and its results by their values.
-    looked_at: Vec<usize>,
-    looks: Table<Box<[u32]>, (u32, u64)>,
-    owners: Vec<usize>,
-    /// Scratch space.
-    key: Vec<u32>,
-    mentions: Mentions,
+    branches: Cache<(u32, u32), (u32, Fork)>,
+    forks: AtomicU32,
+    lanes: Interner<Lane>,
+    effects: boxcar::Vec<Effect>,
 }
 
 impl Memo {
-    pub(super) fn new(problem: &Problem) -> Self {
-        let is_owner =
-            |slot: &usize| matches!(problem.actors[*slot], Actor::Agent(_) | Actor::Provider(_));
-        let (actors, slots) = (problem.actors.len(), problem.actors.len() + problem.links.len());
-        let owners: Vec<_> = (0..actors).filter(is_owner).collect();
-        let mut looked_at =
-            match problem.asked_claims().map(|(_, c)| c.condition.reads_queues()).max() {
-                None => owners.clone(),
-                Some(reads_queues) => (0..if reads_queues { slots } else { actors }).collect(),
-            };
-        looked_at.push(slots + 1);
-        Self {
-            roots: Table::default(),
-            branches: Table::default(),
-            forks: 0,
-            lanes: Vec::new(),
-            effects: Vec::new(),
-            changes: Vec::new(),
-            looked_at,
-            looks: Table::default(),
-            owners,
-            key: Vec::new(),
-            mentions: Mentions::default(),
-        }
+    pub(super) fn settle(&mut self) {
+        self.roots.settle();
+        self.branches.settle();
+        self.lanes.settle();
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.roots.allocation_size()
-            + self.branches.allocation_size()
-            + self.looks.allocation_size()
-            + self.looks.len() * 4 * self.looked_at.len()
-            + self.effects.capacity() * size_of::<Effect>()
-            + self.changes.capacity() * size_of::<Change>()
+        self.roots.bytes() + self.branches.bytes() + self.effects.count() * size_of::<Effect>()
+    }
+
+    /// Steps that have read the same so far read the same thing next, so paths form a tree.
+    fn remember(&self, root: Root, path: &[(Fork, u32)], effect: &Effect) {
+        let fresh = |at: usize| {
+            let leaf = || Fork::Effect(self.effects.push(effect.clone()) as u32);
+            (self.forks.fetch_add(1, Relaxed), path.get(at).map_or_else(leaf, |(fork, _)| *fork))
+        };
+        let mut number = self.roots.get_or(root, || fresh(0)).0;
+        for (at, &(_, value)) in path.iter().enumerate() {
+            number = self.branches.get_or((number, value), || fresh(at + 1)).0;
+        }
     }
 }
 
 impl Space {
-    /// Writes to `next` the row that `choice` leads to. An action that is not possible changes nothing.
-    pub(crate) fn step(&mut self, row: &[u32], choice: Choice, next: &mut Vec<u32>) {
-        next.clear();
-        next.extend_from_slice(row);
+    pub(crate) fn step(&self, row: &[u32], choice: Choice) -> Outcome {
+        let (pieces, mut next, mut message) = (&self.pieces, Row::from_slice(row), 0);
         next[self.budget_at] = choice.budget;
-        let mut message = 0;
         if let What::Message { handling, link, position } = choice.what {
             let (slot, position) = (self.links_at + usize::from(link), usize::from(position));
             // What a message does ahead of its turn depends on what it overtakes.
-            message = if position == 0 { self.pieces.queues[row[slot]][0] } else { row[slot] };
+            message = if position == 0 { pieces.queues.facts(row[slot]).head } else { row[slot] };
             next[slot] = match handling {
-                Handling::Duplicate => self.pieces.doubled(row[slot], position),
-                _ => self.pieces.without(row[slot], position),
+                Handling::Duplicate => pieces.doubled(row[slot], position),
+                _ => pieces.without(row[slot], position),
             };
         }
         let root = (choice.what, message, self.outages(row));
-        let known = self.recall(row, root);
-        let Some((effect, is_kept)) =
-            known.map(|e| (e, true)).or_else(|| self.learn(row, choice, root))
-        else {
-            self.sightings.latest = None;
-            return next.copy_from_slice(row);
+        let known = self.recall(row, root).map(Cow::Borrowed);
+        let Some(effect) = known.or_else(|| self.learn(row, choice, root).map(Cow::Owned)) else {
+            return Outcome { row: row.into(), sighting: None, touched: 0, is_timed: true };
         };
-        let Effect { changes, hits, sighting } = &self.steps.effects[effect as usize];
-        self.sightings.latest = Some(*sighting);
-        let (changes, hits) =
-            (changes.start as usize..changes.end as usize, self.pieces.hits[*hits]);
-        for &change in &self.steps.changes[changes.clone()] {
+        let mut is_timed = effect.is_timed;
+        for &change in &effect.changes {
             match change {
                 Change::Set { slot, value } => next[usize::from(slot)] = value,
                 Change::Push { slot, message, once } => {
                     let queue = &mut next[usize::from(slot)];
-                    if !(once && self.pieces.queues[*queue].contains(&message)) {
-                        *queue = self.pieces.with(*queue, message);
+                    if once && pieces.queues[*queue].contains(&message) {
+                        // It would be sent if the receiver had taken the first copy by now.
+                        is_timed = true;
+                    } else {
+                        *queue = pieces.with(*queue, message);
                     }
                 }
             }
         }
-        if !is_kept {
-            self.steps.effects.pop();
-            self.steps.changes.truncate(changes.start);
-        }
-        let hits = hits | self.look(next);
-        if hits != self.hits(row) {
-            next[self.hits_at()] = self.pieces.hits.id(hits);
-        }
+        self.look(row, &mut next, effect.hits);
+        Outcome { row: next, sighting: Some(effect.sighting), touched: effect.touched, is_timed }
     }
 
-    fn recall(&mut self, row: &[u32], root: (What, u32, u64)) -> Option<u32> {
-        let memo = &mut self.steps;
-        let (mut number, mut fork) = *memo.roots.get(&root)?;
-        let mut has_mentions = false;
+    fn recall(&self, row: &[u32], root: Root) -> Option<&Effect> {
+        let (mut number, mut fork) = self.steps.roots.get(&root)?;
         loop {
             let value = match fork {
-                Fork::Effect(effect) => return Some(effect),
-                Fork::Slot(slot) => row[usize::from(slot)],
-                Fork::Draw(lane) => {
-                    if !std::mem::replace(&mut has_mentions, true) {
-                        let (parts, queues) = row[..self.budget_at].split_at(self.links_at);
-                        memo.mentions.clear();
-                        parts
-                            .iter()
-                            .for_each(|&id| memo.mentions.add(&self.pieces.facts(id).mentions));
-                        for &queue in queues.iter().filter(|&&queue| queue != EMPTY) {
-                            memo.mentions.add(&self.pieces.queue_facts(queue).mentions);
-                        }
-                    }
-                    memo.mentions.draw(memo.lanes[usize::from(lane)]).index()
-                }
+                Fork::Effect(effect) => return self.steps.effects.get(effect as usize),
+                _ => self.read(row, fork),
             };
-            (number, fork) = *memo.branches.get(&(number, value))?;
+            (number, fork) = self.steps.branches.get(&(number, value))?;
         }
     }
 
-    /// Runs the model. Returns the effect, and whether it is worth keeping.
-    fn learn(
-        &mut self,
-        row: &[u32],
-        choice: Choice,
-        root: (What, u32, u64),
-    ) -> Option<(u32, bool)> {
-        let problem = self.problem.clone();
-        let (world, record) = self.node(row).record(&problem, &self.action(choice)).ok()?;
-        let (monitor_at, links_at) = (self.monitor_at(), self.links_at);
-        let (memo, pieces) = (&mut self.steps, &mut self.pieces);
-        let (mut path, start) = (Vec::new(), memo.changes.len() as u32);
-        let read = |slot: usize| (Fork::Slot(slot as u8), row[slot]);
-        let mut set =
-            |slot: usize, value| memo.changes.push(Change::Set { slot: slot as u8, value });
-        for &one in &record.trace.reads {
-            match one {
-                Read::Actor(actor) => {
-                    let slot = problem.slot(actor);
-                    path.push(read(slot));
-                    set(slot, pieces.part(&problem, &world, slot));
-                }
-                Read::Drew(lane, token) => {
-                    let known = memo.lanes.iter().position(|known| *known == lane);
-                    let at = known.unwrap_or(memo.lanes.len());
-                    memo.lanes.extend(known.is_none().then_some(lane));
-                    path.push((Fork::Draw(at as u8), token.index()));
-                }
+    fn read(&self, row: &[u32], fork: Fork) -> u32 {
+        let pieces = &self.pieces;
+        match fork {
+            Fork::Slot(slot) => row[usize::from(slot)],
+            Fork::Outline(slot) => pieces.parts.facts(row[usize::from(slot)]).outline,
+            Fork::Draw { lane, earlier } => {
+                let parts = self.parts(row).iter().map(|&id| &pieces.parts.facts(id).mentions);
+                let queues = self.queues(row).iter().filter(|&&id| id != EMPTY);
+                let all = parts.chain(queues.map(|&id| &pieces.queues.facts(id).mentions));
+                let is_free = |token: &_| !all.clone().any(|mentions| mentions.has(*token));
+                let mut free = self.steps.lanes[lane.into()].tokens().filter(is_free);
+                free.nth(earlier.into()).map_or(0, |token| token.index())
             }
+            Fork::Effect(_) => 0,
         }
-        if record.inputs.contains(&Input::Monitor) {
-            set(monitor_at, pieces.monitors.id(record.monitor));
+    }
+
+    /// Runs the model.
+    fn learn(&self, row: &[u32], choice: Choice, root: Root) -> Option<Effect> {
+        let (world, record) = self.node(row).record(&self.problem, &self.action(choice)).ok()?;
+        let path = self.path(row, &record);
+        let effect = self.effect(choice, &world, record);
+        path.into_iter().for_each(|path| self.steps.remember(root, &path, &effect));
+        Some(effect)
+    }
+
+    /// What a step read, in order, unless that was everything.
+    fn path(&self, row: &[u32], record: &Record) -> Option<Vec<(Fork, u32)>> {
+        let (mut path, reads) = (Vec::new(), &record.trace.reads);
+        let read = |fork| (fork, self.read(row, fork));
+        for (at, &one) in reads.iter().enumerate() {
+            path.push(match one {
+                Read::Actor(actor) => read(Fork::Slot(self.problem.slot(actor) as u8)),
+                Read::Drew(lane, token) => {
+                    let is_alike = |it: &&Read| matches!(it, Read::Drew(own, _) if *own == lane);
+                    let earlier = reads[..at].iter().filter(is_alike).count().try_into().ok()?;
+                    (Fork::Draw { lane: self.steps.lanes.id(lane) as u8, earlier }, token.index())
+                }
+            });
         }
         for input in &record.inputs {
+            let owners = self.master_at + 1..self.links_at;
             match input {
-                Input::Monitor => path.push(read(monitor_at)),
-                Input::Owners => path.extend(memo.owners.iter().map(|&slot| read(slot))),
-                Input::Everything => {}
+                Input::Monitor => path.push(read(Fork::Slot(self.monitor_at() as u8))),
+                Input::Owners => path.extend(owners.map(|slot| read(Fork::Outline(slot as u8)))),
+                Input::Shared => {}
+                Input::Everything => return None,
             }
+        }
+        Some(path)
+    }
+
+    fn effect(&self, choice: Choice, world: &World, record: Record) -> Effect {
+        let (problem, pieces) = (&self.problem, &self.pieces);
+        let (mut changes, mut touched) = (SmallVec::new(), 0);
+        let client =
+            |link: Link| (problem.bit(link.from) | problem.bit(link.to)) & !(1 << self.master_at);
+        if let What::Message { handling, link, .. } = choice.what
+            && handling != Handling::Deliver
+        {
+            touched |= client(problem.links[usize::from(link)]);
+        }
+        for read in &record.trace.reads {
+            let &Read::Actor(actor) = read else { continue };
+            let slot = problem.slot(actor);
+            changes
+                .push(Change::Set { slot: slot as u8, value: pieces.part(problem, world, slot) });
+            touched |= 1 << slot;
+        }
+        if record.inputs.contains(&Input::Monitor) {
+            let value = pieces.monitors.id(record.monitor);
+            changes.push(Change::Set { slot: self.monitor_at() as u8, value });
         }
         let slot = |link| {
-            (links_at + problem.links.iter().position(|known| *known == link).unwrap_or(0)) as u8
+            (self.links_at + problem.links.iter().position(|it| *it == link).unwrap_or(0)) as u8
         };
-        memo.changes.extend(record.trace.wire.into_iter().map(|wire| match wire {
-            Wire::Cut(link) => Change::Set { slot: slot(link), value: EMPTY },
-            Wire::Push { link, message, once } => {
-                Change::Push { slot: slot(link), message: pieces.messages.id(message), once }
-            }
-        }));
-        let (effect, changes) = (memo.effects.len() as u32, start..memo.changes.len() as u32);
-        let sighting = self.sightings.id(record.sighting);
-        memo.effects.push(Effect { changes, hits: pieces.hits.id(record.hits), sighting });
-        let is_kept = !record.inputs.contains(&Input::Everything);
-        if is_kept {
-            memo.remember(root, &path, effect);
+        for wire in record.trace.wire {
+            changes.push(match wire {
+                Wire::Cut(link) => {
+                    touched |= problem.bit(link.from) | problem.bit(link.to);
+                    Change::Set { slot: slot(link), value: EMPTY }
+                }
+                Wire::Push { link, message, once } => {
+                    touched |= if once { client(link) } else { 0 };
+                    Change::Push { slot: slot(link), message: pieces.messages.id(message), once }
+                }
+            });
         }
-        Some((effect, is_kept))
-    }
-
-    /// [`crate::Node`]'s look at a new state, which may change its monitor.
-    fn look(&mut self, row: &mut [u32]) -> u64 {
-        let memo = &mut self.steps;
-        memo.key.clear();
-        memo.key.extend(memo.looked_at.iter().map(|&slot| row[slot]));
-        let (monitor, mut hits) = memo.looks.get(&memo.key[..]).copied().unwrap_or_else(|| {
-            let mut node = self.node(row);
-            let hits = node.monitor.look(&self.problem, &node.world);
-            let result = (self.pieces.monitors.id(node.monitor), hits);
-            // With the queues in it, a key is a whole state, and would hardly come up again.
-            if self.steps.key.len() <= self.links_at + 1 {
-                self.steps.looks.insert(self.steps.key[..].into(), result);
-            }
-            result
-        });
-        row[self.monitor_at()] = monitor;
-        if rest::is_asked(&self.problem) && self.is_quiet(row) {
-            let node = self.node(row);
-            hits |= rest::look(&self.problem, &node.world, node.budget);
-        }
-        hits
-    }
-}
-
-impl Memo {
-    /// Steps that have read the same so far read the same thing next, so paths form a tree.
-    fn remember(&mut self, root: (What, u32, u64), path: &[(Fork, u32)], effect: u32) {
-        let fork = |at: usize| path.get(at).map_or(Fork::Effect(effect), |(fork, _)| *fork);
-        let forks = &mut self.forks;
-        let mut fresh = |at| {
-            *forks += 1;
-            (*forks, fork(at))
-        };
-        let mut number = self.roots.entry(root).or_insert_with(|| fresh(0)).0;
-        for (at, &(_, value)) in path.iter().enumerate() {
-            number = self.branches.entry((number, value)).or_insert_with(|| fresh(at + 1)).0;
-        }
+        let Record { hits, is_timed, sighting, .. } = record;
+        Effect { changes, hits, sighting: self.sightings.id(sighting), touched, is_timed }
     }
 }

@@ -24,7 +24,6 @@ struct SearchOptions {
 #[wasm_bindgen]
 pub struct ApiSearch {
     checker: Checker,
-    slice: usize,
 }
 
 impl ApiSearch {
@@ -47,7 +46,7 @@ impl ApiSearch {
             }
             _ => JsError::new(&why.sentence()),
         })?;
-        Ok(Self { checker, slice: options.most_states.clamp(1, STATES_PER_SLICE) })
+        Ok(Self { checker })
     }
 }
 
@@ -55,7 +54,7 @@ impl ApiSearch {
 impl ApiSearch {
     /// Does a little work. Returns whether there is more.
     pub fn advance(&mut self) -> bool {
-        self.checker.advance(self.slice)
+        self.checker.advance(STATES_PER_SLICE)
     }
 
     pub fn report(&self) -> JsResult<JsValue> {

@@ -7,6 +7,7 @@ use offerlab_resources::{Conversion, Name};
 use super::Running;
 use crate::design::Versions;
 use crate::effects::MayCrash;
+use crate::token::Topic;
 use crate::{
     Actor, CheckpointFault, Crash, Difference, Fact, Ignored, Message, OperationRecord,
     OperationState,
@@ -113,7 +114,8 @@ impl Running<'_, '_> {
             self.out.differs(Difference::StoresNoOperations);
         }
         outcome?;
-        let uuid = is_stored.then(|| self.out.draw(Purpose::Status));
+        let topic = Topic::Operation(submission.operation.name);
+        let uuid = is_stored.then(|| self.out.draw_for(Purpose::Status, topic));
         let mut status =
             OperationStatus { uuid, ..OperationStatus::once(OperationState::Finished) };
         if self.out.design.versions.count_successes() {

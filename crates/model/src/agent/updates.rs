@@ -6,6 +6,7 @@ use offerlab_resources::Name;
 
 use super::{Running, Stream};
 use crate::design::OperationsWait;
+use crate::token::Topic;
 use crate::{
     Actor, Fact, FrameworkInfo, Ignored, Message, Purpose, Reason, Source, TaskKey, TaskState,
     TaskUpdate, Timer, Uuid,
@@ -26,7 +27,8 @@ impl Running<'_, '_> {
         self.out.fact(Fact::TaskChanged { task, state, reason });
 
         let source = if reason.is_some() { Source::Agent } else { Source::Executor };
-        let (agent, uuid) = (Some(self.stored.id), Some(self.out.draw(Purpose::Status)));
+        let agent = Some(self.stored.id);
+        let uuid = Some(self.out.draw_for(Purpose::Status, Topic::Task(task.id, state)));
         let stream =
             workload.streams.entry(task).or_insert(Stream { updates: Vec::new(), checkpointed });
         stream.updates.push(TaskUpdate { task, agent, state, reason, source, uuid, latest: None });

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use offerlab_resources::{Name, Resources, Scalar};
 
 use super::{AgentRecord, Books, Filter, FrameworkRecord, Running, drf};
+use crate::token::Topic;
 use crate::{Actor, AgentCapability, Fact, Map, Message, Offer, OfferId, Purpose, Timer, Visit};
 
 /// Why a framework is offered nothing from an agent under one of its roles.
@@ -164,7 +165,7 @@ impl Running<'_, '_> {
                 record.map(|f| self.books.choose(&agent, &available, f, role))
             {
                 available -= &resources;
-                let id = self.out.draw(Purpose::Offer);
+                let id = self.out.draw_for(Purpose::Offer, Topic::Agent(name));
                 self.make_offer(Arc::new(Offer {
                     id,
                     framework,

@@ -7,6 +7,7 @@ use offerlab_resources::{Name, Resources};
 
 use super::{Filter, Running};
 use crate::timer::ALLOCATION_INTERVAL;
+use crate::token::Topic;
 use crate::{
     Difference, Fact, Ignored, Message, Millis, Offer, OfferId, Purpose, RescindCause, Timer, Token,
 };
@@ -74,7 +75,8 @@ impl Running<'_, '_> {
         let (framework, role, agent) = (offer.framework, offer.role, offer.agent.name);
         let Some(record) = self.books.framework_mut(framework) else { return };
         let duration = refuse.clamp(ALLOCATION_INTERVAL, LONGEST_FILTER);
-        let filter = Filter { id: self.out.draw(Purpose::Filter), duration, resources };
+        let id = self.out.draw_for(Purpose::Filter, Topic::Agent(agent));
+        let filter = Filter { id, duration, resources };
         self.out.arm(filter.timer());
         let mut filters = record.filters.get(&(role, agent)).cloned().unwrap_or_default();
         filters.push(Arc::new(filter));

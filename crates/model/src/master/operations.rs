@@ -6,6 +6,7 @@ use offerlab_resources::{Conversion, Name, Resources};
 
 use super::{AgentRecord, Running};
 use crate::effects::MayCrash;
+use crate::token::Topic;
 use crate::{
     Actor, AgentCapability, AgentId, Crash, Difference, Fact, Ignored, Message, Operation,
 };
@@ -67,7 +68,7 @@ impl Running<'_, '_> {
         };
         let is_whole_set =
             agent.config.takes_whole_sets() && provider.is_none() && portion == Portion::Whole;
-        let uuid = self.out.draw(Purpose::Operation(operation.name));
+        let uuid = self.out.draw_for(Purpose::Operation(operation.name), Topic::Agent(name));
         let submission =
             Arc::new(Submission { uuid, agent: agent.id, provider, sender, operation, portion });
         if submission.operation.is_speculative() {

@@ -27,6 +27,20 @@ struct Reaction<'a, 'b> {
 }
 
 impl Scheduler {
+    /// Whether it has rules, and they can leave an offer unanswered.
+    pub(crate) fn may_keep_offers(&self) -> bool {
+        self.rules.as_ref().is_some_and(|memory| {
+            let mut rules = memory.rules.rules.iter();
+            let decisive = rules.find(|rule| match &rule.trigger {
+                Trigger::Offer(clauses) => {
+                    !rule.answers_offer() || (clauses.is_empty() && rule.states.is_empty())
+                }
+                _ => false,
+            });
+            decisive.is_none_or(|rule| !rule.answers_offer())
+        })
+    }
+
     /// Runs after the scheduler has taken the input as any other would.
     pub(crate) fn follow_rules(&mut self, input: Input, out: &mut Effects) {
         let Some(mut memory) = self.rules.take() else { return };

@@ -20,6 +20,18 @@ pub fn deliverable(queue: &[Arc<Message>], design: Design) -> usize {
     }
 }
 
+/// Whether the head of a queue arrives next, whatever is sent behind it.
+pub fn is_next_for_sure(queue: &[Arc<Message>], design: Design) -> bool {
+    let [first, behind @ ..] = queue else { return false };
+    match &**first {
+        Message::Call(Call::Accept(_)) => !design.has(Difference::CallsOvertakeAccept),
+        Message::OperationUpdate(update) if update.status.state == OperationState::Failed => {
+            behind.first().is_some_and(|next| !matches!(**next, Message::UpdateState(_)))
+        }
+        _ => !is_in_batch(first) || behind.first().is_some_and(|next| !are_one_batch(first, next)),
+    }
+}
+
 /// For a call that can overtake an ACCEPT, whether it then does something else.
 fn matters_to_accept(message: &Message) -> Option<bool> {
     let Message::Call(call) = message else { return None };
@@ -33,24 +45,25 @@ fn matters_to_accept(message: &Message) -> Option<bool> {
     }
 }
 
-/// Whether the master sends both as it walks one hash table, whose order is arbitrary.
-fn are_one_batch(first: &Message, next: &Message) -> bool {
+/// Whether the master sends it as it walks a hash table, whose order is arbitrary.
+fn is_in_batch(message: &Message) -> bool {
     use Reason::{AgentDisconnected, AgentRemoved, AgentRemovedByOperator, AgentReregistered};
-    match (first, next) {
+    match message {
+        Message::TaskUpdate(update) if update.source == Source::Master => matches!(
+            update.reason,
+            Some(AgentDisconnected | AgentRemoved | AgentRemovedByOperator | AgentReregistered)
+        ),
+        _ => matches!(message, Message::Rescind(_)),
+    }
+}
+
+fn are_one_batch(head: &Message, next: &Message) -> bool {
+    match (head, next) {
         (Message::Rescind(_), Message::Rescind(_)) => true,
         (Message::TaskUpdate(first), Message::TaskUpdate(next)) => {
-            first.task != next.task
-                && (first.source, first.agent, first.reason)
-                    == (Source::Master, next.agent, next.reason)
-                && matches!(
-                    first.reason,
-                    Some(
-                        AgentDisconnected
-                            | AgentRemoved
-                            | AgentRemovedByOperator
-                            | AgentReregistered
-                    )
-                )
+            is_in_batch(head)
+                && first.task != next.task
+                && (first.agent, first.reason) == (next.agent, next.reason)
         }
         _ => false,
     }

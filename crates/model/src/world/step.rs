@@ -8,6 +8,8 @@ use offerlab_resources::Name;
 
 use super::{Read, Trace, Wire, World};
 use crate::effects::{Effects, Input, Output, Signal};
+use crate::scheduler::Scheduler;
+use crate::token::Topic;
 use crate::{Action, Actor, Call, Cluster, Event, Fact, Lane, Link, Map, Mentions, Message};
 use crate::{OperatorCall, Purpose, Timer, Token};
 
@@ -26,15 +28,21 @@ struct Tokens<'a> {
 }
 
 impl Tokens<'_> {
-    fn draw(&mut self, drawer: Actor, purpose: Purpose) -> (Lane, Token) {
+    fn draw(&mut self, drawer: Actor, purpose: Purpose, topic: Topic) -> (Lane, Token) {
         let world = &self.before;
-        let lane = match drawer {
+        let lane = match (drawer, topic) {
             _ if !world.recurs => Lane::ALL,
-            Actor::Agent(name) | Actor::Provider(name) => {
-                let mut owners = world.agents.keys().chain(world.providers.keys());
-                Lane::of(owners.position(|owner| *owner == name), purpose)
+            // Rules try the offers that they keep in the order of their ids, which must not be by agent.
+            _ if purpose == Purpose::Offer
+                && world.schedulers().any(Scheduler::may_keep_offers) =>
+            {
+                Lane::of(0, purpose, topic)
             }
-            _ => Lane::of(None, purpose),
+            (Actor::Agent(name) | Actor::Provider(name), _) | (_, Topic::Agent(name)) => {
+                let mut owners = world.agents.keys().chain(world.providers.keys());
+                Lane::of(owners.position(|owner| *owner == name).unwrap_or(0), purpose, topic)
+            }
+            _ => Lane::of(0, purpose, topic),
         };
         (lane, self.mentions.get_or_insert_with(|| Mentions::of(&(world, self.action))).draw(lane))
     }
@@ -183,8 +191,8 @@ impl<'a> Step<'a> {
     /// Runs one handler of one actor to completion, then carries out what it asked for.
     fn give(&mut self, actor: Actor, input: Input) {
         self.read(Read::Actor(actor));
-        let mut draw = |purpose| {
-            let (lane, token) = self.tokens.draw(actor, purpose);
+        let mut draw = |purpose, topic| {
+            let (lane, token) = self.tokens.draw(actor, purpose, topic);
             self.trace.iter_mut().for_each(|trace| trace.reads.push(Read::Drew(lane, token)));
             token
         };

@@ -36,6 +36,11 @@ impl Condition {
         self.tests().any(|test| matches!(test, Test::Message(..) | Test::Quiet))
     }
 
+    /// Whether it picks out messages, whose labels draw on the whole world.
+    pub fn names_messages(&self) -> bool {
+        self.tests().any(|test| matches!(test, Test::Message(..)))
+    }
+
     pub fn observer(&self, history: &History) -> Observer {
         let clauses = self.clauses.iter().map(|clause| {
             let was_so = clause.when != When::Now && clause.first_step(history, 0).is_some();
@@ -76,8 +81,8 @@ impl Condition {
         holds
     }
 
-    fn names(&self, world: &World) -> Names {
-        if self.reads_queues() { Names::of_operations(world) } else { Names::default() }
+    pub(super) fn names(&self, world: &World) -> Names {
+        if self.names_messages() { Names::of_operations(world) } else { Names::default() }
     }
 }
 
