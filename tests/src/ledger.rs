@@ -35,7 +35,7 @@ fn kind(resource: &Resource) -> String {
     );
     parts.extend(resource.reservations.iter().map(|reservation| match reservation {
         Reservation::Static { role } => format!("static={role}"),
-        Reservation::Dynamic { role, principal, labels } => {
+        Reservation::Dynamic { role, principal, labels, .. } => {
             let labels: String =
                 labels.iter().map(|(key, value)| format!(",{key}:{value}")).collect();
             format!("dynamic={role},{}{labels}", text(*principal))

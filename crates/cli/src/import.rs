@@ -14,6 +14,9 @@ use offerlab_wire::Narrowing;
 
 use crate::terminal::{self, Out};
 
+/// More would push the answers off the screen.
+const MOST_UNDERSTOOD: usize = 40;
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// JSON, protobuf text, a curl command, a list of resources, or the logs of masters and agents,
@@ -103,7 +106,11 @@ fn word(outcome: OperationOutcome) -> &'static str {
 fn report(out: &mut Out, imported: &Import) -> io::Result<()> {
     let placed = |line: usize, text: &str| format!("Line {line}: {text}");
     let remarks = |all: &[Remark]| all.iter().map(|it| placed(it.line, &it.text)).collect();
-    let understood = imported.understood.iter().map(|it| placed(it.line, &it.summary));
+    let understood =
+        imported.understood.iter().take(MOST_UNDERSTOOD).map(|it| placed(it.line, &it.summary));
+    let more = imported.understood.len().saturating_sub(MOST_UNDERSTOOD);
+    let understood =
+        understood.chain((more > 0).then(|| format!("And {more} more, which `--json` lists.")));
     let sections: [(String, Vec<String>); 6] = [
         ("Answers".to_owned(), imported.answers.clone()),
         (format!("Understood, as {}", imported.forms.join(", ")), understood.collect()),

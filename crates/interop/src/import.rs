@@ -45,7 +45,7 @@ pub use report::{Import, ImportError, Options, Understood};
 pub use stage::rebuilding;
 
 use notes::{Flaw, excerpt};
-use plan::{Plan, Setting};
+use plan::{Omen, Plan, Setting};
 use scan::Found;
 use source::Source;
 use stage::{Mishap, MishapKind, Staged};
@@ -90,7 +90,7 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
     stand_ins::put_into(&mut found.items, &mut found.notes);
     order::arrange(&mut found.items);
     let mut plan = Plan::of(&found.items, &mut found.notes);
-    plan.loose_error = found.loose_error.map(|at| source.line(at));
+    plan.omens.extend(found.omens.iter().map(|(at, words)| Omen::on_line(source.line(*at), words)));
     let setting = plan::setting(&mut plan, options, &found.notes);
     let first = found.items.first().map_or(0, |item| item.at);
     let (staged, verdicts, added) = play(&plan, &setting).map_err(|cause| {
@@ -128,6 +128,7 @@ fn read(paste: &str) -> Result<(Source, Found), ImportError> {
     let readings = [
         (Source::unwrapped(paste), "Lines that were cut at a fixed width were joined."),
         (Source::rejoined(paste), "Log lines that were wrapped at a space were joined."),
+        (Source::requoted(paste), "Strings that were wrapped at a space were joined."),
     ];
     for (joined, repair) in readings {
         if let Some(joined) = joined
@@ -246,8 +247,7 @@ fn play(
             verdict::credit(mishap)
         )
     };
-    let nudges =
-        "To get each offer to its ACCEPT, the run adds DECLINE or REVIVE calls of its own.";
+    let nudges = "To get each offer to its ACCEPT, the run adds calls of its own, such as DECLINE or REVIVE.";
     let nudges = staged.has_own_calls.then(|| nudges.to_owned());
     let verdicts = verdicts.chain(plan.strays.iter().map(verdict::of_stray)).collect();
     Ok((staged, verdicts, nudges.into_iter().chain(mishaps.iter().map(credit)).collect()))

@@ -4,6 +4,7 @@
 
 mod collection;
 mod conversion;
+mod metadata;
 mod name;
 pub mod notation;
 mod resource;
@@ -12,6 +13,7 @@ mod well_formed;
 
 pub use collection::Resources;
 pub use conversion::{Conversion, ConversionError};
+pub use metadata::Metadata;
 pub use name::Name;
 pub use resource::{DiskSource, DiskType, Mode, Reservation, Resource, Volume};
 pub use value::{Flaw, Ranges, Scalar, ScalarError, Value};

@@ -23,6 +23,8 @@ use crate::Name;
 
 /// How an empty list is written.
 const NOTHING: &str = "nothing";
+/// In place of a reservation's labels.
+const EMPTY_LABELS: &str = "empty-labels";
 
 const PUNCTUATION: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'/').remove(b'*');

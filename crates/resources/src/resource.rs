@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::well_formed::is_subrole;
-use crate::{Name, Scalar, Value};
+use crate::{Metadata, Name, Scalar, Value};
 
 /// One entry of a reservation stack.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -11,13 +11,28 @@ pub enum Reservation {
     /// Set by the agent's configuration.
     Static { role: Name },
     /// Made by RESERVE. Build it with [`Reservation::dynamic`], which sorts the labels.
-    Dynamic { role: Name, principal: Option<Name>, labels: Vec<(Name, Name)> },
+    Dynamic {
+        role: Name,
+        principal: Option<Name>,
+        labels: Vec<(Name, Name)>,
+        /// Its `labels` are there and hold nothing, which for Mesos differs from having none.
+        #[serde(default)]
+        has_empty_labels: bool,
+    },
 }
 
 impl Reservation {
     pub fn dynamic(role: Name, principal: Option<Name>, mut labels: Vec<(Name, Name)>) -> Self {
         labels.sort_unstable();
-        Self::Dynamic { role, principal, labels }
+        Self::Dynamic { role, principal, labels, has_empty_labels: false }
+    }
+
+    pub fn with_empty_labels(role: Name, principal: Option<Name>) -> Self {
+        Self::Dynamic { role, principal, labels: Vec::new(), has_empty_labels: true }
+    }
+
+    pub fn has_empty_labels(&self) -> bool {
+        matches!(self, Self::Dynamic { has_empty_labels: true, .. })
     }
 
     pub fn role(&self) -> Name {
@@ -70,11 +85,12 @@ pub struct DiskSource {
     pub profile: Option<Name>,
     pub root: Option<Name>,
     pub vendor: Option<Name>,
+    pub metadata: Option<Metadata>,
 }
 
 impl DiskSource {
     pub fn new(kind: DiskType) -> Self {
-        Self { kind, id: None, profile: None, root: None, vendor: None }
+        Self { kind, id: None, profile: None, root: None, vendor: None, metadata: None }
     }
 }
 

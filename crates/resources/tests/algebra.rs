@@ -169,3 +169,20 @@ fn extreme_amounts_are_read_or_refused_with_their_cause() {
         assert_eq!(text.parse().map(Scalar::thousandths), expected, "{text}");
     }
 }
+
+#[test]
+fn disk_metadata_and_empty_labels_are_part_of_a_kind() {
+    let read = |text: &str| text.parse::<offerlab_resources::Resources>().unwrap();
+    let kinds = [
+        "disk(db,):1",
+        "disk(db,,empty-labels):1",
+        "disk[PATH]:1",
+        "disk[PATH,metadata=]:1",
+        "disk[PATH,metadata=a=1%2B1+b=]:1",
+    ];
+    for text in kinds {
+        assert_eq!(read(text).to_string(), text);
+        assert_eq!(kinds.iter().filter(|other| read(other).contains(&read(text))).count(), 1);
+    }
+    assert_eq!(read("disk[PATH,metadata=b=2+a=1]:1"), read("disk[PATH,metadata=a=1+b=2]:1"));
+}

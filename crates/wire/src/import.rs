@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ImportRequest {
-    /// A `Blob` that is posted with the request is read in its place.
     pub paste: String,
     /// Of the scheduler that made the paste. An empty one is left to the paste.
     pub role: String,
@@ -17,7 +16,7 @@ pub struct ImportRequest {
 #[serde(rename_all = "camelCase")]
 pub struct Reading {
     pub pasted: Pasted,
-    /// The text of the `Blob`, if there was one and it is short enough to edit.
+    /// The text of the files that were read, if they are a paste that is short enough to edit.
     pub file_text: Option<String>,
 }
 

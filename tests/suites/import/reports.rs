@@ -65,7 +65,7 @@ const REPORTS: &[(&str, &[OperationOutcome], &[&str])] = &[
         &["orchard is 0.5 cpus, 800 MB mem", "meadow uses 7.5 cpus", "launch mower-1"],
     ),
     ("subscribe-with-failover-timeout.json", &[Applied], &["failover-timeout 45s"]),
-    ("task-adds-empty-labels.json", &[Refused], &["empty `labels` in the call"]),
+    ("task-adds-empty-labels.json", &[Refused], &["the call has it reserved with empty labels"]),
     (
         "task-larger-than-every-offer.txt",
         &[Refused],
@@ -74,7 +74,7 @@ const REPORTS: &[(&str, &[OperationOutcome], &[&str])] = &[
     (
         "task-omits-disk-source-metadata.json",
         &[Refused],
-        &["`disk.source.metadata`, which the call leaves out"],
+        &["disk.source.metadata (the call has it without disk metadata"],
     ),
     ("task-with-empty-disk-info.json", &[Refused], &["disk field cannot be empty"]),
     (

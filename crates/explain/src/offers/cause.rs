@@ -180,6 +180,18 @@ impl Cause {
                     false => "An offer needs 0.01 cpus or 32 MB of mem.".into(),
                 },
             ),
+            Self::Offered(holders) if holders.contains(&name) => (
+                match holders.iter().copied().filter(|it| *it != name).collect::<BTreeSet<_>>() {
+                    others if others.is_empty() => {
+                        format!("Scheduler {name} has not answered what it was offered on {place}.")
+                    }
+                    others => format!(
+                        "On {place}, there are unanswered offers to {name} itself and to {}.",
+                        or_someone(&others)
+                    ),
+                },
+                "Nothing of an offer is offered again until it is accepted or declined.".into(),
+            ),
             Self::Offered(holders) => (
                 format!(
                     "What {name} could use on {place} is held by {}, in an unanswered offer.",

@@ -212,8 +212,8 @@ fn malformed(
              host_path, and a source must suit its type"
         }
         Malformed::Amount(Flaw::Foreign) => {
-            "a resource must be spelled as its offer spelled it, down to revocable, empty labels \
-             and disk metadata"
+            "a resource must be spelled as its offer spelled it, down to revocable, \
+             its allocation and each field of its reservation and its disk"
         }
         Malformed::Amount(Flaw::Source) => "a scheduler's RESERVE cannot have a source",
         Malformed::DiskInfoOnOtherResource => "only disk can have a source or hold a volume",
@@ -231,9 +231,10 @@ fn malformed(
 }
 
 /// What [`fields`] describes, in its order.
-const FIELD_NAMES: [&str; 8] = [
+const FIELD_NAMES: [&str; 9] = [
     "owner",
     "disk source",
+    "disk.source.metadata",
     "role",
     "static or dynamic",
     "principal",
@@ -285,7 +286,7 @@ fn shortfall(wanted: &Resource, left: &Resources) -> String {
 }
 
 /// Everything that makes a resource's kind, in words, the most telling first.
-fn fields(resource: &Resource) -> [String; 8] {
+fn fields(resource: &Resource) -> [String; 9] {
     let or = |prefix: &str, value: Option<String>, otherwise: &str| {
         value.map_or(otherwise.to_owned(), |value| [prefix, &value].concat())
     };
@@ -298,6 +299,10 @@ fn fields(resource: &Resource) -> [String; 8] {
         let details = details.into_iter().flatten().map(Name::as_str);
         [source.kind.as_str()].into_iter().chain(details).collect::<Vec<_>>().join(" ")
     });
+    let metadata = resource.source.and_then(|source| source.metadata).map(|it| format!("{{{it}}}"));
+    let has_empty_labels = resource.reservations.iter().any(Reservation::has_empty_labels);
+    let no_labels =
+        if has_empty_labels { "reserved with empty labels" } else { "reserved without labels" };
     let labels = |entry: &Reservation| match entry {
         Reservation::Dynamic { labels, .. } => labels
             .iter()
@@ -318,6 +323,7 @@ fn fields(resource: &Resource) -> [String; 8] {
             "owned by the agent",
         ),
         or("from the disk source ", source, "without a disk source"),
+        or("with the disk metadata ", metadata, "without disk metadata"),
         or("reserved for role ", each(&|entry| vec![entry.role()]), "unreserved"),
         or("reserved ", each(&manner), "unreserved"),
         or(
@@ -325,7 +331,7 @@ fn fields(resource: &Resource) -> [String; 8] {
             each(&|entry| entry.principal().into_iter().collect()),
             "reserved with no principal",
         ),
-        or("reserved with the labels ", each(&labels), "reserved without labels"),
+        or("reserved with the labels ", each(&labels), no_labels),
         or("in volume ", volume, "not in a volume"),
         or(
             "allocated to role ",

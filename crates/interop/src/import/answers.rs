@@ -96,9 +96,7 @@ fn survey(
     party: &Party,
     info: &FrameworkInfo,
 ) -> Survey {
-    // The run lowers the minimum offer to get going, which the real master does not.
-    let info = FrameworkInfo { min_offer: None, ..info.clone() };
-    let mut record = FrameworkRecord::new(Arc::new(info));
+    let mut record = FrameworkRecord::new(Arc::new(info.clone()));
     record.connected = !party.standing.is_away;
     record.suppressed = match &party.standing.suppressed {
         Some(roles) if roles.is_empty() => record.info.roles.clone(),
@@ -121,6 +119,14 @@ fn of_party(plan: &Plan, hosts: &Hosts, party: &Party, survey: Option<Survey>) -
         return None;
     } else if standing.has_timed_out {
         return Some(timed_out(party));
+    } else if let Some(rejection) = &standing.rejection {
+        return Some(format!(
+            "{} {rejection} Correct that, and subscribe again.",
+            offers::no_offer(name)
+        ));
+    } else if plan.has_no_agent {
+        let cause = "The master has no agent. Look in an agent's log for why it does not register.";
+        return Some(format!("{} {cause}", offers::no_offer(name)));
     } else if party.roles.is_empty() && party.info["roles"].as_array().is_some_and(Vec::is_empty) {
         let cause = "It has MULTI_ROLE and no `roles`. Subscribe with at least one role.";
         return Some(format!("{} {cause}", offers::no_offer(name)));
@@ -216,6 +222,10 @@ fn waiting(plan: &Plan, hosts: &Hosts, unfit: &[Name]) -> Vec<String> {
         let amounts: Vec<_> = offers.iter().map(plain).collect();
         let need = wish.need.summary();
         answers.push(match misfit(&who, &wish.need, &amounts, noun) {
+            _ if wish.is_constrained => format!(
+                "{who} has constraints that the offer's agent does not meet. Loosen them, or add \
+                 an agent with the hostname or the attributes that they ask for."
+            ),
             Some(answer) => answer.to_string(),
             None if offers.is_empty() => format!(
                 "{who} needs {need}, which its scheduler did not find in an offer. Paste that \
@@ -232,7 +242,8 @@ fn waiting(plan: &Plan, hosts: &Hosts, unfit: &[Name]) -> Vec<String> {
     for task in only_launches.flat_map(|it| it.operations()).flat_map(Operation::tasks) {
         let need = Need { resources: task.resources.iter().collect(), any_ports: 0 };
         let who = format!("Task {}", excerpt(&task.id));
-        let answer = unfit.contains(&task.id).then(|| misfit(&who, &need, &pasted, noun));
+        let answer = (unfit.contains(&task.id) && !plan.has_cut_offer())
+            .then(|| misfit(&who, &need, &pasted, noun));
         answers.extend(answer.flatten().map(|answer| answer.to_string()));
     }
     answers

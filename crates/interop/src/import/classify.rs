@@ -2,13 +2,13 @@
 
 use serde_json::{Value as Json, json};
 
-use super::front::state;
+use super::front::{marathon, state};
 use super::item::{self, Item, Kind};
 use super::normalise::Normaliser;
 use super::notes::{Flaw, Reading};
 use super::schema::{self, Field, Message};
 use super::tree::{Node, Shape};
-use crate::v1::read;
+use crate::v1::{defects, read};
 
 /// Calls and events that need no body.
 const BARE_CALLS: [&str; 5] =
@@ -28,6 +28,8 @@ pub(super) fn collect(node: &Node, reader: &mut Normaliser, items: &mut Vec<Item
         items.push(state::agent(node, reader)?);
     } else if state::is_framework(node) {
         items.push(state::framework(node)?);
+    } else if let Some(app) = marathon::app(node) {
+        items.push(app);
     } else if let Some(item) = message(node, reader)? {
         check(&item).map_err(|error| Flaw::new(node.at, format!("{error}.")))?;
         items.push(item);
@@ -35,11 +37,14 @@ pub(super) fn collect(node: &Node, reader: &mut Normaliser, items: &mut Vec<Item
         if let Some(version) = node.get("version").filter(|_| node.has("agents")) {
             reader.notes.release = version.as_str().map(str::to_owned);
         }
+        reader.notes.lists_no_agent |= state::lists_no_agent(node);
+        let start = items.len();
         for (key, value) in node.fields() {
             if !state::is_past(key) {
                 collect(value, reader, items)?;
             }
         }
+        state::note_standing(node, &mut items[start..]);
     }
     Ok(())
 }
@@ -134,17 +139,24 @@ fn is_operations(list: &Node) -> bool {
 fn check(item: &Item) -> read::Read<()> {
     let has_body = |json: &Json, field: &str| read::one(json, field, |_| Ok(()));
     let kind = item.json["type"].as_str().unwrap_or_default();
+    // What the master would refuse in a resource is for the verdict to say.
+    let marked = |mut json: Json| {
+        defects::mark_resources(&mut json);
+        json
+    };
     match item.kind {
-        Kind::Call if kind == "ACCEPT" => read::one(&item.json, "accept", |accept| {
-            read::each(accept, "operations", read::operation)
-        })
-        .map(drop),
+        Kind::Call if kind == "ACCEPT" => {
+            read::one(&marked(item.json.clone()), "accept", |accept| {
+                read::each(accept, "operations", read::operation)
+            })
+            .map(drop)
+        }
         Kind::Call if schema::CALL.field(&kind.to_ascii_lowercase()).is_none() => Ok(()),
         Kind::Call if BARE_CALLS.contains(&kind) => Ok(()),
         Kind::Call => has_body(&item.json, &kind.to_ascii_lowercase()),
         Kind::OperatorCall => {
             has_body(&item.json, &kind.to_ascii_lowercase())?;
-            read::operation(&operators_operation(&item.json)).map(drop)
+            read::operation(&marked(operators_operation(&item.json))).map(drop)
         }
         _ => Ok(()),
     }

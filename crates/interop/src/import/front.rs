@@ -5,7 +5,7 @@ pub(super) mod marathon;
 pub(super) mod master_log;
 pub(super) mod object;
 pub(super) mod printed;
-mod quoted;
+pub(super) mod quoted;
 pub(super) mod request;
 mod shell;
 pub(super) mod state;

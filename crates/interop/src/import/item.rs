@@ -29,6 +29,8 @@ pub(super) struct Item {
     pub(super) json: Json,
     /// Mesos would not take it as it was pasted.
     pub(super) is_repaired: bool,
+    /// `...` stands for a part of it.
+    pub(super) is_cut: bool,
     /// It is an ACCEPT that is being pieced together, and may take more operations.
     pub(super) is_open: bool,
     /// It counts only if the paste holds nothing better.
@@ -95,7 +97,7 @@ pub(super) fn members(json: &Json) -> &[Json] {
 }
 
 pub(super) fn resources(list: &Json) -> Resources {
-    members(list).iter().filter_map(|json| read::resource(json).ok()).collect()
+    members(list).iter().filter_map(|json| read::exact_resource(json).ok()).collect()
 }
 
 /// The field that a call's, an event's or an operation's `type` selects.
@@ -112,8 +114,8 @@ pub(super) fn tasks(operation: &Json) -> &[Json] {
 
 impl Item {
     pub(super) fn new(at: usize, kind: Kind, json: Json) -> Self {
-        let (is_repaired, is_open, is_loose, is_overall, logged) = Default::default();
-        Self { at, kind, json, is_repaired, is_open, is_loose, is_overall, logged }
+        let (is_repaired, is_cut, is_open, is_loose, is_overall, logged) = Default::default();
+        Self { at, kind, json, is_repaired, is_cut, is_open, is_loose, is_overall, logged }
     }
 
     /// An ACCEPT whose operations are still to come.
@@ -166,7 +168,10 @@ impl Item {
             }
             (Kind::Need, _) => {
                 let app = text(&json["name"]).unwrap_or("an app");
-                format!("Needed by {app}: {}", sum(&json["resources"]))
+                match json["is_constrained"] == true {
+                    true => format!("Needed by {app}: an agent that meets its constraints"),
+                    false => format!("Needed by {app}: {}", sum(&json["resources"])),
+                }
             }
             (Kind::News, _) => {
                 let news = name(&json["news"]).to_ascii_lowercase().replace('_', " ");

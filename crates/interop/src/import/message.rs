@@ -37,6 +37,43 @@ const DEFECTS: [(&str, Defect); 20] = [
     ("invalid FrameworkID", Defect::ExecutorFramework),
 ];
 
+/// For refusals that the model has no words for, or only with names that the message lacks.
+const SENTENCES: [(&str, &str); 11] = [
+    (
+        "ot authorized",
+        "The master's ACLs do not let this principal do it. Check the master's `--acls`, and for \
+      a task the `user` that it runs as.",
+    ),
+    ("ID must not be", "An id cannot be empty, or longer than 255 bytes."),
+    ("`id` field cannot be set", "A launch cannot have an operation `id`. Leave it out."),
+    (
+        "not allocated to a role",
+        "A resource has an `allocation_info` with no role. Copy it from the offer.",
+    ),
+    (
+        "multiple allocation roles",
+        "Its resources are allocated to several roles. Use the offer's role for all.",
+    ),
+    (
+        "revocable and non-revocable",
+        "It takes both revocable and ordinary resources of one name. Use one kind.",
+    ),
+    (
+        "for a resource with role",
+        "It reserves for a role other than the one that the offer is allocated to.",
+    ),
+    (
+        "Invalid reservation",
+        "Each of a resource's `reservations` needs a `type`, and a role other than `*`.",
+    ),
+    ("cannot be shared", "Only a persistent volume can be `shared`."),
+    ("'persistence' is not set", "The volume has no `disk.persistence`, which holds its id."),
+    (
+        "multiple resource providers",
+        "Its resources must all have one owner, and there must be at least one.",
+    ),
+];
+
 /// Where one of the master's own messages begins in a line.
 pub(super) fn start(line: &str) -> Option<usize> {
     let opening = pattern!(concat!(
@@ -80,10 +117,7 @@ pub(super) fn principals(message: &str) -> Option<(Name, Option<Name>)> {
 pub(super) fn explain(message: &str, subject: Name) -> Option<String> {
     let says = |words: &str| message.contains(words);
     if let Some((wanted, left)) = shortfall(message) {
-        let [wanted, left] = [wanted, left]
-            .map(|list| printed::list(list, 0).ok().map(|(all, _)| item::resources(&all.into())));
-        let need = Need { resources: wanted?, any_ports: 0 };
-        return misfit("It", &need, &[left?], "offer").map(|answer| answer.to_string());
+        return Some(of_shortfall(wanted, left));
     } else if is_about_offers(message) || says("Aggregated offers") || says("No offers specified") {
         return Some(of_offers(message));
     } else if let Some(sentence) = of_executors(message) {
@@ -94,15 +128,41 @@ pub(super) fn explain(message: &str, subject: Name) -> Option<String> {
              the id is not harmed, although this status names it. Use a new id for each launch.",
             excerpt(&subject)
         ));
-    } else if says("Insufficient") || says("does not contain") {
+    } else if lacks_input(message) {
         return Some("What was left of the offer does not hold what it starts from.".to_owned());
     }
+    let own = SENTENCES.iter().find(|(words, _)| says(words)).map(|(_, it)| (*it).to_owned());
+    own.or_else(|| Some(story::refusal(&refusal(message, subject)?, &Names::default())))
+}
+
+/// Whether an operation was dropped because the offer did not hold what it converts.
+pub(super) fn lacks_input(message: &str) -> bool {
+    message.contains("Insufficient") || message.contains("does not contain")
+}
+
+fn of_shortfall(wanted: &str, left: &str) -> String {
+    let read = |list| printed::list(list, 0).ok().map(|(all, _)| item::resources(&all.into()));
+    let Some((resources, left)) = read(wanted).zip(read(left)) else {
+        return "It asks for more than was left of the offer. The message's lists of resources are \
+                cut or damaged, so paste it whole to see what is short.".to_owned();
+    };
+    match misfit("It", &Need { resources, any_ports: 0 }, &[left], "offer") {
+        Some(answer) => answer.to_string(),
+        None => "Its resources differ from the offer's in something that the message does not \
+                 show, such as a disk's `metadata` or `provider_id`. Copy each from the offer."
+            .to_owned(),
+    }
+}
+
+/// The model's refusal that a message stands for.
+pub(super) fn refusal(message: &str, subject: Name) -> Option<Refusal> {
+    let says = |words: &str| message.contains(words);
     let quoted = || {
         let found = pattern!(r"'([^']*)' (?:is not unique|is disallowed|contains invalid)")
             .captures(message);
         found.map_or(subject, |found| Name::new(&excerpt(&found[1])))
     };
-    let refusal = match (principals(message), defect(message)) {
+    Some(match (principals(message), defect(message)) {
         (Some((framework, given)), _) if says("olume operation") => {
             Refusal::WrongVolumePrincipal { given, framework }
         }
@@ -121,7 +181,12 @@ pub(super) fn explain(message: &str, subject: Name) -> Option<String> {
             Refusal::Malformed(Malformed::Amount(Flaw::Disk))
         }
         _ if says("Invalid scalar") => Refusal::Malformed(Malformed::Amount(Flaw::Scalar)),
-        _ if says("Invalid ranges") => Refusal::Malformed(Malformed::Amount(Flaw::Ranges)),
+        _ if says("DiskInfo should not be set") => {
+            Refusal::Malformed(Malformed::DiskInfoOnOtherResource)
+        }
+        _ if says("Invalid ranges") || says("Invalid set") => {
+            Refusal::Malformed(Malformed::Amount(Flaw::Ranges))
+        }
         _ if says("Reservation updates") => Refusal::Malformed(Malformed::Amount(Flaw::Source)),
         _ if says("overlapping resources") => Refusal::Overlap,
         _ if says("uses less ") || says("uses no disk") => Refusal::ExecutorTooSmall,
@@ -131,8 +196,7 @@ pub(super) fn explain(message: &str, subject: Name) -> Option<String> {
         _ if says("SHARED_RESOURCES") => Refusal::NeedsSharedResources,
         _ if says("resource provider") => Refusal::SeveralOwners,
         _ => return None,
-    };
-    Some(story::refusal(&refusal, &Names::default()))
+    })
 }
 
 pub(super) fn of_offers(message: &str) -> String {
@@ -164,12 +228,14 @@ fn of_executors(message: &str) -> Option<String> {
     let (old, new) = both.split_once("ExecutorInfo:")?;
     let [old, new] = [old, new].map(|text| {
         let node = Parser::new(text, 0).bare_message(|key, _| !key.is_empty()).ok()?;
-        let fields = node.fields().iter().filter(|(key, _)| key == "resources");
-        let notes = &mut Notes::default();
-        let mut all: Vec<_> =
-            fields.map(|(_, it)| private::json(it, "", "", notes).to_string()).collect();
-        all.sort_unstable();
-        Some((private::json(&node, "", "", notes), all))
+        let (resources, others) =
+            node.fields().iter().partition::<Vec<_>, _>(|(key, _)| key == "resources");
+        let mut resources: Vec<_> =
+            resources.iter().map(|(_, it)| private::unchecked(it).to_string()).collect();
+        resources.sort_unstable();
+        let field =
+            |(key, it): &(String, _)| (key.clone(), private::json(it, key, &mut Notes::default()));
+        Some((others.into_iter().map(field).collect::<Json>(), resources))
     });
     let ((old, old_resources), (new, new_resources)) = old.zip(new)?;
     let mut fields = executor_differences(&old, &new);

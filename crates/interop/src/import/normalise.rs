@@ -52,7 +52,12 @@ impl Normaliser<'_> {
                 self.notes.missing(node.at, place.trim_start_matches('.'));
             }
         }
-        if is(&schema::RESOURCE) {
+        let number = json["state"].as_str().and_then(|state| state.parse::<usize>().ok());
+        if let Some(state) =
+            number.filter(|_| node.has("task_id")).and_then(|at| schema::TASK_STATES.get(at))
+        {
+            json["state"] = format!("TASK_{state}").into();
+        } else if is(&schema::RESOURCE) {
             resource::upgrade(&mut json, node.at, path, self.is_call, self.notes)?;
         } else if [&schema::OPERATION, &schema::CALL, &schema::EVENT, &schema::OPERATOR_CALL]
             .into_iter()
@@ -150,6 +155,11 @@ impl Normaliser<'_> {
             self.notes.repairs.example(node.at, text, last(path));
         }
         let id = node.get("value").unwrap_or(node).as_str();
+        if matches!(field, Field::Id | Field::Text)
+            && matches!(node.get("value").unwrap_or(node).shape, Shape::Word(_))
+        {
+            self.notes.mistyped(node.at, last(path), "a string");
+        }
         let is_name = matches!(field, Field::Id) || ["role", "roles", "id"].contains(&last(path));
         let is_judged =
             ["task_id", "executor_id", "persistence.id"].iter().any(|it| path.ends_with(it));
@@ -177,6 +187,7 @@ impl Normaliser<'_> {
                 whole.map_err(|_| wrong(node, path, "a whole number, from 0 up"))?.into()
             }
             Field::Flag => text("true or false")?.eq_ignore_ascii_case("true").into(),
+            Field::Map => private::unchecked(node),
             Field::Choice => {
                 let choice = text("the name of a value")?;
                 if choice.contains(|c: char| c.is_ascii_lowercase()) {

@@ -39,6 +39,10 @@ pub(super) struct Notes {
     /// Whether some resource has `role`, and whether some has `reservations` instead.
     pub(super) has_old_format: bool,
     pub(super) has_new_format: bool,
+    /// `...` stands for a part of the message.
+    pub(super) is_cut: bool,
+    /// A master's state has an empty list of agents.
+    pub(super) lists_no_agent: bool,
     /// What lies past a limit, as a phrase.
     pub(super) left_out: Vec<String>,
 }
@@ -64,12 +68,19 @@ impl Notes {
         self.objections.example(at, text, field);
     }
 
+    pub(super) fn mistyped(&mut self, at: usize, field: &str, wanted: &str) {
+        let text = format!("{{}} must be {wanted}. Mesos would answer 400 Bad Request.");
+        self.objections.example(at, &text, field);
+    }
+
     /// Only what is sent to Mesos as it stands can meet an objection.
     pub(super) fn absorb(&mut self, other: Self, is_sent: bool) {
         other.forms.into_iter().for_each(|form| self.form(form));
         self.repairs.absorb(other.repairs);
         self.skips.absorb(other.skips);
         self.release = self.release.take().or(other.release);
+        self.is_cut |= other.is_cut;
+        self.lists_no_agent |= other.lists_no_agent;
         self.has_old_format |= other.has_old_format;
         self.has_new_format |= other.has_new_format;
         if is_sent {

@@ -131,10 +131,13 @@ fn sort(items: &mut Vec<Item>) {
         let sender = item.subject().filter(|_| is_failure).and_then(|name| {
             senders.get(name).filter(|&sender| last_status.get(name) < Some(sender))
         });
-        match (user.filter(|&user| user < at), sender) {
-            (Some(user), _) => (user, 0),
-            (_, Some(&sender)) => (sender, 2),
-            _ => (at, 1),
+        // The master rescinds no offer that it has seen used.
+        let rescinded = text(&item.json["rescind"]["offer_id"]).and_then(|id| users.get(id));
+        match (user.filter(|&user| user < at), rescinded.filter(|&&user| user < at), sender) {
+            (Some(user), ..) => (user, 0),
+            (_, Some(&user), _) => (user, 1),
+            (.., Some(&sender)) => (sender, 3),
+            _ => (at, 2),
         }
     };
     let places: Vec<_> = items.iter().enumerate().map(place).collect();

@@ -1,9 +1,13 @@
 //! From the messages of a paste to who is there and what they do, in the model's terms.
 
+mod call;
 mod cast;
+mod dropped;
 mod fit;
+mod framework;
 mod invent;
 mod offers;
+mod omen;
 mod sending;
 mod shares;
 mod standing;
@@ -14,17 +18,19 @@ use std::collections::{BTreeSet, HashMap};
 
 use offerlab_explain::offers::Need;
 use offerlab_model::{Millis, Operation};
-use offerlab_resources::{Name, Resources};
-use offerlab_scenario::{AgentChoice, CallSpec, TaskVerb};
+use offerlab_resources::{DiskSource, Name, Resource, Resources};
+use offerlab_scenario::{CallSpec, TaskVerb};
 use serde_json::Value as Json;
 
 pub(super) use cast::{Cast, Host, Party};
 pub(super) use fit::{Occupation, Setting, setting};
 pub(super) use offers::BadOffers;
+pub(super) use omen::Omen;
 
 use super::item::{self, Item, Kind, members, text};
 use super::limits::CALLS;
-use super::notes::Notes;
+use super::notes::{Notes, excerpt};
+use super::private;
 use crate::v1::read;
 
 #[derive(Default)]
@@ -37,8 +43,9 @@ pub(super) struct Plan {
     /// What lies past a limit, as phrases.
     pub(super) left_out: Vec<String>,
     pub(super) wishes: Vec<Wish>,
-    /// The line of a TASK_ERROR that is tied to no task.
-    pub(super) loose_error: Option<usize>,
+    pub(super) omens: Vec<Omen>,
+    /// The paste has a master's state, with no agent in it.
+    pub(super) has_no_agent: bool,
     /// The wish that the next offer was refused for.
     open_wish: Option<usize>,
     executors: validate::Executors,
@@ -76,6 +83,8 @@ pub(super) enum Act {
 pub(super) struct Wish {
     pub(super) name: Option<Name>,
     pub(super) need: Need,
+    /// It is not amounts that the offers lack.
+    pub(super) is_constrained: bool,
     pub(super) offers: Vec<Resources>,
 }
 
@@ -102,7 +111,10 @@ pub(super) struct Sending {
     pub(super) is_repaired: bool,
     /// Only a log has it, and so only what the master made of it.
     pub(super) is_logged: bool,
-    pub(super) names_offers: bool,
+    /// `...` stands for a part of it, or of one of its offers.
+    pub(super) is_cut: bool,
+    pub(super) has_cut_offer: bool,
+    pub(super) offer_ids: Vec<Name>,
     /// The first offer that it names and the paste lacks.
     pub(super) missing_offer: Option<String>,
     pub(super) entries: Vec<Entry>,
@@ -113,8 +125,9 @@ pub(super) struct Entry {
     /// `None` where a log gives only its fate, or it is beyond the model.
     pub(super) operation: Option<Operation>,
     pub(super) is_revocable: bool,
-    /// What validation found, each with the word by which the model knows that defect.
-    pub(super) details: Vec<(&'static str, String)>,
+    /// Its operation is made up, and is refused for another reason than the log gives.
+    pub(super) is_stand_in: bool,
+    pub(super) findings: validate::Findings,
     /// One for each task of a launch, and otherwise just one.
     pub(super) subjects: Vec<Subject>,
 }
@@ -152,6 +165,8 @@ impl Plan {
             plan.take(item, notes);
         }
         plan.left_out.append(&mut notes.left_out);
+        plan.has_no_agent = notes.lists_no_agent && plan.cast.agents.is_empty();
+        plan.cast.tell_namesakes_apart();
         plan.share_out(items);
         plan
     }
@@ -192,16 +207,25 @@ impl Plan {
             (Kind::News, _) => self.news(item),
             (Kind::Available, _) => self.available(item, notes),
             (Kind::Framework, _) => _ = self.cast.describe(json),
-            (Kind::Offer, _) => self.offer(json, item.at, notes),
+            (Kind::Offer, _) => self.offer(json, item, notes),
             (Kind::OperatorCall, _) | (Kind::Call, "ACCEPT") => self.send(item, notes),
             (Kind::Call, kind) => self.call(item, kind, notes),
             (Kind::Event, "OFFERS") => {
-                members(&body["offers"]).iter().for_each(|offer| self.offer(offer, item.at, notes));
+                members(&body["offers"]).iter().for_each(|offer| self.offer(offer, item, notes));
             }
             (Kind::Event, "RESCIND") => self.spent.extend(&read::optional(&body["offer_id"])),
             (Kind::Event, "SUBSCRIBED") => {
                 let framework = self.cast.framework(text(&body["framework_id"]), None);
-                self.cast.frameworks[framework].standing.has_stream = true;
+                let standing = &mut self.cast.frameworks[framework].standing;
+                (standing.has_stream, standing.rejection) = (true, None);
+            }
+            (Kind::Event, "ERROR") => {
+                let framework = self.cast.framework(None, None);
+                let words =
+                    excerpt(private::first_line(text(&body["message"]).unwrap_or_default()));
+                let rejection =
+                    format!("The master has ended its subscription with an ERROR: “{words}”.");
+                self.cast.frameworks[framework].standing.rejection = Some(rejection);
             }
             (Kind::Event, "UPDATE" | "UPDATE_OPERATION_STATUS") => self.status(item),
             (Kind::Event, _) => {}
@@ -239,6 +263,7 @@ impl Plan {
             self.wishes.push(Wish {
                 name,
                 need: Need { resources, any_ports },
+                is_constrained: json["is_constrained"] == true,
                 offers: Vec::new(),
             });
         }
@@ -259,8 +284,11 @@ impl Plan {
             sending.operations().take_while(|it| !has_task(it)).cloned().collect();
         let agent = sending.agent;
         let is_first = self.sendings().filter(|other| other.agent == agent).count() == 1
-            && (sending.missing_offer.is_some() || !sending.names_offers);
+            && (sending.missing_offer.is_some() || sending.offer_ids.is_empty());
         let mut offered = self.resources(agent, &item.json["resources"], item.at, notes);
+        let sent: Vec<_> =
+            self.sendings().flat_map(Sending::operations).flat_map(Operation::resources).collect();
+        offered = offered.iter().map(|printed| with_metadata(printed, &sent)).collect();
         for operation in earlier.iter().rev() {
             offered -= &operation.converted();
             offered += &invent::needs(operation);
@@ -270,62 +298,13 @@ impl Plan {
             host.offered = Some(offered);
         }
     }
+}
 
-    fn call(&mut self, item: &Item, kind: &str, notes: &mut Notes) {
-        let body = item::body(&item.json);
-        if matches!(kind, "SUBSCRIBE" | "UPDATE_FRAMEWORK") {
-            return self.subscribe(body, item.at, notes);
-        }
-        let (framework, roles) = (self.cast.sender(item), standing::names(&body["roles"]));
-        self.come_back(framework);
-        self.cast.frameworks[framework].roles.extend(&roles);
-        let names = |list: &Json, field: &str| -> Vec<Name> {
-            members(list).iter().filter_map(|it| read::optional(&it[field])).collect()
-        };
-        let declined = members(&body["offer_ids"]).iter().filter_map(text);
-        let agents: Vec<_> = declined.filter_map(|id| Some(self.offers.get(id)?.agent)).collect();
-        let (agent, refuse) = (AgentChoice::Remembered, read::refuse_time(&body["filters"]));
-        let only_agent = (self.cast.agents.len() == 1).then_some(0);
-        let party = &mut self.cast.frameworks[framework];
-        match kind {
-            "DECLINE" if agents.is_empty() => party.standing.filter(only_agent, refuse),
-            "DECLINE" => agents.iter().for_each(|&it| party.standing.filter(Some(it), refuse)),
-            "SUPPRESS" => party.standing.suppress(&roles),
-            "REVIVE" => party.standing.revive(&roles, &party.roles),
-            "TEARDOWN" => party.standing.has_torn_down = true,
-            _ => {}
-        }
-        let call = match (kind, read::optional(&body["task_id"])) {
-            ("DECLINE", _) => {
-                self.spent.extend(&names(&body["offer_ids"], "value"));
-                self.answer(&standing::names(&body["offer_ids"]));
-                CallSpec::Decline { offers: Vec::new(), refuse }
-            }
-            ("KILL", Some(task)) => CallSpec::Kill { task, agent },
-            ("SUPPRESS", _) => CallSpec::Suppress(roles),
-            ("REVIVE", _) => CallSpec::Revive(roles),
-            ("TEARDOWN", _) => CallSpec::Teardown,
-            ("RECONCILE", _) => {
-                CallSpec::ReconcileTasks { tasks: names(&body["tasks"], "task_id"), agent }
-            }
-            ("RECONCILE_OPERATIONS", _) => {
-                let operations = names(&body["operations"], "operation_id");
-                CallSpec::ReconcileOperations { operations, agent, provider: None }
-            }
-            // The run acknowledges each status by itself.
-            ("ACKNOWLEDGE" | "ACKNOWLEDGE_OPERATION_STATUS", _) => return,
-            _ => return notes.skips.example(item.at, "Calls that are not replayed: {}.", kind),
-        };
-        // A busy log is mostly declines, of which the last says all.
-        let is_decline =
-            |act: &Act| matches!(act, Act::Call { call: CallSpec::Decline { .. }, .. });
-        let mut recent = self.acts.iter().rev().take_while(|act| is_decline(act));
-        let is_own = |act: &Act| matches!(act, Act::Call { framework: by, agents: on, .. } if (*by, on) == (framework, &agents));
-        if let Some(back) = recent.position(is_own).filter(|_| kind == "DECLINE") {
-            self.acts.remove(self.acts.len() - 1 - back);
-        }
-        self.acts.push(Act::Call { framework, call, agents });
-    }
+/// Mesos prints a disk without its metadata, which the same disk has in a call.
+fn with_metadata(printed: &Resource, sent: &[Resource]) -> Resource {
+    let is_it = |it: &DiskSource| printed.source == Some(DiskSource { metadata: None, ..*it });
+    let source = sent.iter().filter_map(|it| it.source).find(is_it);
+    Resource { source: source.or(printed.source), ..printed.clone() }
 }
 
 /// The role that some resource in `json` is allocated to.

@@ -2,49 +2,28 @@
 //!
 //! They travel under one key, as far as validation, and are in no report or scenario.
 
+mod convert;
+mod parts;
+
 use serde_json::{Map, Value as Json};
 
 use super::notes::Notes;
-use super::tree::{Node, Shape, v1_name};
+use super::tree::Node;
+pub(super) use convert::unchecked;
 
 /// No message of Mesos has a field of this name.
 pub(super) const KEY: &str = "offerlab_private";
-
-const LISTS: &str = "variables volumes parameters network_infos uris arguments port_mappings";
-const ENUMS: &str = "type mode visibility network protocol";
-const NUMBERS: &str = "nanoseconds delay_seconds grace_period_seconds interval_seconds \
-    timeout_seconds port";
-/// By the name of a message's field, what protobuf requires inside it.
-const REQUIRED: [(&str, &str); 13] = [
-    ("container", "type"),
-    ("discovery", "visibility"),
-    ("docker_volume", "name"),
-    ("grace_period", "nanoseconds"),
-    ("http", "port"),
-    ("max_completion_time", "nanoseconds"),
-    ("parameters", "key value"),
-    ("port_mappings", "host_port container_port"),
-    ("shutdown_grace_period", "nanoseconds"),
-    ("tcp", "port"),
-    ("uris", "value"),
-    ("variables", "name"),
-    ("volumes", "container_path mode"),
-];
-
-fn is_in(names: &str, name: &str) -> bool {
-    names.split_whitespace().any(|own| own == name)
-}
 
 /// Adds one such field to the `fields` of its message.
 pub(super) fn keep(fields: &mut Map<String, Json>, name: &str, node: &Node, notes: &mut Notes) {
     let kept = fields.entry(KEY).or_insert(Json::Null);
     if name != "limits" {
-        kept[name] = json(node, name, "", notes);
+        kept[name] = json(node, name, notes);
         return;
     }
     let mut limit = |resource: &str, amount: &Node| {
-        let amount = amount.get("value").and_then(Node::as_str).and_then(|it| it.parse().ok());
-        kept[name][resource]["value"] = amount.map(|it: f64| it.min(f64::MAX)).into();
+        let amount = amount.get("value").and_then(Node::as_str).and_then(convert::number);
+        kept[name][resource]["value"] = amount.into();
     };
     // Protobuf text has an entry where JSON has a key.
     match node.get("key").and_then(Node::as_str).zip(node.get("value")) {
@@ -53,40 +32,8 @@ pub(super) fn keep(fields: &mut Map<String, Json>, name: &str, node: &Node, note
     }
 }
 
-pub(super) fn json(node: &Node, name: &str, parent: &str, notes: &mut Notes) -> Json {
-    match &node.shape {
-        Shape::Null => Json::Null,
-        Shape::List(members) => members.iter().map(|it| json(it, name, parent, notes)).collect(),
-        Shape::Text(text) | Shape::Word(text) => match text.as_str() {
-            _ if is_in(ENUMS, name) => text.to_ascii_uppercase().into(),
-            _ if is_in(NUMBERS, name) => text.parse::<f64>().map_or(Json::Null, Json::from),
-            "true" | "false" if name != "value" => (text == "true").into(),
-            _ => text.as_str().into(),
-        },
-        Shape::Map(fields) => {
-            require(node, name, parent, notes);
-            let mut all = Map::new();
-            for (key, value) in fields.iter().filter(|(_, it)| !matches!(it.shape, Shape::Null)) {
-                let key = v1_name(key);
-                if !is_in(LISTS, &key) {
-                    all.insert(key.clone(), json(value, &key, name, notes));
-                } else if let Json::Array(list) = all.entry(&key).or_insert(Json::Array(vec![])) {
-                    list.extend(value.members().iter().map(|it| json(it, &key, name, notes)));
-                }
-            }
-            all.into()
-        }
-    }
-}
-
-fn require(node: &Node, name: &str, parent: &str, notes: &mut Notes) {
-    let required = match (parent, name) {
-        ("container", "docker") => "image",
-        _ => REQUIRED.iter().find(|(own, _)| *own == name).map_or("", |(_, fields)| fields),
-    };
-    for field in required.split_whitespace().filter(|field| !node.has(field)) {
-        notes.missing(node.at, &format!("{name}.{field}"));
-    }
+pub(super) fn json(node: &Node, name: &str, notes: &mut Notes) -> Json {
+    convert::convert(node, parts::type_of(&parts::FIELDS, name), name, notes)
 }
 
 /// Puts them back in their places.

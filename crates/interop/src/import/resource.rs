@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::notes::{Flaw, Notes, Reading};
 use crate::v1::old_reservation::{self, OldFields};
-use crate::v1::read;
+use crate::v1::{defects, read};
 
 /// As `Resources::validate` and then `upgradeResource` do.
 pub(super) fn upgrade(
@@ -55,7 +55,9 @@ pub(super) fn upgrade(
     }
     let amount = json["scalar"]["value"].as_f64().map(Scalar::from_f64);
     let can_be_held = json["name"] != "" && amount != Some(Err(ScalarError::TooLarge));
-    if is_call && can_be_held && read::resource(json).is_ok() {
+    let mut marked = json.clone();
+    defects::mark_resources(&mut marked);
+    if is_call && can_be_held && json["type"] != "TEXT" && read::exact_resource(&marked).is_ok() {
         return Ok(());
     }
     check_amount(json).map_err(|cause| Flaw::new(at, format!("in {place}, {cause}.")))
@@ -74,7 +76,7 @@ pub(super) fn check_amount(json: &Json) -> Result<(), String> {
     if json["name"] == "" {
         return Err("the name is empty".into());
     }
-    match read::resource(json).map_err(|error| error.to_string())?.value {
+    match read::exact_resource(json).map_err(|error| error.to_string())?.value {
         Value::Invalid(_) => Err("ranges must run from low to high, and must not overlap".into()),
         _ => Ok(()),
     }

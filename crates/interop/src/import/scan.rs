@@ -8,7 +8,7 @@ use super::classify;
 use super::front::master_log::MasterLog;
 use super::front::object::{JSON, Parser, TEXT_FORMAT};
 use super::front::request::{self, Request};
-use super::front::{go, marathon, told};
+use super::front::{go, marathon, quoted, told};
 use super::item::{self, Item, Kind};
 use super::limits::{MEMBERS, MESSAGES};
 use super::normalise::Normaliser;
@@ -19,6 +19,8 @@ use bare::{belongs, starts_text_format};
 
 /// After so many broken payloads, no more time goes into finding where each ends.
 const PATIENCE: usize = 20;
+/// How JSON starts inside a string.
+const ESCAPED: &str = "{\\\"";
 
 #[derive(Default)]
 pub(super) struct Found {
@@ -28,8 +30,8 @@ pub(super) struct Found {
     pub(super) flaws: Vec<Flaw>,
     /// The stretches of the text that were read, in order.
     pub(super) spans: Vec<(usize, usize)>,
-    /// Where the text speaks of a TASK_ERROR that is tied to no task.
-    pub(super) loose_error: Option<usize>,
+    /// Where the text speaks of a failure that is tied to no task or operation, and its words.
+    pub(super) omens: Vec<(usize, String)>,
 }
 
 struct Scanner<'a> {
@@ -111,7 +113,9 @@ impl Scanner<'_> {
             let (word, after) = first.split_at(word_length(first));
             starts_text_format(word, after)
         });
-        if rest.starts_with(['{', '[']) && !is_java_list {
+        if rest.starts_with(ESCAPED) {
+            return self.escaped_document(at);
+        } else if rest.starts_with(['{', '[']) && !is_java_list {
             return self.document(at);
         }
         let word = word_length(rest);
@@ -159,14 +163,36 @@ impl Scanner<'_> {
         }
         notes.form(parser.form.unwrap_or(JSON));
         forms.absorb(notes, true);
-        match self.take(&node, forms, (at, end)) {
+        let spans = self.found.spans.len();
+        let taken = self.take(&node, forms, (at, end));
+        self.pass(taken, (at, end))?;
+        // A logger's record may hold a payload in one of its strings.
+        let inner = (self.found.spans.len() == spans).then(|| self.text[at + 1..end].find(ESCAPED));
+        Ok(inner.flatten().map_or(end, |offset| at + 1 + offset))
+    }
+
+    /// JSON that a logger has put inside a string.
+    fn escaped_document(&mut self, at: usize) -> Reading<usize> {
+        let (text, length) = quoted::rest_of_string(&self.text[at..]);
+        let (mut parser, span) = (Parser::new(&text, at), (at, at + length));
+        if has_mesos_key(&text) {
+            parser.notes.form(JSON);
+            let taken = parser.document().and_then(|node| self.take(&node, parser.notes, span));
+            self.pass(taken, span)?;
+        }
+        Ok(span.1)
+    }
+
+    /// A payload that cannot be read is reported, and only a passed limit ends the scan.
+    fn pass(&mut self, taken: Reading<()>, span: (usize, usize)) -> Reading<()> {
+        match taken {
             Err(flaw) if !flaw.is_fatal => {
                 self.found.flaws.push(flaw);
-                self.found.spans.push((at, end));
+                self.found.spans.push(span);
+                Ok(())
             }
-            other => other?,
+            other => other,
         }
-        Ok(end)
     }
 
     /// RecordIO puts a record's length in bytes on the line before it.
@@ -192,14 +218,8 @@ impl Scanner<'_> {
             self.request = Some(request).filter(|_| self.text[at..].starts_with("POST"));
             return Ok(end);
         }
-        match request.message().and_then(|node| self.take(&node, request.notes, (at, end))) {
-            Err(flaw) if !flaw.is_fatal => {
-                self.found.flaws.push(flaw);
-                self.found.spans.push((at, end));
-                Ok(end)
-            }
-            other => other.map(|()| end),
-        }
+        let taken = request.message().and_then(|node| self.take(&node, request.notes, (at, end)));
+        self.pass(taken, (at, end)).map(|()| end)
     }
 
     /// Keeps the messages in a tree, with the notes made in parsing it.
@@ -219,12 +239,13 @@ impl Scanner<'_> {
         }
         let (is_repaired, is_loose) =
             (is_sent && !notes.objections.is_empty(), !self.stands_out(span.0));
+        let is_cut = notes.is_cut;
         self.found.notes.absorb(notes, is_sent);
         for item in items {
             let is_loose = is_loose && item.kind == Kind::Resources;
             self.log.read_status(&item, &mut self.found.items, &mut self.found.notes)?;
             let is_overall = item.is_overall || self.follows_flag(span.0);
-            self.keep(Item { is_repaired, is_loose, is_overall, ..item }, span.0);
+            self.keep(Item { is_repaired, is_cut, is_loose, is_overall, ..item }, span.0);
         }
         self.found.spans.push(span);
         Ok(())
@@ -265,6 +286,7 @@ impl Scanner<'_> {
                     .iter()
                     .for_each(|operation| _ = last.add_operation(operation.clone()));
                 last.is_repaired |= item.is_repaired;
+                last.is_cut |= item.is_cut;
             }
             _ => self.found.items.push(item),
         }

@@ -22,6 +22,8 @@ pub(super) enum Field {
     Whole,
     Flag,
     Choice,
+    /// Its keys are the user's own.
+    Map,
     /// `{"value": …}`.
     Id,
     Ids,
@@ -119,8 +121,7 @@ static EXECUTOR: Message = Message::of(&[
     ("resources", Many(&RESOURCE)),
 ])
 .requiring("executor_id")
-.checking("command container name source data discovery shutdown_grace_period")
-.besides("labels");
+.checking("command container name source data discovery shutdown_grace_period labels");
 pub(super) static TASK: Message = Message::of(&[
     ("name", Text),
     ("task_id", Id),
@@ -129,8 +130,10 @@ pub(super) static TASK: Message = Message::of(&[
     ("executor", One(&EXECUTOR)),
 ])
 .requiring("name agent_id")
-.checking("command container health_check check kill_policy discovery max_completion_time limits")
-.besides("data labels");
+.checking(
+    "command container health_check check kill_policy discovery max_completion_time limits \
+     data labels",
+);
 pub(super) static LAUNCH: Message = Message::of(&[("task_infos", Many(&TASK))]);
 static GROUP: Message = Message::of(&[("tasks", Many(&TASK))]);
 static LAUNCH_GROUP: Message =
@@ -169,9 +172,10 @@ pub(super) static FRAMEWORK: Message = Message::of(&[
     ("roles", Texts),
     ("principal", Text),
     ("capabilities", Many(&CAPABILITY)),
+    ("offer_filters", Field::Map),
 ])
 .requiring("user name")
-.besides("user hostname webui_url labels offer_filters");
+.besides("user hostname webui_url labels");
 static SUBSCRIBE: Message =
     Message::of(&[("framework_info", One(&FRAMEWORK)), ("suppressed_roles", Texts)])
         .besides("offer_constraints force");
@@ -217,11 +221,29 @@ pub(super) static OFFER: Message = Message::of(&[
     ("agent_id", Id),
     ("hostname", Text),
     ("resources", Many(&RESOURCE)),
+    ("executor_ids", Ids),
     ("allocation_info", One(&ROLE)),
 ])
-.besides("url domain attributes executor_ids unavailability");
+.besides("url domain attributes unavailability");
 pub(super) static OFFERS: Message =
     Message::of(&[("offers", Many(&OFFER))]).besides("inverse_offers");
+/// Each at the place of its number, which some clients print.
+pub(super) const TASK_STATES: [&str; 14] = [
+    "STARTING",
+    "RUNNING",
+    "FINISHED",
+    "FAILED",
+    "KILLED",
+    "LOST",
+    "STAGING",
+    "ERROR",
+    "KILLING",
+    "DROPPED",
+    "UNREACHABLE",
+    "GONE",
+    "GONE_BY_OPERATOR",
+    "UNKNOWN",
+];
 pub(super) static STATUS: Message = Message::of(&[
     ("task_id", Id),
     ("operation_id", Id),

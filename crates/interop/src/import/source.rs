@@ -80,6 +80,25 @@ impl Source {
         is_changed.then(|| Self::of(&lines))
     }
 
+    /// With each string of JSON that was wrapped at a space on one line again.
+    pub(super) fn requoted(paste: &str) -> Option<Self> {
+        let (mut lines, mut open, mut is_changed) = (lines(paste), None::<usize>, false);
+        for at in 0..lines.len() {
+            let line = &lines[at];
+            let quotes = line.matches('"').count() - line.matches("\\\"").count();
+            let (is_odd, is_json) = (quotes % 2 == 1, line.contains("\":"));
+            match open {
+                Some(head) => {
+                    let rest = std::mem::take(&mut lines[at]);
+                    lines[head].to_mut().extend([" ", rest.trim()]);
+                    (open, is_changed) = (open.filter(|_| !is_odd), is_changed || is_odd);
+                }
+                None => open = (is_odd && is_json).then_some(at),
+            }
+        }
+        is_changed.then(|| Self::of(&lines))
+    }
+
     fn of(lines: &[Cow<str>]) -> Self {
         let mut source = Self::default();
         for line in lines {
@@ -167,7 +186,10 @@ fn prefix_length(line: &str) -> usize {
     if line.starts_with([' ', '\t', '"', '{', '}']) {
         return 0;
     }
-    let mut length = 0;
+    // A `>` alone closes a message in protobuf text.
+    let quoted = line.trim_start_matches('>');
+    let mut length =
+        if quoted.is_empty() || quoted.starts_with(' ') { 0 } else { line.len() - quoted.len() };
     for _ in 0..8 {
         let rest = &line[length..line.floor_char_boundary(length + 200)];
         let Some(found) = stamp.find(rest).or_else(|| origin.find(rest).filter(|_| length > 0))

@@ -1,13 +1,14 @@
 //! Plays a plan as a run, adding the steps that put each offer where its ACCEPT needs it.
 
 mod mishap;
+mod numbering;
 mod occupation;
 
 use std::ops::Range;
 
 use offerlab_model::{Fault, Millis, Operation, OperationKind, SchedulerFault};
 use offerlab_resources::{Mode, Name, Resource, Resources};
-use offerlab_scenario::{CallSpec, Restatement, Run, Step, Subject, new_scenario};
+use offerlab_scenario::{CallSpec, Restatement, Run, Step, Subject, UNKNOWN_OFFER, new_scenario};
 
 pub(super) use mishap::{Mishap, MishapKind};
 
@@ -102,11 +103,15 @@ impl Staged {
     }
 
     /// What the framework holds from these agents, or with none from all.
-    fn decline(&mut self, framework: Name, agents: &[Name], refuse: Option<Millis>) {
-        let now = self.run.now().clone();
+    fn held(&self, framework: Name, agents: &[Name]) -> Vec<Name> {
+        let now = self.run.now();
         let held = now.world.scheduler(framework).into_iter().flat_map(|it| it.offers.values());
         let held = held.filter(|offer| agents.is_empty() || agents.contains(&offer.agent.name));
-        let offers: Vec<_> = held.map(|offer| now.names.of(offer.id)).collect();
+        held.map(|offer| now.names.of(offer.id)).collect()
+    }
+
+    fn decline(&mut self, framework: Name, agents: &[Name], refuse: Option<Millis>) {
+        let offers = self.held(framework, agents);
         if !offers.is_empty() {
             self.call(framework, CallSpec::Decline { offers, refuse });
         }
@@ -141,10 +146,7 @@ impl Staged {
             (None, Some(operation)) => {
                 let mut operation = operation.clone();
                 operation.has_id = true;
-                if !matches!(
-                    sending.entries[0].kind.as_str(),
-                    "RESERVE" | "UNRESERVE" | "CREATE" | "DESTROY"
-                ) {
+                if sending.entries.iter().any(|entry| entry.kind.ends_with("_VOLUME")) {
                     return 0..0;
                 }
                 Step::Operator { agent, operation }
@@ -154,9 +156,13 @@ impl Staged {
                 let mut offers = self.gather(framework, sending.role, agent);
                 match sending.bad_offers.as_ref().map(|(flaw, _)| *flaw) {
                     _ if offers.is_empty() => return 0..0,
-                    None => {}
+                    None => offers = self.renumber(framework, agent, sending).unwrap_or(offers),
                     Some(BadOffers::Spent) => self.decline(framework, &[agent], None),
-                    Some(BadOffers::ListedTwice) => offers.push(offers[0]),
+                    Some(BadOffers::ListedTwice) => {
+                        offers = self
+                            .renumber(framework, agent, sending)
+                            .unwrap_or_else(|| [&offers[..], &offers[..1]].concat());
+                    }
                     Some(BadOffers::AlsoFrom(other)) => {
                         offers.extend(self.gather(
                             framework,
@@ -164,7 +170,7 @@ impl Staged {
                             plan.cast.agents[other].name,
                         ));
                     }
-                    Some(BadOffers::Other) => offers = vec![Name::new("unknown")],
+                    Some(BadOffers::Other) => offers = vec![Name::new(UNKNOWN_OFFER)],
                 }
                 Step::Call {
                     framework,
@@ -183,7 +189,8 @@ impl Staged {
 
     /// What the log refuses and does not spell out is in the run as a note, with no word of the log's.
     fn note_refusals(&mut self, sending: &Sending, step: usize) {
-        let unplayed = sending.entries.iter().filter(|entry| entry.operation.is_none());
+        let unplayed =
+            sending.entries.iter().filter(|entry| entry.operation.is_none() || entry.is_stand_in);
         let notes = unplayed.filter_map(|entry| {
             let subject = entry.subjects.first()?;
             // A message that prints resources may print a secret label.
@@ -191,7 +198,13 @@ impl Staged {
             let cause = message::explain(words, subject.name)
                 .filter(|_| message::shortfall(words).is_none());
             let cause = cause.unwrap_or_default();
-            Some(format!("This call also had a {}, which the master refused. {cause}", entry.kind))
+            let kind = &entry.kind;
+            Some(match entry.operation {
+                Some(_) => {
+                    format!("The {kind} stands in for one that the log does not spell out. {cause}")
+                }
+                None => format!("This call also had a {kind}, which the master refused. {cause}"),
+            })
         });
         let note = notes.take(MOST_NOTES).collect::<Vec<_>>().join(" ");
         if !note.is_empty() {

@@ -38,7 +38,14 @@ impl Node {
     /// The first field with this v1 name, however it is spelled.
     pub(super) fn get(&self, name: &str) -> Option<&Self> {
         let is_it = |(key, value): &&(String, Self)| {
-            !matches!(value.shape, Shape::Null) && (key == name || v1_name(key) == name)
+            // A state of many agents asks this millions of times, mostly of plain keys.
+            let is_respelled = || {
+                key.starts_with("slave")
+                    || key.contains("_slave")
+                    || key.bytes().any(|it| it.is_ascii_uppercase())
+            };
+            !matches!(value.shape, Shape::Null)
+                && (key == name || is_respelled() && v1_name(key) == name)
         };
         self.fields().iter().find(is_it).map(|(_, value)| value)
     }

@@ -8,7 +8,7 @@ mod record;
 use std::collections::{HashMap, HashSet};
 
 use offerlab_explain::amount;
-use offerlab_model::{Operation, OperationKind, Refusal, TaskState};
+use offerlab_model::{Actor, Operation, OperationKind, Refusal, TaskState};
 use offerlab_resources::{Malformed, Name, Resource};
 
 use super::message;
@@ -30,6 +30,7 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Operat
             senders.entry(subject.name).or_default().extend(sending.framework);
         }
     }
+    let mut executors = grounds::Executors::default();
     for (at, act) in plan.acts.iter().enumerate() {
         let Act::Send(sending) = act else { continue };
         let courses = course::of_sending(plan, staged, at, sending);
@@ -49,13 +50,13 @@ pub(super) fn verdicts(plan: &Plan, staged: &Staged) -> Vec<(usize, Name, Operat
                 has_namesake: senders.get(&subject.name).is_some_and(|all| all.len() > 1),
             };
             let verdict = match (course, &entry.operation) {
-                (Some(course), Some(operation)) => {
+                (Some(course), Some(operation)) if !entry.is_stand_in => {
                     case.predicted(operation, course, &kept, has_refused_task)
                 }
                 _ => case.unplayed(),
             };
             let refusal = course.as_ref().and_then(|course| Some(course.refusal?.0));
-            let verdict = grounds::weigh(verdict, plan, &case, refusal);
+            let verdict = grounds::weigh(verdict, plan, &case, refusal, &mut executors);
             let verdict = record::overrule(verdict, subject, case.is_exact(refusal));
             if verdict.outcome == OperationOutcome::Applied && !subject.is_task {
                 kept.push(verdict.operation.clone());
@@ -74,8 +75,8 @@ pub(super) fn unfit(plan: &Plan, staged: &Staged) -> Vec<Name> {
         let subjects = sending.entries.iter().flat_map(|entry| &entry.subjects);
         for (subject, course) in subjects.zip(course::of_sending(plan, staged, at, sending)) {
             let refusal = course.and_then(|course| course.refusal);
-            let is_unfit =
-                matches!(refusal, Some((Refusal::NotOffered { .. }, _))) || !sending.names_offers;
+            let is_unfit = matches!(refusal, Some((Refusal::NotOffered { .. }, _)))
+                || sending.offer_ids.is_empty();
             unfit.extend(
                 (is_unfit && !subject.was_taken() && !sending.is_logged).then_some(subject.name),
             );
@@ -147,7 +148,12 @@ impl Case<'_> {
             Refusal::InvalidId(id) => id.as_str(),
             _ => return None,
         };
-        self.entry.details.iter().find(|(own, _)| *own == word).map(|(_, detail)| detail.clone())
+        self.entry
+            .findings
+            .details
+            .iter()
+            .find(|(own, _)| *own == word)
+            .map(|(_, detail)| detail.clone())
     }
 
     fn unplayed(&self) -> OperationVerdict {
@@ -187,6 +193,10 @@ impl Case<'_> {
                 }),
             };
             (OperationOutcome::Refused, why, nothing)
+        } else if course.aborted == Some(Actor::Master) && !course.has_run {
+            let why = "The call passes validation, and then aborts the master. The run shows the \
+                       check that fails.";
+            (OperationOutcome::Failed, why.to_owned(), nothing)
         } else if course.has_run && self.subject.states == ["TASK_FAILED"] {
             let why = "The master takes it. The paste has no TASK_RUNNING, so it may have failed in \
                        starting its container, which is not modelled. The run starts it first.";

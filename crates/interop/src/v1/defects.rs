@@ -3,8 +3,10 @@
 //! A task or a resource that Mesos would refuse gets a field [`MARK`], which [`super::read`] turns
 //! into a defect for the model's master to refuse.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use offerlab_model::Defect;
 use offerlab_resources::Flaw;
 use serde_json::Value as Json;
@@ -72,20 +74,40 @@ fn infer_health_check(task: &mut Json) {
 
 /// The fields in which two executors differ, of those that Mesos compares besides the resources.
 pub(crate) fn executor_differences(a: &Json, b: &Json) -> Vec<&'static str> {
-    let with_defaults = |executor: &Json, field: &str| {
+    let compared = |executor: &Json, field: &str| {
         let mut value = executor[field].clone();
-        if field == "command" && value["shell"] == true {
-            value.as_object_mut().map(|command| command.shift_remove("shell"));
+        if let Some(container) = value.as_object_mut().filter(|_| field == "container") {
+            container.retain(|key, _| matches!(&**key, "type" | "hostname" | "docker" | "volumes"));
         }
-        // The order of these does not count.
-        for list in ["/uris", "/environment/variables", "/volumes"] {
-            let members = value.pointer_mut(list).and_then(Json::as_array_mut);
-            members.into_iter().for_each(|all| all.sort_by_cached_key(Json::to_string));
-        }
-        value
+        essence(field, &value)
     };
     let fields = ["type", "command", "container", "data", "name", "source", "discovery"];
-    fields.into_iter().filter(|field| with_defaults(a, field) != with_defaults(b, field)).collect()
+    fields.into_iter().filter(|field| compared(a, field) != compared(b, field)).collect()
+}
+
+/// A field without what is only a default, and with its unordered lists sorted.
+fn essence(field: &str, json: &Json) -> Option<Json> {
+    match json {
+        Json::Object(fields) => {
+            let kept = fields.iter().filter_map(|(key, it)| Some((key.clone(), essence(key, it)?)));
+            let kept: BTreeMap<_, _> = kept.collect();
+            (!kept.is_empty()).then(|| kept.into_iter().collect())
+        }
+        Json::Array(members) if field == "arguments" => (!members.is_empty()).then(|| json.clone()),
+        Json::Array(members) => {
+            let mut kept: Vec<_> = members.iter().filter_map(|it| essence(field, it)).collect();
+            kept.sort_by_cached_key(Json::to_string);
+            (!kept.is_empty()).then(|| kept.into())
+        }
+        Json::Bool(flag) if *flag == matches!(field, "shell" | "extract") => None,
+        Json::String(text)
+            if matches!((field, &**text), (_, "") | ("type", "VALUE") | ("network", "HOST")) =>
+        {
+            None
+        }
+        Json::Null => None,
+        _ => Some(json.clone()),
+    }
 }
 
 pub(crate) fn mark_resources(json: &mut Json) {
@@ -123,7 +145,6 @@ fn of_resource(resource: &Json) -> Option<Flaw> {
     let items = list(&resource["set"]["item"]);
     let repeats =
         items.clone().filter_map(Json::as_str).collect::<BTreeSet<_>>().len() < items.count();
-    let is_whole = |reservation: &Json| has(&reservation["role"]) && has(&reservation["type"]);
     if !amounts.eq([&*kind]) {
         Some(if kind == "ranges" { Flaw::Ranges } else { Flaw::Scalar })
     } else if repeats {
@@ -131,9 +152,21 @@ fn of_resource(resource: &Json) -> Option<Flaw> {
     } else if has_bad_disk || has_bad_source {
         Some(Flaw::Disk)
     } else {
-        (has(&resource["revocable"]) || !list(&resource["reservations"]).all(is_whole))
-            .then_some(Flaw::Foreign)
+        let has_stray_root = has(&source[if source["type"] == "PATH" { "mount" } else { "path" }]);
+        let allocation = &resource["allocation_info"];
+        (has(&resource["revocable"])
+            || has_stray_root
+            || has(allocation) && !has(&allocation["role"])
+            || !list(&resource["reservations"]).all(is_sound_reservation))
+        .then_some(Flaw::Foreign)
     }
+}
+
+/// No agent has a static reservation with a principal or labels.
+fn is_sound_reservation(reservation: &Json) -> bool {
+    let has_details = has(&reservation["principal"]) || has(&reservation["labels"]);
+    has(&reservation["role"])
+        && (reservation["type"] == "DYNAMIC" || reservation["type"] == "STATIC" && !has_details)
 }
 
 /// `task::internal::validateTask`.
@@ -169,6 +202,7 @@ fn of_group(launch: &Json, context: &mut impl Context) -> Option<Defect> {
     let of_member = |task: &Json| {
         let has_network = list(&task["container"]["network_infos"]).next().is_some();
         let probes = matches!(task["health_check"]["type"].as_str(), Some("HTTP" | "TCP"));
+        let has_limits = task["limits"].as_object().is_some_and(|all| !all.is_empty());
         let own = &task["executor"];
         of_task(task).or(first([
             (has(own) && !executor_differences(own, executor).is_empty(), Defect::ExecutorChanged),
@@ -176,7 +210,7 @@ fn of_group(launch: &Json, context: &mut impl Context) -> Option<Defect> {
                 task["container"]["type"] == "DOCKER" || has_network && probes,
                 Defect::GroupContainer,
             ),
-            (has(&task["limits"]) && shares_cgroups(task) != Some(false), Defect::Limits),
+            (has_limits && shares_cgroups(task) != Some(false), Defect::Limits),
         ]))
     };
     let of_whole = first([
@@ -211,7 +245,7 @@ fn is_negative(duration: &Json) -> bool {
     duration["nanoseconds"].as_f64().is_some_and(|time| time < 0.0)
 }
 
-fn shares_cgroups(holder: &Json) -> Option<bool> {
+pub(crate) fn shares_cgroups(holder: &Json) -> Option<bool> {
     holder["container"]["linux_info"]["share_cgroups"].as_bool()
 }
 
@@ -240,7 +274,11 @@ fn has_sound_environment(command: &Json) -> bool {
         match (variable["type"].as_str().unwrap_or("VALUE"), secret["type"].as_str()) {
             ("VALUE", _) => has_value && !has(secret),
             ("SECRET", Some("REFERENCE")) => !has_value && parts == (true, false),
-            ("SECRET", Some("VALUE")) => !has_value && parts == (false, true),
+            ("SECRET", Some("VALUE")) => {
+                let data =
+                    secret["value"]["data"].as_str().and_then(|it| BASE64_STANDARD.decode(it).ok());
+                !has_value && parts == (false, true) && data.is_none_or(|bytes| !bytes.contains(&0))
+            }
             ("SECRET", _) => !has_value && has(secret),
             _ => false,
         }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use offerlab_model::{AgentId, Defect, ExecutorInfo, Millis, Operation, OperationKind, TaskInfo};
 use offerlab_resources::{
-    DiskSource, DiskType, Flaw, Mode, Name, Reservation, Resource, Scalar, Value, Volume,
+    DiskSource, DiskType, Flaw, Metadata, Mode, Name, Reservation, Resource, Scalar, Value, Volume,
 };
 use offerlab_scenario::{Addition, OperationBody, OperationSpec, Principal, Selection, TaskSpec};
 use serde_json::Value as Json;
@@ -77,8 +77,15 @@ pub(crate) fn refuse_time(filters: &Json) -> Option<Millis> {
     Some(Millis((seconds.min(YEAR) * 1000.0).round() as u64))
 }
 
-/// An amount that the master would refuse is kept, as [`Value::Invalid`].
+/// Without a disk's metadata, so that it compares equal to the same resource as Mesos prints it.
 pub fn resource(json: &Json) -> Read<Resource> {
+    let exact = exact_resource(json)?;
+    let source = exact.source.map(|source| DiskSource { metadata: None, ..source });
+    Ok(Resource { source, ..exact })
+}
+
+/// An amount that the master would refuse is kept, as [`Value::Invalid`].
+pub(crate) fn exact_resource(json: &Json) -> Read<Resource> {
     if let Some(flaw) = Flaw::ALL.into_iter().find(|flaw| json[MARK] == flaw.as_str()) {
         return Ok(Resource::new(name(json, "name")?, Value::Invalid(flaw)));
     }
@@ -105,7 +112,7 @@ pub fn resource(json: &Json) -> Read<Resource> {
     Ok(Resource {
         name: name(json, "name")?,
         provider: optional(&json["provider_id"]),
-        source: disk_source(&disk["source"]),
+        source: disk_source(&disk["source"]).map_err(|error| error.inside("disk.source"))?,
         reservations: each(json, "reservations", reservation)?,
         volume,
         allocation: optional(&json["allocation_info"]["role"]),
@@ -118,14 +125,16 @@ fn range(json: &Json) -> Read<(u64, u64)> {
     ends.ok_or_else(|| Unreadable::new("", "a range needs whole numbers `begin` and `end`"))
 }
 
-fn disk_source(json: &Json) -> Option<DiskSource> {
-    Some(DiskSource {
-        kind: DiskType::from_name(json["type"].as_str()?)?,
+fn disk_source(json: &Json) -> Read<Option<DiskSource>> {
+    let metadata = labels(json, "metadata")?.map(Metadata::new);
+    Ok(json["type"].as_str().and_then(DiskType::from_name).map(|kind| DiskSource {
+        kind,
         id: optional(&json["id"]),
         profile: optional(&json["profile"]),
         root: optional(&json["mount"]["root"]).or(optional(&json["path"]["root"])),
         vendor: optional(&json["vendor"]),
-    })
+        metadata,
+    }))
 }
 
 fn reservation(json: &Json) -> Read<Reservation> {
@@ -133,11 +142,20 @@ fn reservation(json: &Json) -> Read<Reservation> {
     if name(json, "type")? == "STATIC" {
         return Ok(Reservation::Static { role });
     }
+    let principal = optional(&json["principal"]);
+    Ok(match labels(json, "labels")? {
+        Some(labels) if labels.is_empty() => Reservation::with_empty_labels(role, principal),
+        labels => Reservation::dynamic(role, principal, labels.unwrap_or_default()),
+    })
+}
+
+/// A field of the type `Labels`, if it is there.
+fn labels(json: &Json, field: &str) -> Read<Option<Vec<(Name, Name)>>> {
     let label = |label: &Json| {
         Ok((name(label, "key")?, optional(&label["value"]).unwrap_or(Name::new(""))))
     };
-    let labels = each(&json["labels"], "labels", label).map_err(|error| error.inside("labels"))?;
-    Ok(Reservation::dynamic(role, optional(&json["principal"]), labels))
+    let read = || one(json, field, |all| each(all, "labels", label));
+    (!json[field].is_null()).then(read).transpose()
 }
 
 /// An `Offer.Operation`. One with no id is called `unnamed`.
@@ -149,8 +167,8 @@ pub fn operation(json: &Json) -> Read<Operation> {
 }
 
 fn operation_kind(kind: &str, body: &Json) -> Read<OperationKind> {
-    let list = |field| each(body, field, resource);
-    let single = |field| one(body, field, resource).map(Box::new);
+    let list = |field| each(body, field, exact_resource);
+    let single = |field| one(body, field, exact_resource).map(Box::new);
     Ok(match kind {
         "RESERVE" => OperationKind::Reserve(list("resources")?),
         "UNRESERVE" => OperationKind::Unreserve(list("resources")?),
@@ -184,7 +202,7 @@ fn operation_kind(kind: &str, body: &Json) -> Read<OperationKind> {
 fn task(json: &Json) -> Read<TaskInfo> {
     Ok(TaskInfo {
         id: name(json, "task_id")?,
-        resources: each(json, "resources", resource)?,
+        resources: each(json, "resources", exact_resource)?,
         agent: optional(&json["agent_id"]).map(AgentId::first),
         executor: json.get("executor").map(|_| one(json, "executor", executor)).transpose()?,
         defect: json[MARK].as_str().and_then(Defect::from_name),
@@ -194,7 +212,7 @@ fn task(json: &Json) -> Read<TaskInfo> {
 fn executor(json: &Json) -> Read<ExecutorInfo> {
     Ok(ExecutorInfo {
         id: name(json, "executor_id")?,
-        resources: each(json, "resources", resource)?,
+        resources: each(json, "resources", exact_resource)?,
     })
 }
 

@@ -125,13 +125,18 @@ fn reservation(reservation: &Reservation) -> Json {
 
 /// The part of a reservation that both formats have.
 fn reserver(reservation: &Reservation) -> Json {
-    let Reservation::Dynamic { principal, labels, .. } = reservation else { return json!({}) };
+    let Reservation::Dynamic { principal, labels: own, has_empty_labels, .. } = reservation else {
+        return json!({});
+    };
+    let own = (!own.is_empty() || *has_empty_labels).then(|| labels(own));
+    message(json!({ "principal": principal.as_deref(), "labels": own }))
+}
+
+fn labels(all: &[(Name, Name)]) -> Json {
     let label = |(key, value): &(Name, Name)| {
         message(json!({ "key": **key, "value": Some(value.as_str()).filter(|v| !v.is_empty()) }))
     };
-    let labels = (!labels.is_empty())
-        .then(|| json!({ "labels": labels.iter().map(label).collect::<Json>() }));
-    message(json!({ "principal": principal.as_deref(), "labels": labels }))
+    message(json!({ "labels": (!all.is_empty()).then(|| all.iter().map(label).collect::<Json>()) }))
 }
 
 fn disk(source: Option<DiskSource>, volume: Option<Volume>) -> Json {
@@ -163,7 +168,8 @@ fn disk_source(source: DiskSource) -> Json {
         place: source.root.map(|root| json!({ "root": *root })),
         "vendor": source.vendor.as_deref(),
         "id": source.id.as_deref(),
-        "profile": source.profile.as_deref(),
+        "metadata": source.metadata.map(|metadata| labels(&metadata.labels())),
+    "profile": source.profile.as_deref(),
     }))
 }
 

@@ -174,6 +174,7 @@ impl Provider {
                     kind: DiskType::Raw,
                     id: None,
                     root: None,
+                    metadata: None,
                     ..disk
                 });
                 raw.map(|disk| Resource { source: Some(disk), ..*source.clone() })

@@ -1,8 +1,10 @@
 use std::str::FromStr;
 
-use super::{NOTHING, unescape};
+use super::{EMPTY_LABELS, NOTHING, unescape};
+use crate::metadata::label;
 use crate::{
-    DiskSource, DiskType, Flaw, Mode, Ranges, Reservation, Resource, Resources, Value, Volume,
+    DiskSource, DiskType, Flaw, Metadata, Mode, Ranges, Reservation, Resource, Resources, Value,
+    Volume,
 };
 
 /// The most resources in one list, and the most members of one range list or set.
@@ -90,12 +92,11 @@ fn reservation(entry: &str) -> Result<Option<Reservation>, String> {
     let Some(principal) = parts.next() else {
         return Ok((role != "*").then_some(Reservation::Static { role }));
     };
-    let labels = parts.map(|label| {
-        let (key, value) = label.split_once('=').ok_or("a label is written key=value")?;
-        Ok((unescape(key), unescape(value)))
-    });
-    let labels = labels.collect::<Result<_, String>>()?;
     let principal = (!principal.is_empty()).then(|| unescape(principal));
+    if parts.clone().eq([EMPTY_LABELS]) {
+        return Ok(Some(Reservation::with_empty_labels(role, principal)));
+    }
+    let labels = parts.map(label).collect::<Option<_>>().ok_or("a label is written key=value")?;
     Ok(Some(Reservation::dynamic(role, principal, labels)))
 }
 
@@ -112,6 +113,10 @@ fn detail(resource: &mut Resource, word: &str) -> Result<(), String> {
         ("profile", Some(_)) => source?.profile = value,
         ("root", Some(_)) => source?.root = value,
         ("vendor", Some(_)) => source?.vendor = value,
+        ("metadata", Some(_)) => {
+            let metadata = word.strip_prefix("metadata=").and_then(Metadata::parse);
+            source?.metadata = Some(metadata.ok_or("metadata is written key=value+key=value")?);
+        }
         ("principal", Some(_)) => volume?.principal = value,
         ("shared", None) => volume?.shared = true,
         ("read-only", None) => volume?.mode = Mode::ReadOnly,
@@ -120,7 +125,7 @@ fn detail(resource: &mut Resource, word: &str) -> Result<(), String> {
         ("allocated", Some(_)) => resource.allocation = value,
         _ => {
             return Err("a detail is PATH, MOUNT, BLOCK, RAW, id=, profile=, root=, vendor=, \
-                        volume=, principal=, shared, read-only, unmounted or allocated="
+                        metadata=, volume=, principal=, shared, read-only, unmounted or allocated="
                 .to_owned());
         }
     }

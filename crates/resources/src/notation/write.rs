@@ -1,6 +1,6 @@
 use std::fmt::{self, Display, Formatter};
 
-use super::{Escaped, NOTHING};
+use super::{EMPTY_LABELS, Escaped, NOTHING};
 use crate::{Mode, Name, Reservation, Resource, Resources, Value};
 
 /// Resources in the order given, joined by `;`.
@@ -45,6 +45,7 @@ fn details(resource: &Resource) -> Vec<String> {
             field("profile", source.profile),
             field("root", source.root),
             field("vendor", source.vendor),
+            source.metadata.map(|metadata| format!("metadata={metadata}")),
         ]
     });
     let volume = resource.volume.into_iter().flat_map(|volume| {
@@ -64,6 +65,9 @@ impl Display for Reservation {
         Escaped(self.role()).fmt(f)?;
         let Self::Dynamic { principal, labels, .. } = self else { return Ok(()) };
         write!(f, ",{}", join(principal.map(Escaped), ""))?;
+        if self.has_empty_labels() {
+            write!(f, ",{EMPTY_LABELS}")?;
+        }
         labels
             .iter()
             .try_for_each(|&(key, value)| write!(f, ",{}={}", Escaped(key), Escaped(value)))

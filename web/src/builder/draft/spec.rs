@@ -198,7 +198,7 @@ impl DraftOperation {
         let mut input = operation.resources();
         match &operation.kind {
             OperationKind::Reserve(list) => {
-                if let Some(Reservation::Dynamic { role, principal, labels }) =
+                if let Some(Reservation::Dynamic { role, principal, labels, .. }) =
                     list.first().and_then(|r| r.reservations.last())
                 {
                     draft.set(Setting::Role, role.as_str());

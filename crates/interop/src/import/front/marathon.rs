@@ -5,6 +5,7 @@ use serde_json::{Value as Json, json};
 use super::printed;
 use crate::import::item::{Item, Kind};
 use crate::import::limits::MEMBERS;
+use crate::import::tree::Node;
 
 pub(in crate::import) const FORM: &str = "Marathon log";
 
@@ -13,11 +14,17 @@ const LONGEST: usize = 2_000;
 
 /// The need at the start of `text`, and its length.
 pub(in crate::import) fn need(text: &str, at: usize) -> Option<(Item, usize)> {
-    if !["Insufficient", "No", "Cannot", "Couldn"].iter().any(|word| text.starts_with(word)) {
+    if !["Insufficient", "No", "Cannot", "Couldn", "Constraints", "Offer did"]
+        .iter()
+        .any(|word| text.starts_with(word))
+    {
         return None;
     }
     let text = &text[..text.floor_char_boundary(LONGEST)];
-    let (json, length) = whole(text).or_else(|| compared(text)).or_else(|| port(text))?;
+    let (json, length) = whole(text)
+        .or_else(|| compared(text))
+        .or_else(|| port(text))
+        .or_else(|| constraints(text))?;
     Some((Item::new(at, Kind::Need, json), length))
 }
 
@@ -31,7 +38,7 @@ fn whole(text: &str) -> Option<(Json, usize)> {
     let (mut printed, mut any_ports) = (Vec::new(), 0);
     for (name, amount) in found[2].split(',').filter_map(|part| part.trim().split_once('=')) {
         match name {
-            "ports" => any_ports = amount.parse().unwrap_or(0),
+            "ports" => any_ports = amount.parse().unwrap_or(0).min(MEMBERS),
             _ => printed.push(format!("{name}:{amount}")),
         }
     }
@@ -67,6 +74,25 @@ fn port(text: &str) -> Option<(Json, usize)> {
     .captures(text)?;
     let resources = list(&[format!("ports:[{0}-{0}]", &found[1])])?;
     Some((json!({"name": &found[2], "resources": resources}), found[0].len()))
+}
+
+fn constraints(text: &str) -> Option<(Json, usize)> {
+    let found = pattern!(concat!(
+        r"^(?:Constraints for (?:app|run spec) \[([^\]]+)\] not satisfied",
+        r"|Offer did not satisfy constraints for app \[([^\]]+)\])",
+    ))
+    .captures(text)?;
+    let name = found.get(1).or(found.get(2))?.as_str();
+    Some((json!({"name": name, "resources": [], "is_constrained": true}), found[0].len()))
+}
+
+/// An app's definition, as it is posted to Marathon. Only its id and its amounts are kept.
+pub(in crate::import) fn app(node: &Node) -> Option<Item> {
+    let text = |key| node.get(key).and_then(Node::as_str);
+    let name = text("id").filter(|_| text("cpus").is_some() && text("mem").is_some())?;
+    let amounts = ["cpus", "mem", "disk", "gpus"].map(|key| Some(format!("{key}:{}", text(key)?)));
+    let resources = list(&amounts.into_iter().flatten().collect::<Vec<_>>())?;
+    Some(Item::new(node.at, Kind::Need, json!({"name": name, "resources": resources})))
 }
 
 fn list(printed: &[String]) -> Option<Vec<Json>> {

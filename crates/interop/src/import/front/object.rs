@@ -102,6 +102,7 @@ impl<'a> Parser<'a> {
                 let text = "`...` stands for something left out, which is missing here too.";
                 self.notes.skips.add(self.place(), text);
                 self.object_to("`...`");
+                self.notes.is_cut = true;
                 self.at += rest.len() - rest.trim_start_matches(['.', '…']).len();
                 self.eat(",");
             } else if rest.starts_with("//") || rest.starts_with('#') || rest.starts_with("/*") {
@@ -181,7 +182,7 @@ impl<'a> Parser<'a> {
         let is_number = word.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
         Ok(Shape::Word(match word {
             "" => return self.unexpected("a value"),
-            "null" | "None" => return Ok(Shape::Null),
+            "null" | "None" | "nil" => return Ok(Shape::Null),
             "true" | "false" => word.to_owned(),
             "True" | "False" => {
                 let repair = "Python's `True` and `False` were read as JSON's.";
@@ -190,8 +191,9 @@ impl<'a> Parser<'a> {
             }
             _ if is_number => word.trim_end_matches(['L', 'f']).to_owned(),
             _ => {
-                let repair = "Names without quotes, as in C++, were read as strings: {}.";
-                self.repair("names without quotes", repair, Some(word));
+                // It may be a secret, so it is not quoted.
+                let repair = "Names without quotes, as in C++, were read as strings.";
+                self.repair("names without quotes", repair, None);
                 word.to_owned()
             }
         }))
@@ -248,7 +250,13 @@ impl<'a> Parser<'a> {
     fn field_value(&mut self, key: &str, depth: usize) -> Reading<Node> {
         self.skip_space();
         let opens = self.form == Some(TEXT_FORMAT) && self.rest().starts_with(['{', '<']);
-        if !self.eat(":") && !opens {
+        if self.eat("=>") {
+            self.repair(
+                "the `=>` of a Ruby hash (use `to_json`)",
+                "Ruby's `=>` was read as a colon.",
+                None,
+            );
+        } else if !self.eat(":") && !opens {
             return self.unexpected(&format!("a colon after `{}`", excerpt(key)));
         }
         let value = self.value(depth)?;

@@ -16,6 +16,8 @@ use serde_json::{Value as Json, json};
 use crate::import::limits::MEMBERS;
 use crate::import::notes::{Flaw, Reading, excerpt};
 use crate::import::resource;
+use crate::secrets::is_secret;
+use crate::v1::write::message;
 
 /// The longest that the part before an amount can be, in bytes.
 const HEAD_BYTES: usize = 4_000;
@@ -57,9 +59,24 @@ fn read_list(text: &str, base: usize, is_loose: bool) -> Reading<(Vec<Json>, usi
                 return Err(Flaw::limit(base + at, cause));
             }
             Some(next) => at = text.len() - next.len(),
+            None if breaks_off(&text[at..]) => {
+                let cause = "the list of resources breaks off here. A resource is written \
+                             `name:amount`, and `;` comes between two.";
+                return Err(Flaw::new(base + at + usize::from(after.is_some()), cause));
+            }
             None => return Ok((resources, at)),
         }
     }
+}
+
+/// Whether what follows a list's last resource shows that the list went on.
+fn breaks_off(rest: &str) -> bool {
+    let rest = &rest[..rest.floor_char_boundary(HEAD_BYTES)];
+    let Some(next) = rest.trim_start_matches(' ').strip_prefix(';') else {
+        let junk = pattern!(r#"^[^;:('"\n]{1,30}; *"#).find(rest);
+        return rest.starts_with('…') || junk.is_some_and(|junk| starts(&rest[junk.end()..]));
+    };
+    !pattern!(r#"^[; \t]*(?:$|[\n'"’”`)\]}\\]|--\w|on (?:agent|slave) )"#).is_match(next)
 }
 
 /// Everything up to the colon before the amount.
@@ -127,6 +144,9 @@ fn amount(text: &str) -> Result<(Json, usize), String> {
         let found =
             pattern!(r"^([+-]?(?:[\d.]+[eE][+-])?[\w.]*(?:,\d+)?)(?:<\d+>)?").captures(text);
         let (whole, number) = found.as_ref().map_or(("", ""), |found| (&found[0], &found[1]));
+        if number.ends_with("...") {
+            return Err("the amount is cut short".to_owned());
+        }
         let number = number.trim_end_matches('.');
         let value = number.parse::<Scalar>().map_err(|error| error.to_string())?.to_f64();
         return Ok((json!({"type": "SCALAR", "scalar": {"value": value}}), whole.len()));
@@ -198,15 +218,24 @@ fn reservation(name: &str, kind: Option<&str>, text: &str) -> Result<Json, Strin
     }
     if let Some(labels) = labels {
         let labels = labels.trim_end();
-        let labels = labels.strip_suffix('}').unwrap_or(labels).split(", ");
-        let labels = labels.filter(|label| !label.is_empty()).map(|label| {
-            label
-                .split_once(": ")
-                .map_or(json!({"key": label}), |(key, value)| json!({"key": key, "value": value}))
-        });
+        let labels = self::labels(labels.strip_suffix('}').unwrap_or(labels)).into_iter();
+        let labels = labels.map(|(key, value)| message(json!({"key": key, "value": value})));
         json["labels"] = json!({"labels": labels.collect::<Vec<_>>()});
     }
     Ok(json)
+}
+
+/// `key: value, key`. Nothing is quoted, so what follows a secret and has no key is more of it.
+pub(in crate::import) fn labels(text: &str) -> Vec<(&str, Option<String>)> {
+    let mut labels = Vec::<(&str, Option<String>)>::new();
+    for part in text.split(", ").filter(|part| !part.is_empty()) {
+        match (part.split_once(": "), labels.last_mut()) {
+            (Some((key, value)), _) => labels.push((key, Some(value.to_owned()))),
+            (None, Some((key, Some(value)))) if is_secret(key, "") => value.extend([", ", part]),
+            (None, _) => labels.push((part, None)),
+        }
+    }
+    labels
 }
 
 /// `MOUNT:/root,id:path` or `RAW(vendor,id,profile)`, of which any part may be missing.

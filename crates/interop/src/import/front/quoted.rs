@@ -9,23 +9,33 @@ pub(super) fn is_quote(c: char) -> bool {
 }
 
 /// The string at the start of `text`, and its length there. `None` if it does not end on its line.
-pub(super) fn read(text: &str) -> Option<(String, usize)> {
+pub(in crate::import) fn read(text: &str) -> Option<(String, usize)> {
     let open = text.chars().next()?;
     let closers: &[char] = match open {
         _ if STRAIGHT.contains(&open) => &[open],
         _ if CURLY_DOUBLE.contains(&open) => &CURLY_DOUBLE,
         _ => &CURLY_SINGLE,
     };
-    let (mut bytes, mut at) = (Vec::new(), open.len_utf8());
-    loop {
-        let c = text[at..].chars().next().filter(|&c| c != '\n')?;
+    let (string, length) = until(&text[open.len_utf8()..], closers);
+    let closer = text[open.len_utf8() + length..].chars().next().filter(|&c| c != '\n')?;
+    Some((string, open.len_utf8() + length + closer.len_utf8()))
+}
+
+/// From inside a string in double quotes up to its end, or that of the line, and the length of that.
+pub(in crate::import) fn rest_of_string(text: &str) -> (String, usize) {
+    until(text, &['"'])
+}
+
+fn until(text: &str, closers: &[char]) -> (String, usize) {
+    let (mut bytes, mut at) = (Vec::new(), 0);
+    while let Some(c) = text[at..].chars().next().filter(|c| *c != '\n' && !closers.contains(c)) {
         at += c.len_utf8();
         match c {
             '\\' => at += escape(&text[at..], &mut bytes),
-            _ if closers.contains(&c) => return Some((decode(bytes), at)),
             _ => push(&mut bytes, c),
         }
     }
+    (decode(bytes), at)
 }
 
 /// Protobuf escapes the bytes of UTF-8, and Python those of Latin-1.

@@ -30,6 +30,24 @@ pub(in crate::import) fn is_framework(node: &Node) -> bool {
     has_plain_id && node.has("name") && ["used_resources", "tasks"].iter().any(|key| node.has(key))
 }
 
+pub(in crate::import) fn lists_no_agent(node: &Node) -> bool {
+    node.has("frameworks") && node.get("agents").is_some_and(|all| all.members().is_empty())
+}
+
+/// GET_STATE says beside a `FrameworkInfo` how the framework stands. `inner` came from the node.
+pub(in crate::import) fn note_standing(node: &Node, inner: &mut [Item]) {
+    if node.has("framework_info")
+        && node.has("active")
+        && let Some(framework) = inner.iter_mut().find(|item| item.kind == Kind::Framework)
+    {
+        framework.json[private::KEY] = json!({"is_away": is_away(node)});
+    }
+}
+
+fn is_away(framework: &Node) -> bool {
+    ["active", "connected"].iter().any(|key| flag(framework, key) == Some(false))
+}
+
 pub(in crate::import) fn agent(node: &Node, reader: &mut Normaliser) -> Reading<Item> {
     reader.notes.form(FORM);
     let info = node.get("agent_info").unwrap_or(node);
@@ -110,18 +128,20 @@ pub(in crate::import) fn framework(node: &Node) -> Reading<Item> {
     let mut json = json!({
         "id": {"value": texts("id").next()},
         "name": texts("name").next(),
-        "roles": texts("roles").chain(texts("role")).collect::<Vec<_>>(),
         "checkpoint": flag(node, "checkpoint") == Some(true),
         "capabilities": texts("capabilities").map(|kind| json!({"type": kind})).collect::<Vec<_>>(),
     });
+    // `/state-summary` has no roles.
+    if node.has("roles") || node.has("role") {
+        json["roles"] = texts("roles").chain(texts("role")).collect();
+    }
     if let Some(principal) = texts("principal").next() {
         json["principal"] = principal.into();
     }
     if let Some(seconds) = texts("failover_timeout").find_map(|it| it.parse::<f64>().ok()) {
         json["failover_timeout"] = seconds.into();
     }
-    let is_away = ["active", "connected"].iter().any(|key| flag(node, key) == Some(false));
-    json[private::KEY] = json!({"is_away": is_away, "claims": claims(node)?});
+    json[private::KEY] = json!({"is_away": is_away(node), "claims": claims(node)?});
     Ok(Item::new(node.at, Kind::Framework, json))
 }
 

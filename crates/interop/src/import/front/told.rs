@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::import::item::{Item, Kind};
 use crate::import::message;
+use crate::v1::write;
 
 pub(in crate::import) const FORM: &str = "printed status";
 
@@ -15,13 +16,51 @@ const PROSE: &str = "and are but does ended error errored failed fails for from 
     id in is launch launched mixes of on or received reuses should state status stays that the to \
     update updates uses was went which with";
 
-/// Where a line has a task's state, or else one of the master's reasons to refuse a task.
+/// Where a line has a state, one of the master's reasons to refuse a task, or a word of failure.
 pub(in crate::import) fn place(line: &str) -> Option<usize> {
-    if !line.contains("TASK_") && !line.contains("Task") && !line.contains("ExecutorInfo") {
-        return None;
-    }
+    let lower = line.to_ascii_lowercase();
+    let signs = ["task", "executorinfo", "operation_", "failed to ", " 40", " 41", " 50"];
+    signs.iter().any(|sign| lower.contains(sign)).then_some(())?;
     let found = state(line).map(|found| found.start());
-    found.or_else(|| message::start(line))
+    found.or_else(|| message::start(line)).or_else(|| Some(failure(line)?.start()))
+}
+
+/// Words that say that some task, operation or call has gone wrong.
+pub(in crate::import) fn failure(line: &str) -> Option<regex_lite::Match<'_>> {
+    pattern!(concat!(
+        r"(?i:\b(?:task|operation)_?(?:error|failed|lost|dropped|gone|unknown)\b)",
+        r"|\b(?:40\d|41\d|50\d) (?:Bad Request|Unauthorized|Forbidden|Not Found|Method Not Allowed",
+        r"|Not Acceptable|Conflict|Unsupported Media Type|Internal Server Error|Service Unavailable)",
+        r"|Failed to (?:validate|convert JSON|parse body)",
+    ))
+    .find(line)
+}
+
+/// The status of one of the operations that the paste sends, by their ids.
+pub(in crate::import) fn operation_status(line: &str, at: usize, sent: &[&str]) -> Option<Item> {
+    let state = pattern!(r"\bOPERATION_(?:ERROR|FAILED|DROPPED|FINISHED)\b").find(line)?;
+    let name = words(line)
+        .find(|word| sent.contains(word))
+        .filter(|_| !is_talk(&line[..state.start()]))?;
+    let message = Some(bare(&line[state.end()..])).filter(|words| !words.is_empty());
+    let status =
+        json!({"operation_id": {"value": name}, "state": state.as_str(), "message": message});
+    let event = write::tagged("UPDATE_OPERATION_STATUS", json!({"status": write::message(status)}));
+    Some(Item::new(at, Kind::Event, event))
+}
+
+fn is_talk(before: &str) -> bool {
+    pattern!(r"(?i)\b(?:never|not|no|expect\w*|wait\w*|until|should|would|without|if|why)\b|n't\b")
+        .is_match(before)
+}
+
+fn bare(words: &str) -> &str {
+    words.trim_matches(|c: char| c.is_whitespace() || "\"':,}".contains(c))
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    let is_part = |c: char| c.is_alphanumeric() || "_-.".contains(c);
+    line.split(move |c| !is_part(c)).map(|word| word.trim_end_matches('.'))
 }
 
 fn state(line: &str) -> Option<regex_lite::Match<'_>> {
@@ -41,20 +80,18 @@ pub(in crate::import) fn status(line: &str, at: usize, sent: &[&str]) -> Option<
     // A log's prefix has been blanked out.
     let is_printed = line.starts_with("      ")
         || before.trim_end().ends_with([':', '=', '"', '\''])
+        || before.ends_with(" is in state ")
         || after.contains("REASON_");
-    let is_talk = pattern!(
-        r"(?i)\b(?:never|not|no|expect\w*|wait\w*|until|should|would|without|if|why)\b|n't\b"
-    );
     let is_error = state.is_some_and(|it| it.as_str() == "TASK_ERROR");
-    let is_record = (is_printed || is_error) && name.is_some() && !is_talk.is_match(before);
+    let is_failure = state.is_some_and(|it| failure(it.as_str()).is_some());
+    let is_record = (is_printed || is_failure) && name.is_some() && !is_talk(before);
     if !is_record && known.is_none() {
         return None;
     }
     let labelled = pattern!(r#"(?is)\b(?:message|msg)["']?\s*[:= ]\s*["']?(.+)"#).captures(after);
     let words = labelled.and_then(|found| found.get(1)).map(|it| it.as_str());
     let words = words.or(known.map(|start| &line[start..])).or(is_error.then_some(after));
-    let words =
-        words.unwrap_or_default().trim_matches(|c: char| c.is_whitespace() || "\"':,}".contains(c));
+    let words = bare(words.unwrap_or_default());
     let otherwise = if message::is_about_offers(words) { "TASK_LOST" } else { "TASK_ERROR" };
     let mut status = json!({
         "task_id": {"value": name.unwrap_or(UNNAMED)},
@@ -76,8 +113,7 @@ pub(in crate::import) fn status(line: &str, at: usize, sent: &[&str]) -> Option<
 /// The id of the task that a line is about.
 pub(in crate::import) fn task<'a>(line: &'a str, sent: &[&str]) -> Option<&'a str> {
     let line = line.lines().next()?;
-    let is_part = |c: char| c.is_alphanumeric() || "_-.".contains(c);
-    let mut words = line.split(|c| !is_part(c)).map(|word| word.trim_end_matches('.'));
+    let mut words = words(line);
     let patterns = [
         pattern!(r#"(?i)\btask[_ ]?id\W{1,6}(?:value\W{1,4})?(\w[\w.:@-]*)"#),
         pattern!(r#"\b[Tt]ask["']?[ :=]+["'`\[]?(\w[\w.:@-]*)"#),

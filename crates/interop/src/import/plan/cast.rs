@@ -1,6 +1,6 @@
 //! The agents, providers and frameworks that a paste mentions, and their short names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use offerlab_model::Millis;
 use offerlab_resources::{Name, Resources};
@@ -57,6 +57,8 @@ pub(in crate::import) struct Party {
     pub(super) principal: Option<Name>,
     /// Its `FrameworkInfo`, as far as the paste has it.
     pub(in crate::import) info: Json,
+    /// Another framework has the same `name`.
+    has_namesake: bool,
     pub(super) has_lost_task: bool,
     /// In seconds.
     pub(super) failover_timeout: Option<f64>,
@@ -73,9 +75,12 @@ pub(in crate::import) struct Party {
 impl Party {
     /// What its user calls it, which a scenario may not be able to.
     pub(in crate::import) fn label(&self) -> Name {
-        text(&self.info["name"])
-            .filter(|it| !it.is_empty())
-            .map_or(self.name, |it| Name::new(&excerpt(it)))
+        let Some(name) = text(&self.info["name"]).filter(|it| !it.is_empty()).map(excerpt) else {
+            return self.name;
+        };
+        let number =
+            self.id.as_deref().filter(|_| self.has_namesake).and_then(|id| id.rsplit('-').next());
+        Name::new(&number.map_or(name.clone(), |number| format!("{name} ({})", excerpt(number))))
     }
 
     /// Whether enough is known of it to ask why it gets no offer.
@@ -178,6 +183,7 @@ impl Cast {
                 principal,
                 info,
                 has_lost_task,
+                has_namesake: false,
                 failover_timeout,
                 is_listed,
                 omits_roles,
@@ -212,6 +218,14 @@ impl Cast {
         known.extend(stated.map(|(key, value)| (key.clone(), value.clone())));
         party.info = known.into();
         at
+    }
+
+    pub(super) fn tell_namesakes_apart(&mut self) {
+        let mut counts = BTreeMap::<_, usize>::new();
+        self.frameworks.iter().for_each(|party| *counts.entry(party.label()).or_default() += 1);
+        for party in &mut self.frameworks {
+            party.has_namesake = counts.get(&party.label()) > Some(&1);
+        }
     }
 
     /// Its own id if that can name an actor, and otherwise `a1`, `a2` and so on.

@@ -2,13 +2,13 @@
 
 use offerlab_model::{Operation, TaskInfo};
 use offerlab_resources::{Name, Resources};
-use offerlab_scenario::{CallSpec, TaskVerb};
+use offerlab_scenario::{CallSpec, TaskVerb, UNKNOWN_OFFER};
 use serde_json::Value as Json;
 
 use super::invent::needs;
 use super::shares::Share;
 use super::{Act, Plan, Sending, role_in};
-use crate::import::item::{Item, text};
+use crate::import::item::{Item, members, text};
 use crate::import::message;
 use crate::import::notes::{Notes, excerpt};
 use crate::v1::read;
@@ -18,7 +18,10 @@ pub(super) struct Offer {
     pub(super) agent: usize,
     framework: usize,
     pub(super) role: Option<Name>,
-    pub(super) resources: Json,
+    pub(super) executors: Vec<Name>,
+    /// `...` stands for a part of it.
+    pub(super) is_cut: bool,
+    resources: Json,
     /// The same, as the model holds them.
     held: Resources,
     /// How many acts came before it.
@@ -34,19 +37,28 @@ pub(in crate::import) enum BadOffers {
     Other,
 }
 
+impl BadOffers {
+    /// What a run can show of the master's message.
+    pub(super) fn of(message: &str) -> Self {
+        if message.contains("Duplicate") { Self::ListedTwice } else { Self::Spent }
+    }
+}
+
 impl Plan {
-    pub(super) fn offer(&mut self, offer: &Json, at: usize, notes: &mut Notes) {
+    pub(super) fn offer(&mut self, offer: &Json, item: &Item, notes: &mut Notes) {
         let agent = self.cast.agent(text(&offer["agent_id"]));
         let framework = self.cast.framework(text(&offer["framework_id"]), None);
         let (id, resources) = (text(&offer["id"]).unwrap_or_default(), &offer["resources"]);
         let role = read::optional(&offer["allocation_info"]["role"]).or(role_in(resources));
         self.cast.frameworks[framework].roles.extend(&role);
         self.cast.frameworks[framework].standing.get_offer(Some(agent), role);
-        let (held, after) = (self.resources(agent, resources, at, notes), self.acts.len());
+        let (held, after) = (self.resources(agent, resources, item.at, notes), self.acts.len());
         let pasted = Offer {
             agent,
             framework,
             role,
+            executors: members(&offer["executor_ids"]).iter().filter_map(read::optional).collect(),
+            is_cut: item.is_cut,
             resources: resources.clone(),
             held: held.clone(),
             after,
@@ -72,6 +84,10 @@ impl Plan {
         offers.chain(lists.filter_map(|host| host.total.clone())).collect()
     }
 
+    pub(in crate::import) fn has_cut_offer(&self) -> bool {
+        self.offers.values().any(|offer| offer.is_cut)
+    }
+
     /// The offers that nobody has answered, each with its agent.
     pub(super) fn outstanding(&self) -> Vec<(usize, Share)> {
         let all = self.offers_in_order().into_iter();
@@ -93,10 +109,7 @@ impl Plan {
         sender: usize,
     ) -> Option<(BadOffers, String)> {
         if let Some(why) = &call.logged.refusal {
-            return Some((
-                if why.contains("Duplicate") { BadOffers::ListedTwice } else { BadOffers::Spent },
-                message::of_offers(why),
-            ));
+            return Some((BadOffers::of(why), message::of_offers(why)));
         } else if ids.is_empty() && !call.is_open && !call.json["framework_id"].is_null() {
             return Some((BadOffers::Other, "The ACCEPT names no offer.".to_owned()));
         }
@@ -109,6 +122,9 @@ impl Plan {
                 _ if ids[..at].contains(id) => (BadOffers::ListedTwice, "is listed twice"),
                 _ if self.spent.contains(&Name::new(id)) => {
                     (BadOffers::Spent, "has already been used, declined or rescinded")
+                }
+                _ if *id == UNKNOWN_OFFER && first.is_none() => {
+                    (BadOffers::Other, "is an id that no master issues")
                 }
                 _ if has_all && !call.logged.is_its_source && !self.offers.contains_key(*id) => {
                     (BadOffers::Other, "is not among the offers since SUBSCRIBED")

@@ -1,14 +1,13 @@
 //! An ACCEPT or an operator's call, with what a log records of each operation.
 
-use offerlab_model::{Operation, OperationKind};
-use offerlab_resources::{Name, Reservation, Resource, Scalar, Value, Volume};
+use offerlab_model::Operation;
+use offerlab_resources::Name;
 use serde_json::Value as Json;
 
 use super::validate::{Findings, Validator};
 use super::{Act, Entry, Plan, Sending, Subject, role_in};
 use crate::import::classify::operators_operation;
 use crate::import::item::{self, Item, Kind, LoggedOutcome, members, text};
-use crate::import::message;
 use crate::import::notes::{Notes, excerpt};
 use crate::v1::read;
 
@@ -33,12 +32,13 @@ impl Plan {
             bad_offers: framework.and_then(|sender| self.bad_offers(item, &ids, sender)),
             is_repaired: item.is_repaired,
             is_logged: item.logged.is_its_source,
-            names_offers: !ids.is_empty(),
+            offer_ids: ids.iter().map(|id| Name::new(id)).collect(),
+            is_cut: item.is_cut,
+            has_cut_offer: ids.iter().filter_map(|id| self.offers.get(*id)).any(|it| it.is_cut),
             missing_offer: missing_offer.map(|id| excerpt(id)),
             entries: Vec::new(),
         };
         let (unnamed, operations) = (self.unnamed, self.validated(item, &sending, notes));
-        sending.is_repaired |= operations.iter().any(|(_, findings)| findings.lacks_command);
         sending.entries = self.entries(item, &operations, &sending);
         if sending.bad_offers.is_none() && !self.can_offer(&ids, &sending) {
             (sending.agent, self.unnamed) = (self.cast.stand_in(agent), unnamed);
@@ -51,8 +51,11 @@ impl Plan {
             sending.entries = self.entries(item, &operations, &sending);
             self.can_offer(&ids, &sending);
         }
-        self.spent.extend(ids.iter().map(|id| Name::new(id)));
-        self.answer(&ids.iter().map(|id| Name::new(id)).collect());
+        if item.is_pasted_accept() && sending.entries.is_empty() {
+            self.assume("An ACCEPT with no `operations` only declines its offers.".to_owned());
+        }
+        self.spent.extend(&sending.offer_ids);
+        self.answer(&sending.offer_ids.iter().copied().collect());
         if let Some(party) = framework.map(|at| &mut self.cast.frameworks[at]) {
             party.standing.has_had_offer = true;
             party.standing.filter(Some(sending.agent), sending.refuse);
@@ -83,25 +86,20 @@ impl Plan {
         if sending.is_logged {
             return operations.map(|operation| (operation, Findings::default())).collect();
         }
-        let ids = item.offer_ids();
-        let is_used = |(id, offer): &(&String, &super::offers::Offer)| {
-            offer.agent == sending.agent && (ids.is_empty() || ids.contains(&id.as_str()))
-        };
-        let offers = self.offers.iter().filter(is_used);
+        let offers = item.offer_ids().into_iter().filter_map(|id| self.offers.get(id));
         let mut validator = Validator {
+            listed: offers.flat_map(|offer| &offer.executors).copied().collect(),
             framework_id: self.cast.frameworks[framework].id.clone().unwrap_or_default(),
             place: (sending.agent, framework),
             executors: &mut self.executors,
-            known: offers.flat_map(|(_, offer)| members(&offer.resources)).cloned().collect(),
             findings: Findings::default(),
         };
         let validate = |mut operation: Json| {
             let findings = validator.mark(&mut operation);
-            if findings.lacks_command {
-                let objection =
-                    "A task has neither `command` nor `executor`, so it would get TASK_ERROR.";
-                notes.objections.add(item.at, objection);
-                notes.repairs.add(item.at, "A task with no `command` was given one.");
+            if operation["type"] == "LAUNCH" && item::tasks(&operation).is_empty() {
+                notes
+                    .objections
+                    .add(item.at, "A LAUNCH has no `task_infos`, so it launches nothing.");
             }
             (operation, findings)
         };
@@ -120,7 +118,7 @@ impl Plan {
         for (json, findings) in operations {
             let mut json = json.clone();
             self.cast.localise(&mut json, sending.agent, &is_implied);
-            entries.push(Entry { details: findings.details.clone(), ..self.entry(&json, sending) });
+            entries.push(Entry { findings: findings.clone(), ..self.entry(&json, sending) });
         }
         for (position, outcome) in &item.logged.outcomes {
             entries.get_mut(*position).into_iter().for_each(|entry| entry.record(outcome));
@@ -135,43 +133,6 @@ impl Plan {
             self.reproduce(&mut rest[0], earlier, sending);
         }
         entries
-    }
-
-    /// A log lacks a dropped operation's resources. Where its reason says enough, some are made up.
-    fn reproduce(&mut self, entry: &mut Entry, earlier: &[Entry], sending: &Sending) {
-        let Some((subject, framework)) = entry.subjects.first().zip(sending.framework) else {
-            return;
-        };
-        let Some((own, given)) = subject.refusal.as_deref().and_then(message::principals) else {
-            return;
-        };
-        let party = &mut self.cast.frameworks[framework];
-        party.principal = Some(own);
-        let made = earlier.iter().flat_map(|it| &it.operation).map(Operation::converted);
-        let made = made.flat_map(|all| all.as_slice().to_vec()).rfind(|it| it.name == "disk");
-        let role = sending
-            .role
-            .or(party.roles.first().copied())
-            .unwrap_or(Name::new(super::fit::INVENTED_ROLE));
-        let disk = |principal| {
-            let disk = Resource::new(Name::new("disk"), Value::Scalar(Scalar::whole(1)));
-            disk.pushed(Reservation::dynamic(role, principal, Vec::new()))
-        };
-        let kind = match entry.kind.as_str() {
-            _ if entry.operation.is_some() => return,
-            "RESERVE" => OperationKind::Reserve(vec![disk(given)]),
-            "CREATE" => {
-                let volume = Some(Volume { principal: given, ..Volume::new(Name::new("unknown")) });
-                OperationKind::Create(vec![Resource { volume, ..made.unwrap_or(disk(Some(own))) }])
-            }
-            _ => return,
-        };
-        entry.operation = Some(Operation { name: subject.name, has_id: false, kind });
-        self.assume(format!(
-            "The log does not hold the resources of the dropped {}, so the run makes some up, with \
-             the same mistake.",
-            entry.kind
-        ));
     }
 
     fn entry(&mut self, json: &Json, sending: &Sending) -> Entry {
@@ -205,7 +166,14 @@ impl Plan {
         let (is_empty, is_revocable) =
             (kind == "LAUNCH" && subjects.is_empty(), is_revocable(json));
         let operation = operation.filter(|_| !is_empty && !is_revocable);
-        Entry { kind, operation, is_revocable, details: Vec::new(), subjects }
+        Entry {
+            kind,
+            operation,
+            is_revocable,
+            is_stand_in: false,
+            findings: Findings::default(),
+            subjects,
+        }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use offerlab_model::Millis;
-use offerlab_resources::Name;
-use offerlab_scenario::CallSpec;
+use offerlab_resources::{Name, Resources};
+use offerlab_scenario::{CallSpec, Restatement};
 use serde_json::Value as Json;
 
 use super::{Act, Plan};
@@ -28,6 +28,12 @@ pub(in crate::import) struct Standing {
     pub(in crate::import) unanswered: BTreeSet<Name>,
     /// The paste has its SUBSCRIBED event, and so should have every offer since.
     pub(super) has_stream: bool,
+    /// The roles of its latest SUBSCRIBE or UPDATE_FRAMEWORK.
+    pub(super) stated_roles: Option<BTreeSet<Name>>,
+    /// Its own least offer, from its `offer_filters`.
+    pub(in crate::import) min_offer: Option<Vec<Resources>>,
+    /// A sentence on why the master does not have it as a subscriber.
+    pub(in crate::import) rejection: Option<String>,
     pub(in crate::import) is_away: bool,
     pub(in crate::import) has_timed_out: bool,
     pub(in crate::import) has_torn_down: bool,
@@ -70,7 +76,8 @@ pub(super) fn names(list: &Json) -> BTreeSet<Name> {
 impl Plan {
     /// A SUBSCRIBE or an UPDATE_FRAMEWORK, in which a field that is left out has Mesos's default.
     pub(super) fn subscribe(&mut self, body: &Json, at: usize, notes: &mut Notes) {
-        if let Err(why) = framework::read(body, Name::new("")) {
+        let stated = framework::read(body, Name::new(""));
+        if let Err(why) = &stated {
             notes.objections.add(at, &format!("{why}, so the master would refuse the framework."));
         }
         let mut info = body["framework_info"].clone();
@@ -88,6 +95,17 @@ impl Plan {
         let has_acted = self.acts.iter().any(|act| act.framework() == Some(framework));
         let standing = &mut self.cast.frameworks[framework].standing;
         standing.suppressed = Some(roles.clone()).filter(|roles| !roles.is_empty());
+        standing.rejection =
+            stated.as_ref().err().map(|why| format!("The master refuses its subscription. {why}."));
+        if let Ok((info, _)) = stated {
+            standing.min_offer = info.min_offer;
+            let earlier = standing.stated_roles.replace(info.roles.clone());
+            if earlier.is_some_and(|earlier| earlier != info.roles) {
+                let update =
+                    Restatement { roles: Some(info.roles), suppressed: roles, traits: None };
+                return self.act(framework, CallSpec::UpdateFramework(update));
+            }
+        }
         match has_acted {
             false => standing.first_suppressed = roles,
             true if roles.is_empty() => {}

@@ -133,12 +133,8 @@ impl Sending {
             task.defect = message::defect(message).or(task.defect);
         }
         if is_void && self.bad_offers.is_none() {
-            let flaw = if message.contains("Duplicate") {
-                BadOffers::ListedTwice
-            } else {
-                BadOffers::Spent
-            };
-            self.bad_offers = message::explain(message, status.name).map(|why| (flaw, why));
+            self.bad_offers =
+                message::explain(message, status.name).map(|why| (BadOffers::of(message), why));
         }
         Some(answer)
     }

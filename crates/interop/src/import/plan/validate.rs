@@ -2,36 +2,46 @@
 
 use std::collections::HashMap;
 
-use offerlab_resources::{Flaw, Name, Resource};
+use offerlab_model::Defect;
+use offerlab_resources::Name;
 use serde_json::{Value as Json, json};
 
-use crate::import::item::{members, text};
+use crate::import::item::text;
 use crate::import::{message, private};
-use crate::v1::defects::{self, MARK, executor_differences};
-use crate::v1::read;
+use crate::v1::defects::{self, executor_differences};
 
 /// A scenario has no empty name. Mesos refuses this one just the same.
 const EMPTY_ID: &str = "empty/id";
 
 /// The executors that earlier tasks have started, by agent, framework and id.
-pub(super) type Executors = HashMap<(usize, usize, String), Json>;
+pub(super) type Executors = HashMap<(usize, usize, Name), Executor>;
+
+/// As its first task describes it.
+pub(super) struct Executor {
+    json: Json,
+    shares_cgroups: Option<bool>,
+    /// It ran before that task.
+    is_older: bool,
+}
 
 pub(super) struct Validator<'a> {
     /// Empty if the paste does not give it.
     pub(super) framework_id: String,
     pub(super) place: (usize, usize),
     pub(super) executors: &'a mut Executors,
-    /// What the call's offers hold, and what its operations so far have made.
-    pub(super) known: Vec<Json>,
+    /// The executors that the call's offers list.
+    pub(super) listed: Vec<Name>,
     pub(super) findings: Findings,
 }
 
-#[derive(Default)]
-pub(super) struct Findings {
+#[derive(Clone, Default)]
+pub(in crate::import) struct Findings {
     /// Sentences that say more than the model can, each with the words of what it explains.
-    pub(super) details: Vec<(&'static str, String)>,
-    /// A task had neither a command nor an executor, and was given a command.
-    pub(super) lacks_command: bool,
+    pub(in crate::import) details: Vec<(&'static str, String)>,
+    /// One of its executors is described otherwise by another task.
+    pub(in crate::import) is_disputed: bool,
+    /// Its executors that run already by the offer, and that no earlier task of the paste has.
+    pub(in crate::import) running: Vec<Name>,
 }
 
 impl defects::Context for Validator<'_> {
@@ -40,11 +50,18 @@ impl defects::Context for Validator<'_> {
     }
 
     fn executor_differs(&mut self, executor: &Json) -> bool {
-        let id = text(&executor["executor_id"]).unwrap_or_default().to_owned();
-        let first = self.executors.entry((self.place.0, self.place.1, id));
-        let fields = executor_differences(first.or_insert_with(|| executor.clone()), executor);
+        let id = Name::new(text(&executor["executor_id"]).unwrap_or_default());
+        let first =
+            self.executors.entry((self.place.0, self.place.1, id)).or_insert_with(|| Executor {
+                json: executor.clone(),
+                shares_cgroups: None,
+                is_older: self.listed.contains(&id),
+            });
+        let fields = executor_differences(&first.json, executor);
+        self.findings.running.extend(first.is_older.then_some(id));
+        self.findings.is_disputed |= !fields.is_empty();
         if !fields.is_empty() {
-            let words = offerlab_model::Defect::ExecutorChanged.as_str();
+            let words = Defect::ExecutorChanged.as_str();
             self.findings.details.push((words, message::changed_executor(executor, &fields)));
         }
         !fields.is_empty()
@@ -67,83 +84,24 @@ impl Validator<'_> {
                 self.framework_id = own.unwrap_or_default().to_owned();
             }
         });
-        let tasks = operation.pointer_mut("/launch/task_infos").and_then(Json::as_array_mut);
-        tasks.into_iter().flatten().for_each(|task| self.complete(task));
         defects::mark(operation, self);
-        let is_reserve = operation["type"] == "RESERVE";
-        let mut made = Vec::new();
-        private::each_message(operation, &mut |fields| {
-            if fields.get(MARK).is_some_and(Json::is_null) && fields.contains_key("type") {
-                let resource = Json::Object(fields.clone());
-                if let Some(detail) = self.misspelling(&resource, is_reserve) {
-                    fields.insert(MARK.to_owned(), Flaw::Foreign.as_str().into());
-                    self.findings.details.push((Flaw::Foreign.as_str(), detail));
-                } else if is_reserve {
-                    made.push(resource);
-                }
-            }
-        });
-        self.known.append(&mut made);
+        self.compare_cgroups(operation);
         std::mem::take(&mut self.findings)
     }
 
-    /// People leave the command out when they post a task, and want to know what else is wrong.
-    fn complete(&mut self, task: &mut Json) {
-        if task["command"].is_null() && task["executor"].is_null() {
-            task["command"] = json!({});
-            self.findings.lacks_command = true;
+    /// All the groups of one executor must agree on `share_cgroups`.
+    fn compare_cgroups(&mut self, operation: &mut Json) {
+        let id = text(&operation["launch_group"]["executor"]["executor_id"]).map(Name::new);
+        let first = id.and_then(|id| self.executors.get_mut(&(self.place.0, self.place.1, id)));
+        let tasks =
+            operation.pointer_mut("/launch_group/task_group/tasks").and_then(Json::as_array_mut);
+        let Some((first, tasks)) = first.zip(tasks) else { return };
+        for task in tasks.iter_mut().filter(|task| task[defects::MARK].is_null()) {
+            let shares = defects::shares_cgroups(task).unwrap_or(true);
+            if *first.shares_cgroups.get_or_insert(shares) != shares {
+                task[defects::MARK] = Defect::ShareCgroups.as_str().into();
+                self.findings.is_disputed = true;
+            }
         }
     }
-
-    /// Mesos compares two fields that the model does not keep.
-    fn misspelling(&self, json: &Json, is_reserve: bool) -> Option<String> {
-        let wanted = read::resource(json).ok()?;
-        let alike = |is_alike: &dyn Fn(&Resource) -> bool| {
-            let named = self.known.iter().filter(|known| known["name"] == json["name"]);
-            named.filter(|it| read::resource(it).is_ok_and(|it| is_alike(&it))).collect::<Vec<_>>()
-        };
-        let disks = alike(&|it| it.source.is_some() && it.source == wanted.source);
-        if let Some(first) =
-            disks.first().filter(|_| disks.iter().all(|it| metadata(it) != metadata(json)))
-        {
-            let how = match (metadata(json), metadata(first)) {
-                (None, _) => "the call leaves out",
-                (_, None) => "the offer does not have",
-                _ => "differs from the offer's",
-            };
-            return Some(format!(
-                "Its disk is not the one on offer, because of `disk.source.metadata`, which {how}. \
-                 Copy the whole `disk.source` from the offer."
-            ));
-        }
-        let reserved = alike(&|it| it.reservations == wanted.reservations);
-        let differs = |it: &&Json| empty_labels(it) != empty_labels(json);
-        (!is_reserve && !reserved.is_empty() && reserved.iter().all(differs)).then(|| {
-            let (own, other) = if empty_labels(json).contains(&true) {
-                ("call", "offer")
-            } else {
-                ("offer", "call")
-            };
-            format!(
-                "The reservation of its {} has empty `labels` in the {own}, and none in the \
-                 {other}. For Mesos those are two reservations. Copy it from the offer.",
-                wanted.name
-            )
-        })
-    }
-}
-
-fn metadata(resource: &Json) -> Option<Vec<(Option<Name>, Option<Name>)>> {
-    let labels = members(&resource["disk"]["source"].get("metadata")?["labels"]).iter();
-    let mut labels: Vec<_> =
-        labels.map(|it| (read::optional(&it["key"]), read::optional(&it["value"]))).collect();
-    labels.sort_unstable();
-    Some(labels)
-}
-
-/// For each reservation of the stack.
-fn empty_labels(resource: &Json) -> Vec<bool> {
-    let is_empty =
-        |it: &Json| it.get("labels").is_some_and(|all| members(&all["labels"]).is_empty());
-    members(&resource["reservations"]).iter().map(is_empty).collect()
 }

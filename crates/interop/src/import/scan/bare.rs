@@ -31,7 +31,7 @@ pub(super) fn belongs(key: &str, earlier: &[(String, Node)]) -> bool {
             let repeats = matches!(
                 message.field(&name),
                 Some((_, Field::Many(_) | Field::Ids | Field::Texts))
-            ) || matches!(name.as_str(), "attributes" | "executor_ids" | "limits");
+            ) || matches!(name.as_str(), "attributes" | "limits");
             message.knows(&name)
                 && (repeats || !distinct.contains(&key))
                 && distinct.iter().all(|other| message.knows(&v1_name(other)))

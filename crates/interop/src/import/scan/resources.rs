@@ -15,9 +15,14 @@ impl Scanner<'_> {
             || self.text[..at].trim_end_matches(['"', '\'']).ends_with('\n')
     }
 
+    /// The last few words before a place.
+    fn lead(&self, at: usize) -> &str {
+        &self.text[self.text.ceil_char_boundary(at.saturating_sub(40))..at]
+    }
+
     pub(super) fn follows_flag(&self, at: usize) -> bool {
-        let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(40))..at];
-        let before = before.trim_end_matches(['=', ' ', '"', '\'', '“', '‘', ':', '\\', '\n']);
+        let before =
+            self.lead(at).trim_end_matches(['=', ' ', '"', '\'', '“', '‘', ':', '\\', '\n']);
         before.ends_with("--resources") || before.ends_with("MESOS_RESOURCES")
     }
 
@@ -28,6 +33,8 @@ impl Scanner<'_> {
         } else if !is_flag && !printed::starts(rest) {
             return Ok(None);
         }
+        let is_loose =
+            !self.stands_out(at) && !pattern!(r"[#-]O\d+\]?:? +$").is_match(self.lead(at));
         let is_standard = |name: &str| printed::STANDARD.contains(&name);
         let (mut resources, length) =
             match if is_flag { printed::list(rest, at) } else { printed::loose_list(rest, at) } {
@@ -36,6 +43,9 @@ impl Scanner<'_> {
                 Err(flaw) => {
                     let end = flaw.at;
                     if rest.split(['(', ':', ' ', '[']).next().is_some_and(is_standard) {
+                        if !is_loose && rest.bytes().take(end - at).any(|byte| byte == b';') {
+                            return Err(flaw);
+                        }
                         self.loose_flaw.get_or_insert(flaw);
                     }
                     return Ok(Some(end));
@@ -49,7 +59,7 @@ impl Scanner<'_> {
         }
         let next = rest[length..].trim_start_matches([';', ' ']);
         if (is_flag || self.stands_out(at))
-            && rest[length..].starts_with([';', ','])
+            && rest[length..].starts_with(',')
             && next.starts_with(|c: char| c.is_alphanumeric() || c == ',')
         {
             let cause = "a resource is written `name:amount`, and `;` comes between two.";
@@ -59,12 +69,9 @@ impl Scanner<'_> {
             self.apply_default_role(&mut resources, &rest[..length]);
         }
         self.found.notes.form(if is_flag { "--resources string" } else { "printed resources" });
-        let before = &self.text[self.text.ceil_char_boundary(at.saturating_sub(40))..at];
-        let follows_offer = pattern!(r"[#-]O\d+\]?:? +$").is_match(before);
-        let (is_loose, is_overall) = (!self.stands_out(at) && !follows_offer, is_flag);
         self.found.items.push(Item {
             is_loose,
-            is_overall,
+            is_overall: is_flag,
             ..Item::new(at, Kind::Resources, resources.into())
         });
         self.found.spans.push((at, at + length));
@@ -73,8 +80,10 @@ impl Scanner<'_> {
 
     /// An agent's `--default_role` statically reserves each resource that names no role.
     fn apply_default_role(&self, resources: &mut [serde_json::Value], written: &str) {
-        let flag = pattern!(r#"^--default_role[= ]["']?([^\s"'*]+)"#);
-        let found = self.text.find("--default_role").and_then(|at| flag.captures(&self.text[at..]));
+        let flag = pattern!(r#"^(?:--default_role|MESOS_DEFAULT_ROLE)[=: ]+["']?([^\s"'*]+)"#);
+        let start =
+            self.text.find("--default_role").or_else(|| self.text.find("MESOS_DEFAULT_ROLE"));
+        let found = start.and_then(|at| flag.captures(&self.text[at..]));
         let Some(found) = found else { return };
         for (resource, text) in resources.iter_mut().zip(written.split(';')) {
             if !text.contains('(') {

@@ -2,7 +2,7 @@
 
 use super::Scanner;
 use crate::import::front::told;
-use crate::import::item::Item;
+use crate::import::item::{Item, text};
 use crate::import::limits::MESSAGES;
 
 /// Two executors, as the master prints them, are never longer.
@@ -34,6 +34,8 @@ impl Scanner<'_> {
         let found = &mut self.found;
         let sent: Vec<_> = found.items.iter().flat_map(Item::task_ids).map(str::to_owned).collect();
         let sent: Vec<_> = sent.iter().map(String::as_str).collect();
+        let operations = found.items.iter().flat_map(Item::operations);
+        let operations: Vec<_> = operations.filter_map(|it| text(&it["id"])).collect();
         let mut read = found.spans.clone();
         read.sort_unstable();
         let (mut read, mut start, mut told) = (read.into_iter().peekable(), 0, Vec::new());
@@ -52,14 +54,19 @@ impl Scanner<'_> {
             if is_read || told.len() == MESSAGES {
                 continue;
             }
-            match told::status(&line[own - at..], own, &sent) {
+            let line = &line[own - at..];
+            match told::status(line, own, &sent)
+                .or_else(|| told::operation_status(line, own, &operations))
+            {
                 Some(status) => {
                     told.push(status);
                     found.spans.push((at, end));
                     found.notes.form(told::FORM);
                 }
-                None if line.contains("TASK_ERROR") => _ = found.loose_error.get_or_insert(at),
-                None => {}
+                None => {
+                    let words = told::failure(line).filter(|_| found.omens.len() < MESSAGES);
+                    found.omens.extend(words.map(|words| (at, words.as_str().to_owned())));
+                }
             }
         }
         if !told.is_empty() {

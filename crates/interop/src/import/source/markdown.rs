@@ -19,6 +19,9 @@ pub(in crate::import) fn mended(paste: &str) -> Option<String> {
     replace("\\*", pattern!(r#"([("'])\\\*"#), "${1}*");
     // Two stars make italics, which come back as underscores or as nothing.
     replace("(_)", pattern!(r"(\w)\(_\)([:\[ (])"), "${1}(*)${2}");
+    replace("(**)", pattern!(r"(\w)\(\*\*\)"), "${1}(*)");
+    replace("em>)", pattern!(r"(\w)\(</?em>\)"), "${1}(*)");
+    replace(":\\[", pattern!(r":\\\[([\d, -]+)\\\]"), ":[${1}]");
     replace("_\"", pattern!(r#"(role"?: ?")_""#), "${1}*\"");
     if paste.matches("():").nth(1).is_some() && !pattern!(r"-resources|_RESOURCES=").is_match(paste)
     {

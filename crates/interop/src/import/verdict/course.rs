@@ -17,6 +17,8 @@ pub(super) struct Course<'a> {
     pub(super) states: Vec<&'static str>,
     pub(super) heard: Vec<String>,
     pub(super) http_status: Option<u16>,
+    /// Who aborted on this call.
+    pub(super) aborted: Option<Actor>,
 }
 
 /// One for each subject, in order. `None` for one that was not played.
@@ -87,6 +89,9 @@ fn follow<'a>(
                 Fact::OperatorAnswered { status, refusal } if is_own_call => {
                     course.http_status = Some(*status);
                     course.refusal = refusal.as_ref().map(|refusal| (refusal, names));
+                }
+                Fact::Crashed(crash) if is_own_call && crash.is_abort() => {
+                    course.aborted = Some(event.actor)
                 }
                 Fact::Applied(it) if is_it(it.framework(), it.operation.name, false) => {
                     course.has_run = true
