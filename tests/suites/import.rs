@@ -6,6 +6,7 @@ mod grounds;
 mod hostile;
 mod reports;
 mod samples;
+mod validation;
 mod verdicts;
 
 use offerlab_interop::import::{self, Import, ImportError, OperationOutcome, Options};

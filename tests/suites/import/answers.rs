@@ -87,3 +87,74 @@ fn a_card_says_why_rules_find_no_offer_that_fits() {
     );
     assert_eq!(outlook(run(4).now(), "shop".into()), []);
 }
+
+#[test]
+fn each_cause_is_named_from_any_paste_that_shows_it() {
+    let all = json!({"cpus": 8, "mem": 512});
+    let agents = |field: &str| json!([{"id": "S1", "hostname": "h", "resources": all, field: all}]);
+    let holder = json!({"id": "x-0002", "name": "mill", "role": "mill", "tasks": [], "offers": [{"slave_id": "S1", "resources": all}]});
+    let idle = json!({"id": "x-0001", "name": "mill", "role": "mill", "tasks": []});
+    let state =
+        |agents, frameworks| json!({"slaves": agents, "frameworks": frameworks}).to_string();
+    let info = |role| json!({"user": "u", "name": "mill", "role": role});
+    let call = |kind: &str, info: Json| {
+        json!({"type": kind, kind.to_lowercase(): {"framework_info": info}}).to_string()
+    };
+    let (mut choosy, mut confused) = (info("mill"), info("mill"));
+    choosy["offer_filters"] = json!({"mill": {"min_allocatable_resources": {"quantities": [{"quantities": {"cpus": {"value": 16}}}]}}});
+    confused["roles"] = json!(["mill"]);
+    let subscribe = call("SUBSCRIBE", info("mill"));
+    for (paste, words) in [
+        (
+            state(agents("offered_resources"), json!([holder])),
+            "mill has not answered what it was offered on h",
+        ),
+        (
+            state(agents("offered_resources"), json!([idle, holder])),
+            "mill (0001) could use on h is held by mill (0002)",
+        ),
+        (state(json!([]), json!([idle])), "The master has no agent"),
+        (
+            state(
+                agents("used_resources"),
+                json!([{"id": "f", "name": "mill", "used_resources": {}}]),
+            ),
+            "uses 8 cpus",
+        ),
+        (
+            json!({"frameworks": [{"framework_info": info("mill"), "active": false}]}).to_string(),
+            "not count mill as connected",
+        ),
+        (
+            format!("MESOS_DEFAULT_ROLE=web\nMESOS_RESOURCES=cpus:4\n{subscribe}"),
+            "reserved for role web",
+        ),
+        (
+            format!(
+                "--resources=cpus(mill):4\n{subscribe}{}",
+                call("UPDATE_FRAMEWORK", info("web"))
+            ),
+            "reserved for role mill",
+        ),
+        (format!("--resources=cpus:4\n{}", call("SUBSCRIBE", choosy)), "mill's own minimum"),
+        (call("SUBSCRIBE", confused), "refuses its subscription"),
+        (
+            "Adding framework f (mill)\nSending offers [ O1 ] to framework f (mill)".to_owned(),
+            "mill has not answered",
+        ),
+        (
+            "Offer [O1]. Constraints for run spec [/mill] not satisfied.".to_owned(),
+            "App /mill has constraints",
+        ),
+        (
+            format!("cpus:2;mem:512\n{}", json!({"id": "/mill", "cpus": 6, "mem": 64})),
+            "needs 6 cpus, but the offer has only 2",
+        ),
+    ] {
+        let answers = read(&paste).answers.join(" ");
+        assert!(
+            answers.contains(words) && !answers.contains("held by mill,"),
+            "{paste}\n{answers}"
+        );
+    }
+}

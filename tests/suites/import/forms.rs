@@ -2,8 +2,6 @@
 
 use offerlab_interop::export::{self, Format};
 use offerlab_interop::import::Options;
-use offerlab_interop::v1;
-use offerlab_model::Operation;
 use offerlab_scenario::{Run, link};
 
 use super::{messages, read, sample, steps, try_with};
@@ -152,19 +150,62 @@ fn exported_calls_import_back_to_the_same_thing() {
             assert_eq!(imported.scenario, read(&curl).scenario, "{name}");
             let again = Run::open(&imported.scenario).unwrap();
             let again = export::export(&again, Format::Accept, &Default::default()).unwrap();
-            if again != call {
-                eprintln!(
-                    "DIFF {name} {number} {:?}",
-                    again.lines().zip(call.lines()).find(|(a, b)| a != b)
-                );
+            let [mut again, call] =
+                [again, call].map(|it| it.parse::<serde_json::Value>().unwrap());
+            // A call does not say that its offers are of two agents, and one agent has only one `o1`.
+            if name.to_string().contains("two-agents") {
+                again["accept"]["offer_ids"] = call["accept"]["offer_ids"].clone();
             }
+            assert_eq!(again, call, "{name}, {number}");
             compared += 1;
         }
     }
     assert!(compared > 50, "{compared}");
 }
 
-/// Through the importer, since an imported framework may spell reservations the newer way.
-fn operations(call: &str) -> Vec<Operation> {
-    v1::read::each(&messages(&read(call))[0]["accept"], "operations", v1::read::operation).unwrap()
+#[test]
+fn an_imported_call_keeps_the_numbers_of_its_offers() {
+    for ids in [&["o7"][..], &["o5", "o2", "o9"], &["o3", "o3"], &["o2", "unknown"]] {
+        let listed: Vec<_> = ids.iter().map(|id| format!(r#"{{"value":"{id}"}}"#)).collect();
+        let imported = read(&accept().replace(r#"{"value":"o"}"#, &listed.join(",")));
+        let call = format!("f accept {}", ids.join(","));
+        assert_eq!(
+            steps(&imported).iter().rev().nth(1).map(|it| it.replace(", ", ",")),
+            Some(call)
+        );
+    }
+}
+
+#[test]
+fn a_call_survives_what_loggers_editors_and_mail_do_to_it() {
+    let (json, quoted) = (accept(), serde_json::to_string(&accept()).unwrap());
+    let pretty = format!("{:#}", json.parse::<serde_json::Value>().unwrap());
+    let lead = |lead: &dyn Fn(usize) -> String| -> String {
+        pretty.lines().enumerate().map(|(at, line)| lead(at) + line + "\n").collect()
+    };
+    for paste in [
+        format!("level=info call={quoted} attempt=1"),
+        format!(r#"{{"level":"debug","body":{quoted}}}"#),
+        json.replace("\":", "\"=>"),
+        lead(&|_| ">".to_owned()),
+        lead(&|at| format!("{:4}\t", at + 8)),
+    ] {
+        assert_eq!(messages(&read(&paste)), messages(&read(&json)), "{paste}");
+    }
+}
+
+#[test]
+fn a_message_survives_wrapping_and_markdown() {
+    let message = "Task uses more resources cpus(*):1; mem(*):900 than available cpus(*):2; mem(*):64; ports(*):[1-9]";
+    let status =
+        format!(r#"{{"task_id":{{"value":"t"}},"state":"TASK_ERROR","message":"{message}"}}"#);
+    for paste in [
+        status.replace("; mem", ";\nmem"),
+        status.replace("\"TASK_ERROR\"", "7"),
+        message.replace("cpus(*)", "cpus(<em>)").replace("mem(*)", "mem(</em>)"),
+        message.replace("(*)", "(**)").replace('[', "\\[").replace(']', "\\]"),
+    ] {
+        let why = read(&paste).verdicts.remove(0).why;
+        assert!(why.starts_with("It needs 900 MB") && why.contains("64 MB"), "{paste}\n{why}");
+    }
 }

@@ -3,7 +3,7 @@
 use offerlab_interop::export::{self, Format};
 use offerlab_interop::import::OperationOutcome::{Applied, Failed, Refused, Unknown};
 use offerlab_interop::import::Options;
-use offerlab_model::Defect;
+use offerlab_model::{Defect, Fact};
 use offerlab_scenario::Run;
 use serde_json::{Value as Json, json};
 
@@ -71,7 +71,19 @@ fn a_status_is_the_verdict_in_any_words_and_any_order() {
         ("12:00:01 INFO web-1 TASK_LOST REASON_INVALID_OFFERS".to_owned(), Refused),
         ("12:00:01 INFO web-1 -> TASK_GONE".to_owned(), Failed),
         ("And then there is a TASK_ERROR.".to_owned(), Unknown),
-        ("Why is task web-1 not TASK_FAILED?".to_owned(), Applied),
+        ("Why is task web-1 not TASK_FAILED?".to_owned(), Unknown),
+        ("Task web-1 is in state TASK_LOST".to_owned(), Failed),
+        ("web-1 went to TASK_FAILED straight away".to_owned(), Failed),
+        ("and then I get TASK_DROPPED".to_owned(), Unknown),
+        ("12:00:01 WARN task web-1 state=task_error".to_owned(), Unknown),
+        ("< HTTP/1.1 403 Forbidden".to_owned(), Unknown),
+        ("400 Bad Request".to_owned(), Unknown),
+        ("< HTTP/1.1 202 Accepted".to_owned(), Applied),
+        (
+            json!({"type": "ERROR", "error": {"message": "Framework failed over"}}).to_string(),
+            Unknown,
+        ),
+        (json!({"type": "RESCIND", "rescind": {"offer_id": {"value": "O1"}}}).to_string(), Refused),
     ] {
         let (offer, call) = (offer(cpus(4)), launch(json!({})));
         for parts in [[&offer, &call, &status], [&status, &call, &offer], [&call, &status, &offer]]
@@ -123,9 +135,108 @@ fn a_form_fills_in_only_what_the_paste_lacks() {
 #[test]
 fn a_dropped_create_is_in_the_run() {
     let log = sample("master-log.log");
-    assert!(steps(&read(&log)).iter().any(|line| line.starts_with("create ")));
-    let other = read(&log.replace("Create volume operation attempted", "Insufficient disk"));
-    assert!(other.scenario.contains("note This call also had a CREATE"), "{}", other.scenario);
+    let (head, _) = log.split_once("Create volume operation attempted").unwrap();
+    for (message, refusal) in [
+        ("Create volume operation attempted by principal 'ledger-sched'", "WrongVolumePrincipal"),
+        ("Insufficient disk", "NotOffered"),
+        ("volumes cannot be created from unreserved resources", "VolumeNotReserved"),
+        ("Expecting 'volume' to be set", "VolumeWithoutMount"),
+        ("Read-only persistent volume", "ReadOnlyVolume"),
+        ("'a/b' contains invalid characters", "InvalidId"),
+        ("ID 'v' is not unique", "DuplicateVolumeId"),
+        ("Expecting 'host_path' to be unset", "Malformed(Amount(Disk"),
+        ("Not authorized", "Malformed(Amount(Foreign"),
+    ] {
+        let imported = read(&format!("{head}{message}"));
+        assert!(steps(&imported).iter().any(|line| line.starts_with("create ")), "{message}");
+        let run = Run::open(&imported.scenario).unwrap();
+        let mut facts = run.history().iter().flat_map(|moment| moment.events());
+        let found = facts.find_map(|(event, _)| match &event.fact {
+            Fact::Refused { refusal, .. } => Some(format!("{refusal:?}")),
+            _ => None,
+        });
+        assert!(found.as_ref().is_some_and(|it| it.starts_with(refusal)), "{message}: {found:?}");
+        assert_eq!(imported.scenario.contains("stands in for"), message == "Not authorized");
+        assert_eq!(outcomes(&imported), [Applied, Refused], "{message}");
+    }
+}
+
+#[test]
+fn what_a_paste_leaves_open_is_not_decided() {
+    let (whole, call) = (offer(cpus(4)), launch(json!({})));
+    let task = call.parse::<Json>().unwrap()["accept"]["operations"][0].to_string();
+    let executor = json!({"executor_id": {"value": "e"}, "command": {}, "resources": [cpus(4)]});
+    let namesake =
+        json!({"id": "web-1", "slave_id": "S1", "state": "TASK_RUNNING", "resources": {"cpus": 2}});
+    let state = json!({
+        "slaves": [{"id": "S1", "hostname": "h", "resources": {"cpus": 8}}],
+        "frameworks": [{"id": "f", "name": "f", "role": "db", "tasks": [namesake]}],
+    });
+    for (paste, words) in [
+        (format!("--resources=cpus:4\n{task}"), "lacks its offer"),
+        (
+            whole.clone() + &call.replace("\"resources\":[", "\"resources\":[..., "),
+            "a part of the call",
+        ),
+        (
+            whole.replace("}}]", "}}, ...]") + &launch(json!({"resources": [cpus(5)]})),
+            "a part of its offer",
+        ),
+        (
+            whole.replace("\"resources", r#""executor_ids":[{"value":"e"}],"resources"#)
+                + &launch(json!({"command": null, "executor": executor})),
+            "executor e runs already",
+        ),
+        (format!("{state}{whole}{call}"), "another task of this id"),
+    ] {
+        let verdict = read(&paste).verdicts.remove(0);
+        assert!(verdict.outcome == Unknown && verdict.why.contains(words), "{paste}\n{verdict:?}");
+    }
+}
+
+#[test]
+fn an_operations_status_counts_in_a_schedulers_own_words() {
+    let resources = [reserved(json!({"principal": "ops"}))];
+    let call = accept(
+        json!({"type": "RESERVE", "id": {"value": "r-1"}, "reserve": {"resources": resources}}),
+    );
+    let verdict =
+        read(&format!("{}{call}\nWARN r-1 is OPERATION_ERROR: Not authorized", offer(cpus(4))))
+            .verdicts
+            .remove(0);
+    assert!(verdict.outcome == Refused && verdict.why.contains("ACLs"), "{verdict:?}");
+}
+
+#[test]
+fn an_empty_task_id_is_one_task_with_its_status() {
+    let paste = offer(cpus(4)) + &launch(json!({"task_id": {"value": ""}}));
+    for status in [
+        r#"{"task_id":{"value":""},"state":"TASK_ERROR"}"#,
+        "Sending status update TASK_ERROR for task  of framework f 'ID must not be empty'",
+    ] {
+        let imported = read(&format!("{paste}\n{status}"));
+        assert_eq!((outcomes(&imported), imported.verdicts[0].agrees), (vec![Refused], Some(true)));
+    }
+}
+
+#[test]
+fn no_secret_stays_in_a_label_wherever_it_is_written() {
+    let printed = "cpus(reservations: [(DYNAMIC,db,ops,{token: ab, hunter2})]):1";
+    let labels = |key| json!({"labels": [{"key": key, "value": "hunter2"}]});
+    let source = json!({"type": "MOUNT", "metadata": labels("secret")});
+    for paste in [
+        printed.to_owned(),
+        format!("12:00:01 WARN web-1 TASK_ERROR Task uses invalid resources: {printed}"),
+        format!("Dropping UNRESERVE offer operation from framework f (f): {printed} is bad"),
+        format!("Dropping RESERVE offer operation from framework f (f): {}", labels("pwd")),
+        offer(reserved(json!({"labels": labels("ssh_key")}))),
+        offer(reserved(json!({"labels": labels("token")}))).replace("\"hunter2\"", "hunter2"),
+        offer(reserved(json!({"labels": {"labels": [{"key": "pg://ann:hunter2@db"}]}}))),
+        offer(json!({"name": "disk", "scalar": {"value": 9}, "disk": {"source": source}})),
+    ] {
+        let report = serde_json::to_string(&read(&paste)).unwrap();
+        assert!(!report.contains("hunter") && report.contains("stand-in-1"), "{paste}\n{report}");
+    }
 }
 
 #[test]

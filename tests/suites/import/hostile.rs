@@ -89,3 +89,40 @@ fn a_resource_allocated_to_a_second_role_is_refused_by_mesos_and_not_by_the_impo
     let verdicts = serde_json::to_value(&imported.verdicts).unwrap();
     assert_eq!(verdicts[0]["outcome"], "refused", "{verdicts}");
 }
+
+#[test]
+fn a_list_of_resources_that_breaks_off_is_not_taken_for_whole() {
+    for list in [
+        "cpus:4; ???; mem:64",
+        "cpus:4; <snip> mem:64",
+        "cpus:4 x; mem:64",
+        "cpus:4; me...",
+        "cpus:4; mem:6...",
+    ] {
+        for paste in [
+            list.to_owned(),
+            format!("We have {list}"),
+            format!("Registered agent S1 at s (h) with {list}"),
+        ] {
+            let cause = refusal(&paste).message;
+            assert!(
+                cause.contains("breaks off") || cause.contains("cut short"),
+                "{paste}\n{cause}"
+            );
+        }
+        let message = format!("Task uses more resources mem:32 than available {list}");
+        for paste in [
+            format!("Sending status update TASK_ERROR for task t-1 of framework f '{message}'"),
+            format!(
+                r#"{{"task_id":{{"value":"t-1"}},"state":"TASK_ERROR","message":"{message}"}}"#
+            ),
+        ] {
+            let imported = read(&paste);
+            assert!(
+                imported.verdicts[0].why.contains("cut or damaged"),
+                "{paste}\n{:?}",
+                imported.verdicts
+            );
+        }
+    }
+}

@@ -11,7 +11,7 @@ use offerlab_resources::{Name, Resource, Resources};
 
 use super::limits::SURVEYS;
 use super::notes::excerpt;
-use super::plan::{Host, Party, Plan, Setting};
+use super::plan::{Act, Host, Party, Plan, Setting};
 
 /// What was left out comes first, then the tasks that wait, then the frameworks.
 pub(super) fn answers(plan: &Plan, setting: &Setting, unfit: &[Name]) -> Vec<String> {
@@ -154,7 +154,10 @@ fn of_party(plan: &Plan, hosts: &Hosts, party: &Party, survey: Option<Survey>) -
         let holds = |other: &&Party| !other.standing.unanswered.is_empty();
         let holders: BTreeSet<_> =
             plan.cast.frameworks.iter().filter(holds).map(Party::label).collect();
-        if !holders.is_empty() && !standing.has_had_offer && party.is_asked_about() {
+        // One that has answered before may just not have got to its latest offer.
+        let is_own = |at: usize| plan.cast.frameworks[at].name == party.name;
+        let is_mute = holds(&party) && !plan.acts.iter().filter_map(Act::framework).any(is_own);
+        if !holders.is_empty() && (!standing.has_had_offer || is_mute) && party.is_asked_about() {
             causes.push(told(Cause::Offered(holders), "the offered agents"));
         }
     }

@@ -165,7 +165,7 @@ impl Normaliser<'_> {
             ["task_id", "executor_id", "persistence.id"].iter().any(|it| path.ends_with(it));
         let may_be_empty = path.ends_with("framework_id")
             || path.ends_with("framework_info.id")
-            || self.is_call && is_judged;
+            || is_judged && (self.is_call || path.ends_with("task_id"));
         if id == Some("") && is_name && !may_be_empty {
             return Err(Flaw::new(node.at, format!("`{path}` is empty.")));
         }

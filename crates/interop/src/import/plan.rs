@@ -89,7 +89,7 @@ pub(super) struct Wish {
 }
 
 impl Act {
-    fn framework(&self) -> Option<usize> {
+    pub(super) fn framework(&self) -> Option<usize> {
         match self {
             Self::Send(sending) => sending.framework,
             Self::Call { framework, .. }

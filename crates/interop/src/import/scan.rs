@@ -42,11 +42,20 @@ struct Scanner<'a> {
     request: Option<Request>,
     /// Why a list of resources amid other text could not be read.
     loose_flaw: Option<Flaw>,
+    /// The end of the line of the last such list, whose rest must not pass for a whole one.
+    broken_until: usize,
 }
 
 pub(super) fn scan(source: &Source) -> Reading<Found> {
     let (found, log) = Default::default();
-    let mut scanner = Scanner { text: &source.text, found, log, request: None, loose_flaw: None };
+    let mut scanner = Scanner {
+        text: &source.text,
+        found,
+        log,
+        request: None,
+        loose_flaw: None,
+        broken_until: 0,
+    };
     let (text, mut at, mut line_end) = (&source.text, 0, 0);
     while at < text.len() && scanner.found.items.len() < MESSAGES {
         let starts_line = at >= line_end;
@@ -243,7 +252,9 @@ impl Scanner<'_> {
         self.found.notes.absorb(notes, is_sent);
         for item in items {
             let is_loose = is_loose && item.kind == Kind::Resources;
-            self.log.read_status(&item, &mut self.found.items, &mut self.found.notes)?;
+            // A status stands even if its message cannot be read.
+            let read = self.log.read_status(&item, &mut self.found.items, &mut self.found.notes);
+            self.found.flaws.extend(read.err());
             let is_overall = item.is_overall || self.follows_flag(span.0);
             self.keep(Item { is_repaired, is_cut, is_loose, is_overall, ..item }, span.0);
         }

@@ -131,7 +131,20 @@ impl Source {
 
 fn lines(paste: &str) -> Vec<Cow<'_, str>> {
     let lines = paste.trim_start_matches('\u{feff}').lines();
-    lines.flat_map(|line| line.trim_end_matches('\r').split('\r')).map(plain).collect()
+    let lines: Vec<_> = lines.flat_map(|line| line.trim_end_matches('\r').split('\r')).collect();
+    unnumbered(&lines).unwrap_or(lines).into_iter().map(plain).collect()
+}
+
+/// Without the numbers that `cat -n` or an editor has put before all of the lines.
+fn unnumbered<'a>(lines: &[&'a str]) -> Option<Vec<&'a str>> {
+    let split = |line: &&'a str| {
+        let line = line.trim_start();
+        let (number, rest) = line.split_once([' ', '\t', ':']).unwrap_or((line, ""));
+        Some((number.parse::<u32>().ok()?, rest))
+    };
+    let (numbers, rests): (Vec<_>, Vec<_>) = lines.iter().map(split).collect::<Option<_>>()?;
+    let counts_up = numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+    (numbers.len() > 2 && counts_up).then_some(rests)
 }
 
 /// As `journalctl -r` and log viewers give it. Only glog's stamps are compared.

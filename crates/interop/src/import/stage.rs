@@ -170,7 +170,14 @@ impl Staged {
                             plan.cast.agents[other].name,
                         ));
                     }
-                    Some(BadOffers::Other) => offers = vec![Name::new(UNKNOWN_OFFER)],
+                    Some(BadOffers::Other) => {
+                        let unknown = Name::new(UNKNOWN_OFFER);
+                        let as_sent = sending
+                            .offer_ids
+                            .contains(&unknown)
+                            .then(|| self.renumber(framework, agent, sending));
+                        offers = as_sent.flatten().unwrap_or(vec![unknown]);
+                    }
                 }
                 Step::Call {
                     framework,

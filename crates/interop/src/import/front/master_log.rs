@@ -119,7 +119,7 @@ impl MasterLog {
 
     fn status(&mut self, line: &mut Line) -> Reading<bool> {
         let task = pattern!(concat!(
-            r"^(Sending s|S)tatus update (TASK_\w+)(?: \([^)]*\))? for task (.+?)",
+            r"^(Sending s|S)tatus update (TASK_\w+)(?: \([^)]*\))? for task (.*?)",
             r"(?: in health state \w+)? of framework (\S+)(?s: '(.*?)'?$)?",
         ));
         let operation = pattern!(

@@ -18,9 +18,10 @@ const PROSE: &str = "and are but does ended error errored failed fails for from 
 
 /// Where a line has a state, one of the master's reasons to refuse a task, or a word of failure.
 pub(in crate::import) fn place(line: &str) -> Option<usize> {
+    // Patterns are slow, and most lines have none of these.
     let lower = line.to_ascii_lowercase();
     let signs = ["task", "executorinfo", "operation_", "failed to ", " 40", " 41", " 50"];
-    signs.iter().any(|sign| lower.contains(sign)).then_some(())?;
+    (line.starts_with(['4', '5']) || signs.iter().any(|sign| lower.contains(sign))).then_some(())?;
     let found = state(line).map(|found| found.start());
     found.or_else(|| message::start(line)).or_else(|| Some(failure(line)?.start()))
 }

@@ -1,5 +1,6 @@
 //! Who holds which part of an agent, by the master's state.
 
+use offerlab_model::Operation;
 use offerlab_resources::{Name, Resource, Resources, Value};
 
 use super::{Act, Plan};
@@ -66,7 +67,7 @@ impl Plan {
                 rest -= &amounts(&share.resources);
                 let resources = carve(&mut pool, &share.resources, share.role);
                 free -= &resources;
-                if !self.confirm(share, *state) {
+                if !self.confirm(agent, share, *state) {
                     shares.push(Share { resources, ..share.clone() });
                 }
             }
@@ -79,21 +80,34 @@ impl Plan {
     }
 
     /// A task that the paste both sends and lists has passed the master. Returns whether it is one.
-    fn confirm(&mut self, share: &Share, state: Option<&str>) -> bool {
-        let Some((task, state)) = share.task.zip(state) else { return false };
-        let sent = self.acts.iter_mut().filter_map(|act| match act {
-            Act::Send(sending) if sending.framework == share.framework => Some(sending),
-            _ => None,
-        });
-        let mut subjects = sent.flat_map(|it| &mut it.entries).flat_map(|it| &mut it.subjects);
-        let subject = subjects.find(|it| it.is_task && it.name == task && it.refusal.is_none());
-        subject.is_some_and(|subject| {
-            subject.is_applied = true;
-            subject.reach(state);
-            true
-        })
+    fn confirm(&mut self, agent: usize, share: &Share, state: Option<&str>) -> bool {
+        let Some((id, state)) = share.task.zip(state) else { return false };
+        for act in &mut self.acts {
+            let Act::Send(sending) = act else { continue };
+            for entry in sending.entries.iter_mut().filter(|_| sending.framework == share.framework)
+            {
+                let tasks =
+                    entry.operation.iter().flat_map(Operation::tasks).zip(&mut entry.subjects);
+                for (task, subject) in
+                    tasks.filter(|(task, it)| task.id == id && it.refusal.is_none())
+                {
+                    if sending.agent == agent
+                        && amounts(&task.resources.iter().collect()) == amounts(&share.resources)
+                    {
+                        subject.is_applied = true;
+                        subject.reach(state);
+                        return true;
+                    }
+                    subject.doubt = Some(NAMESAKE.to_owned());
+                }
+            }
+        }
+        false
     }
 }
+
+const NAMESAKE: &str = "The state lists another task of this id. If that still ran, this one is \
+    refused as a duplicate. Paste the statuses that follow the call.";
 
 fn amounts(resources: &Resources) -> Resources {
     resources.iter().map(|it| Resource::new(it.name, it.value.clone())).collect()

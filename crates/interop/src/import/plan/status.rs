@@ -4,6 +4,7 @@ use offerlab_model::OperationKind;
 use offerlab_resources::Name;
 use offerlab_scenario::{AgentChoice, CallSpec, TaskVerb};
 
+use super::validate::EMPTY_ID;
 use super::{Act, BadOffers, Plan, Sending, Subject};
 use crate::import::item::{self, Item};
 use crate::import::limits::CALLS;
@@ -49,7 +50,7 @@ impl Plan {
     /// It belongs to the latest task or operation of its name and framework.
     pub(super) fn status(&mut self, event: &Item) {
         let json = &item::body(&event.json)["status"];
-        let task = read::optional(&json["task_id"]);
+        let task = read::optional(&json["task_id"]).map(nameable);
         let (Some(name), Some(state)) =
             (task.or(read::optional(&json["operation_id"])), json["state"].as_str())
         else {
@@ -112,6 +113,10 @@ impl Plan {
     }
 }
 
+fn nameable(id: Name) -> Name {
+    if id.is_empty() { Name::new(EMPTY_ID) } else { id }
+}
+
 impl Sending {
     /// If the status is for this call: whether it is news, and whether its task had started.
     fn receive(&mut self, status: &Status, is_void: bool) -> Option<(bool, bool)> {
@@ -143,7 +148,7 @@ impl Sending {
 impl Subject {
     pub(super) fn new(name: Name, is_task: bool) -> Self {
         let (is_applied, refusal, message, states, doubt) = Default::default();
-        Self { name, is_task, is_applied, refusal, message, states, doubt }
+        Self { name: nameable(name), is_task, is_applied, refusal, message, states, doubt }
     }
 
     /// Returns whether the state is news. Several lines may repeat one update, in any order.

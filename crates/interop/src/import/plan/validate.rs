@@ -11,7 +11,7 @@ use crate::import::{message, private};
 use crate::v1::defects::{self, executor_differences};
 
 /// A scenario has no empty name. Mesos refuses this one just the same.
-const EMPTY_ID: &str = "empty/id";
+pub(super) const EMPTY_ID: &str = "empty/id";
 
 /// The executors that earlier tasks have started, by agent, framework and id.
 pub(super) type Executors = HashMap<(usize, usize, Name), Executor>;

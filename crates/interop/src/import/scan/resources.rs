@@ -43,7 +43,10 @@ impl Scanner<'_> {
                 Err(flaw) => {
                     let end = flaw.at;
                     if rest.split(['(', ':', ' ', '[']).next().is_some_and(is_standard) {
-                        if !is_loose && rest.bytes().take(end - at).any(|byte| byte == b';') {
+                        if self.broken_until <= at {
+                            self.broken_until = at + rest.find('\n').unwrap_or(rest.len());
+                        }
+                        if !is_loose && self.text[at..self.broken_until].contains(';') {
                             return Err(flaw);
                         }
                         self.loose_flaw.get_or_insert(flaw);
@@ -54,7 +57,7 @@ impl Scanner<'_> {
         let is_mesos = |it: &serde_json::Value| {
             it["name"].as_str().is_some_and(is_standard) || !it["allocation_info"].is_null()
         };
-        if !is_flag && !resources.iter().any(is_mesos) {
+        if !is_flag && !resources.iter().any(is_mesos) || is_loose && at < self.broken_until {
             return Ok(Some(at + length));
         }
         let next = rest[length..].trim_start_matches([';', ' ']);

@@ -43,6 +43,11 @@ impl Scanner<'_> {
             let (at, end) = (start, start + line.len());
             start = end;
             let line = &line[..line.floor_char_boundary(LONGEST_LINE)];
+            while read.next_if(|&(_, after)| after <= at).is_some() {}
+            let is_inside = read.peek().is_some_and(|&(from, after)| from <= at && end <= after);
+            if is_inside && found.flaws.is_empty() {
+                continue;
+            }
             let Some(place) = told::place(line).map(|place| at + place) else { continue };
             // The ids in a message that ends earlier on the line are not this status's.
             let mut own = at;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use offerlab_model::{Millis, Operation, OperationKind, TaskInfo};
 use offerlab_resources::{Name, Resource, Scalar, Value};
-use offerlab_scenario::{CallSpec, Step, Subject, TaskVerb};
+use offerlab_scenario::{CallSpec, Step, Subject, TaskVerb, UNKNOWN_OFFER};
 
 use super::Staged;
 use crate::import::plan::Sending;
@@ -23,7 +23,7 @@ fn number(offer: &str) -> Option<u32> {
 impl Staged {
     /// For a call whose offers the paste lacks. The framework holds one offer, of all of the agent.
     ///
-    /// Returns what the call is to name, or `None` if nothing was changed.
+    /// Returns what the call is to name, or `None` if those offers cannot be had.
     pub(super) fn renumber(
         &mut self,
         framework: Name,
@@ -31,8 +31,8 @@ impl Staged {
         sending: &Sending,
     ) -> Option<Vec<Name>> {
         sending.missing_offer.as_ref()?;
-        let wanted: BTreeSet<_> =
-            sending.offer_ids.iter().map(|id| number(id)).collect::<Option<_>>()?;
+        let mut issued = sending.offer_ids.iter().filter(|id| **id != UNKNOWN_OFFER);
+        let wanted: BTreeSet<_> = issued.clone().map(|id| number(id)).collect::<Option<_>>()?;
         let [held] = self.held(framework, &[agent])[..] else { return None };
         // To be split, the offer must first be used.
         let lowest = number(&held)? + u32::from(wanted.len() > 1);
@@ -61,8 +61,10 @@ impl Staged {
             }
         }
         let held = self.held(framework, &[agent]);
-        let has_all = sending.offer_ids.iter().all(|id| held.contains(id));
+        let has_all = issued.all(|id| held.contains(id));
+        // Whatever the numbers came to be, a call with a bad offer must stay one.
         Some(if has_all { sending.offer_ids.clone() } else { held })
+            .filter(|_| has_all || sending.bad_offers.is_none())
     }
 
     /// Declines the latest offer until it has this number.
