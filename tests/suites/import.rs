@@ -6,6 +6,7 @@ mod grounds;
 mod hostile;
 mod reports;
 mod samples;
+mod secrets;
 mod validation;
 mod verdicts;
 

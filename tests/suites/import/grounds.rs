@@ -7,13 +7,13 @@ use offerlab_model::{Defect, Fact};
 use offerlab_scenario::Run;
 use serde_json::{Value as Json, json};
 
-use super::{outcomes, read, report, sample, steps, try_with};
+use super::{outcomes, read, sample, steps, try_with};
 
 fn cpus(amount: i32) -> Json {
     json!({"name": "cpus", "type": "SCALAR", "scalar": {"value": amount}})
 }
 
-fn offer(resource: Json) -> String {
+pub(super) fn offer(resource: Json) -> String {
     let id = |id| json!({"value": id});
     json!({"id": id("O1"), "framework_id": id("f"), "agent_id": id("S1"), "allocation_info": {"role": "db"}, "resources": [resource]}).to_string()
 }
@@ -24,7 +24,7 @@ fn accept(operation: Json) -> String {
 }
 
 /// A sound task, with these fields added.
-fn launch(fields: Json) -> String {
+pub(super) fn launch(fields: Json) -> String {
     let mut task = json!({"name": "w", "task_id": {"value": "web-1"}, "agent_id": {"value": "S1"}, "resources": [cpus(1)], "command": {"value": "x"}});
     task.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     accept(json!({"type": "LAUNCH", "launch": {"task_infos": [task]}}))
@@ -78,6 +78,17 @@ fn a_status_is_the_verdict_in_any_words_and_any_order() {
         ("12:00:01 WARN task web-1 state=task_error".to_owned(), Unknown),
         ("< HTTP/1.1 403 Forbidden".to_owned(), Unknown),
         ("400 Bad Request".to_owned(), Unknown),
+        ("12:00:01 task x-1 is TASK_RUNNING; task web-1 is TASK_ERROR".to_owned(), Unknown),
+        ("<Response [400]>".to_owned(), Unknown),
+        ("12:00:01 INFO task web-1 TASK_STAGING -> TASK_ERROR".to_owned(), Refused),
+        ("the reason is REASON_TASK_INVALID".to_owned(), Unknown),
+        ("Dropping ACCEPT call from framework f: it is not connected".to_owned(), Unknown),
+        ("12:00:00 INFO offer O1 was rescinded".to_owned(), Unknown),
+        ("12:00:00 INFO offer O7 was rescinded".to_owned(), Applied),
+        (
+            json!({"type": "UPDATE", "update": {"status": {"state": "TASK_ERROR"}}}).to_string(),
+            Unknown,
+        ),
         ("< HTTP/1.1 202 Accepted".to_owned(), Applied),
         (
             json!({"type": "ERROR", "error": {"message": "Framework failed over"}}).to_string(),
@@ -113,7 +124,7 @@ fn a_call_and_its_log_are_one_call() {
     assert_eq!(outcomes(&read(&format!("{}\n{log}", launch(json!({}))))), [Applied]);
 }
 
-fn reserved(reservation: Json) -> Json {
+pub(super) fn reserved(reservation: Json) -> Json {
     let mut resource = cpus(1);
     (resource["role"], resource["reservation"]) = ("db".into(), reservation);
     resource
@@ -188,6 +199,16 @@ fn what_a_paste_leaves_open_is_not_decided() {
             "executor e runs already",
         ),
         (format!("{state}{whole}{call}"), "another task of this id"),
+        (
+            format!("{state}{whole}{call}").replace("RUNNING", "FAILED"),
+            "of this id in `TASK_FAILED`",
+        ),
+        (
+            format!(
+                "{whole}{call}\n12:00:01 state: TASK_STAGING for web-1, TASK_LOST for the other"
+            ),
+            "`TASK_LOST`",
+        ),
     ] {
         let verdict = read(&paste).verdicts.remove(0);
         assert!(verdict.outcome == Unknown && verdict.why.contains(words), "{paste}\n{verdict:?}");
@@ -208,6 +229,26 @@ fn an_operations_status_counts_in_a_schedulers_own_words() {
 }
 
 #[test]
+fn a_status_finds_a_task_whose_id_is_not_one_word() {
+    for id in ["ct:14:job:", "Task 1"] {
+        let paste = offer(cpus(4)) + &launch(json!({"task_id": {"value": id}}));
+        assert_eq!(
+            outcomes(&read(&format!("{paste}\n12:00:01 WARN {id} = TASK_ERROR"))),
+            [Refused]
+        );
+    }
+}
+
+#[test]
+fn the_offers_of_a_lost_agent_are_gone() {
+    let failure = json!({"type": "FAILURE", "failure": {"agent_id": {"value": "S1"}}});
+    assert_eq!(
+        outcomes(&read(&format!("{}{failure}{}", offer(cpus(4)), launch(json!({}))))),
+        [Refused]
+    );
+}
+
+#[test]
 fn an_empty_task_id_is_one_task_with_its_status() {
     let paste = offer(cpus(4)) + &launch(json!({"task_id": {"value": ""}}));
     for status in [
@@ -217,47 +258,6 @@ fn an_empty_task_id_is_one_task_with_its_status() {
         let imported = read(&format!("{paste}\n{status}"));
         assert_eq!((outcomes(&imported), imported.verdicts[0].agrees), (vec![Refused], Some(true)));
     }
-}
-
-#[test]
-fn no_secret_stays_in_a_label_wherever_it_is_written() {
-    let printed = "cpus(reservations: [(DYNAMIC,db,ops,{token: ab, hunter2})]):1";
-    let labels = |key| json!({"labels": [{"key": key, "value": "hunter2"}]});
-    let source = json!({"type": "MOUNT", "metadata": labels("secret")});
-    for paste in [
-        printed.to_owned(),
-        format!("12:00:01 WARN web-1 TASK_ERROR Task uses invalid resources: {printed}"),
-        format!("Dropping UNRESERVE offer operation from framework f (f): {printed} is bad"),
-        format!("Dropping RESERVE offer operation from framework f (f): {}", labels("pwd")),
-        offer(reserved(json!({"labels": labels("ssh_key")}))),
-        offer(reserved(json!({"labels": labels("token")}))).replace("\"hunter2\"", "hunter2"),
-        offer(reserved(json!({"labels": {"labels": [{"key": "pg://ann:hunter2@db"}]}}))),
-        offer(json!({"name": "disk", "scalar": {"value": 9}, "disk": {"source": source}})),
-    ] {
-        let report = serde_json::to_string(&read(&paste)).unwrap();
-        assert!(!report.contains("hunter") && report.contains("stand-in-1"), "{paste}\n{report}");
-    }
-}
-
-#[test]
-fn a_secret_label_becomes_a_stand_in_that_compares_as_it_did() {
-    let labelled =
-        |key, value| reserved(json!({"labels": {"labels": [{"key": key, "value": value}]}}));
-    for (key, offered, wanted, outcome) in [
-        ("db_password", "hunter2", "hunter2", Applied),
-        ("db_password", "hunter2", "hunter3", Refused),
-        ("db_password", "hunter2", "stand-in-1", Refused),
-        ("dsn", "pg://ann:hunter2@db", "pg://ann:hunter2@db", Applied),
-    ] {
-        let imported = read(
-            &(offer(labelled(key, offered))
-                + &launch(json!({"resources": [labelled(key, wanted)]}))),
-        );
-        assert_eq!(outcomes(&imported), [outcome], "{wanted}");
-        assert!(!serde_json::to_string(&imported).unwrap().contains("hunter"), "{imported:?}");
-    }
-    let executors = read(&report("executor-info-not-compatible.log"));
-    assert!(!serde_json::to_string(&executors).unwrap().contains("picker-1"));
 }
 
 #[test]

@@ -219,6 +219,9 @@ impl Plan {
                 let standing = &mut self.cast.frameworks[framework].standing;
                 (standing.has_stream, standing.rejection) = (true, None);
             }
+            (Kind::Event, "FAILURE") if body["executor_id"].is_null() => {
+                self.lose_agent(text(&body["agent_id"]))
+            }
             (Kind::Event, "ERROR") => {
                 let framework = self.cast.framework(None, None);
                 let words =

@@ -11,6 +11,7 @@ use crate::import::tree::{Node, Shape};
 use crate::import::{private, schema};
 
 const FORM: &str = "cluster state";
+const LIVE: [&str; 4] = ["TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING"];
 
 /// Whether a key holds what has ended, or what an agent's own entry already counts.
 pub(in crate::import) fn is_past(key: &str) -> bool {
@@ -141,8 +142,22 @@ pub(in crate::import) fn framework(node: &Node) -> Reading<Item> {
     if let Some(seconds) = texts("failover_timeout").find_map(|it| it.parse::<f64>().ok()) {
         json["failover_timeout"] = seconds.into();
     }
-    json[private::KEY] = json!({"is_away": is_away(node), "claims": claims(node)?});
+    json[private::KEY] =
+        json!({"is_away": is_away(node), "claims": claims(node)?, "ended": ended(node)});
     Ok(Item::new(node.at, Kind::Framework, json))
+}
+
+/// By id, the state of each task that has failed.
+fn ended(framework: &Node) -> Json {
+    let tasks = ["tasks", "completed_tasks"].into_iter().filter_map(|list| framework.get(list));
+    let states = tasks.flat_map(Node::members).filter_map(|task| {
+        let state = task
+            .get("state")?
+            .as_str()
+            .filter(|it| !LIVE.contains(it) && *it != "TASK_FINISHED")?;
+        Some((task.get("id")?.as_str()?, state))
+    });
+    states.collect()
 }
 
 /// What its live tasks, its executors and its offers hold.
@@ -151,9 +166,8 @@ fn claims(framework: &Node) -> Reading<Vec<Json>> {
     for list in ["tasks", "executors", "offers"] {
         for node in framework.get(list).map_or(&[][..], Node::members) {
             let text = |key| node.get(key).and_then(Node::as_str);
-            let live = ["TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING"];
             if let Some(sums) = node.get("resources")
-                && text("state").is_none_or(|state| live.contains(&state))
+                && text("state").is_none_or(|state| LIVE.contains(&state))
             {
                 let role = node.get("allocation_info").unwrap_or(node).get("role");
                 claims.push(json!({

@@ -16,14 +16,16 @@ const PROSE: &str = "and are but does ended error errored failed fails for from 
     id in is launch launched mixes of on or received reuses should state status stays that the to \
     update updates uses was went which with";
 
+/// In lower case, a part of each thing that [`place`] looks for.
+const SIGNS: &str = "task,executorinfo,operation,offer,accept,reason_,failed to,40,41,50";
+
 /// Where a line has a state, one of the master's reasons to refuse a task, or a word of failure.
-pub(in crate::import) fn place(line: &str) -> Option<usize> {
+pub(in crate::import) fn place(line: &str, offers: &[&str]) -> Option<usize> {
     // Patterns are slow, and most lines have none of these.
     let lower = line.to_ascii_lowercase();
-    let signs = ["task", "executorinfo", "operation_", "failed to ", " 40", " 41", " 50"];
-    (line.starts_with(['4', '5']) || signs.iter().any(|sign| lower.contains(sign))).then_some(())?;
-    let found = state(line).map(|found| found.start());
-    found.or_else(|| message::start(line)).or_else(|| Some(failure(line)?.start()))
+    SIGNS.split(',').any(|sign| lower.contains(sign)).then_some(())?;
+    let found = state(line).map(|found| found.start()).or_else(|| message::start(line));
+    found.or_else(|| Some(failure(line).or_else(|| loss(line, offers))?.start()))
 }
 
 /// Words that say that some task, operation or call has gone wrong.
@@ -32,9 +34,17 @@ pub(in crate::import) fn failure(line: &str) -> Option<regex_lite::Match<'_>> {
         r"(?i:\b(?:task|operation)_?(?:error|failed|lost|dropped|gone|unknown)\b)",
         r"|\b(?:40\d|41\d|50\d) (?:Bad Request|Unauthorized|Forbidden|Not Found|Method Not Allowed",
         r"|Not Acceptable|Conflict|Unsupported Media Type|Internal Server Error|Service Unavailable)",
-        r"|Failed to (?:validate|convert JSON|parse body)",
+        r"|(?i:\b(?:response|status|status.?code|HTTP/[\d.]+)\W{1,3}(?:40\d|41\d|50\d)\b)",
+        r"|Failed to (?:validate|convert JSON|parse body)|\bREASON_\w*(?:INVALID|UNAUTHORIZED)\w*",
+        r"|(?:Dropping|Ignoring|Refusing) (?:ACCEPT call|accept offers|launch tasks)",
     ))
     .find(line)
+}
+
+/// Words that say that one of these offers was gone.
+pub(in crate::import) fn loss<'a>(line: &'a str, offers: &[&str]) -> Option<regex_lite::Match<'a>> {
+    let found = pattern!(r"(?i)rescind\w*|no longer valid").find(line)?;
+    words(line).any(|word| offers.contains(&word)).then_some(found)
 }
 
 /// The status of one of the operations that the paste sends, by their ids.
@@ -64,12 +74,18 @@ fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     line.split(move |c| !is_part(c)).map(|word| word.trim_end_matches('.'))
 }
 
+/// Of `TASK_STAGING -> TASK_LOST`, the state that is reached.
 fn state(line: &str) -> Option<regex_lite::Match<'_>> {
-    pattern!(concat!(
+    let states = pattern!(concat!(
         r"\bTASK_(?:STAGING|STARTING|RUNNING|KILLING|FINISHED|FAILED|KILLED|ERROR|LOST|DROPPED",
         r"|UNREACHABLE|GONE_BY_OPERATOR|GONE|UNKNOWN)\b",
-    ))
-    .find(line)
+    ));
+    let mut states = states.find_iter(line);
+    let first = states.next()?;
+    let is_reached = |next: &regex_lite::Match| {
+        matches!(line[first.end()..next.start()].trim(), "->" | "=>" | "→" | "to")
+    };
+    Some(states.next().filter(is_reached).unwrap_or(first))
 }
 
 /// `None` if the line only talks about a state. `sent` are the tasks that the paste launches.
@@ -85,8 +101,11 @@ pub(in crate::import) fn status(line: &str, at: usize, sent: &[&str]) -> Option<
         || after.contains("REASON_");
     let is_error = state.is_some_and(|it| it.as_str() == "TASK_ERROR");
     let is_failure = state.is_some_and(|it| failure(it.as_str()).is_some());
+    // With a failure further on, there is no telling which state is whose.
+    let is_mixed =
+        !is_failure && self::state(after).is_some_and(|it| failure(it.as_str()).is_some());
     let is_record = (is_printed || is_failure) && name.is_some() && !is_talk(before);
-    if !is_record && known.is_none() {
+    if is_mixed || !is_record && known.is_none() {
         return None;
     }
     let labelled = pattern!(r#"(?is)\b(?:message|msg)["']?\s*[:= ]\s*["']?(.+)"#).captures(after);
@@ -133,5 +152,13 @@ pub(in crate::import) fn task<'a>(line: &'a str, sent: &[&str]) -> Option<&'a st
     // A plain word, such as `web`, may be there by chance.
     let is_sent = |word: &&str| sent.contains(word);
     let telling = words.clone().filter(is_sent).find(|word| !word.chars().all(char::is_alphabetic));
-    telling.or_else(named).or_else(|| words.find(is_sent))
+    // An id such as `ct:14:job` is not one word.
+    let unusual = || {
+        let ids = sent.iter().filter(|id| self::words(id).nth(1).is_some());
+        let is_whole = |end: usize| !line[end..].starts_with(char::is_alphanumeric);
+        let found =
+            ids.filter_map(|id| line.match_indices(*id).find(|(at, _)| is_whole(at + id.len())));
+        found.map(|(_, id)| id).max_by_key(|id| id.len())
+    };
+    telling.or_else(unusual).or_else(named).or_else(|| words.find(is_sent))
 }

@@ -71,6 +71,13 @@ impl Plan {
         }
     }
 
+    /// The master rescinds the offers of an agent that it loses.
+    pub(super) fn lose_agent(&mut self, id: Option<&str>) {
+        let lost =
+            self.offers.iter().filter(|(_, it)| self.cast.agents[it.agent].id.as_deref() == id);
+        self.spent.extend(lost.map(|(offer, _)| Name::new(offer)));
+    }
+
     fn offers_in_order(&self) -> Vec<(&String, &Offer)> {
         let mut all: Vec<_> = self.offers.iter().collect();
         all.sort_by_key(|&(id, offer)| (offer.after, id));

@@ -8,10 +8,14 @@ pub(in crate::import) struct Omen {
 }
 
 impl Omen {
-    /// `words` are a state, or a part of an HTTP response.
     pub(in crate::import) fn on_line(line: usize, words: &str) -> Self {
+        Self::of(&format!("Line {line} speaks of"), words)
+    }
+
+    /// `words` are a state, a reason, or a part of an HTTP response or of a log's line.
+    pub(super) fn of(lead: &str, words: &str) -> Self {
         let starts = |word| words.to_ascii_lowercase().starts_with(word);
-        let (is_of_task, rest) = match (starts("task"), starts("operation")) {
+        let (is_of_task, rest) = match (starts("task") || starts("reason"), starts("operation")) {
             (true, _) => {
                 (Some(true), "this task's. Paste that status with its task id and its `message`")
             }
@@ -20,10 +24,10 @@ impl Omen {
             }
             _ => (
                 None,
-                "the answer to this call. If so, the master did nothing with it, and the \
-                         body of that answer says why",
+                "about this call. If so, the master applied none of it. Paste the master's \
+                         answer, or the statuses that follow the call",
             ),
         };
-        Self { is_of_task, doubt: format!("Line {line} speaks of `{words}`, which may be {rest}.") }
+        Self { is_of_task, doubt: format!("{lead} `{words}`, which may be {rest}.") }
     }
 }

@@ -2,9 +2,11 @@
 
 use offerlab_model::Operation;
 use offerlab_resources::{Name, Resource, Resources, Value};
+use serde_json::Value as Json;
 
-use super::{Act, Plan};
+use super::{Act, Omen, Plan};
 use crate::import::item::{self, Item, Kind, members, text};
+use crate::import::notes::excerpt;
 use crate::import::private;
 use crate::v1::read;
 
@@ -26,6 +28,7 @@ impl Plan {
         let agents: std::collections::HashMap<_, _> =
             ids.filter_map(|(at, host)| Some((host.id.clone()?, at))).collect();
         for item in items.iter().filter(|item| item.kind == Kind::Framework) {
+            self.doubt_ended(&item.json[private::KEY]["ended"]);
             for claim in members(&item.json[private::KEY]["claims"]) {
                 let Some(&agent) = text(&claim["agent_id"]).and_then(|id| agents.get(id)) else {
                     continue;
@@ -77,6 +80,21 @@ impl Plan {
         }
         shares.retain(|share| !share.resources.is_empty());
         self.cast.agents[agent].shares = shares;
+    }
+
+    /// A state does not say which launch of an id it was that ended so.
+    fn doubt_ended(&mut self, ended: &Json) {
+        for act in &mut self.acts {
+            let Act::Send(sending) = act else { continue };
+            for task in
+                sending.entries.iter_mut().flat_map(|it| &mut it.subjects).filter(|it| it.is_task)
+            {
+                if let Some(state) = ended[task.name.as_str()].as_str() {
+                    task.doubt =
+                        Some(Omen::of("The state has a task of this id in", &excerpt(state)).doubt);
+                }
+            }
+        }
     }
 
     /// A task that the paste both sends and lists has passed the master. Returns whether it is one.

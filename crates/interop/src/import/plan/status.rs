@@ -5,7 +5,8 @@ use offerlab_resources::Name;
 use offerlab_scenario::{AgentChoice, CallSpec, TaskVerb};
 
 use super::validate::EMPTY_ID;
-use super::{Act, BadOffers, Plan, Sending, Subject};
+use super::{Act, BadOffers, Omen, Plan, Sending, Subject};
+use crate::import::front::told;
 use crate::import::item::{self, Item};
 use crate::import::limits::CALLS;
 use crate::import::message;
@@ -51,10 +52,12 @@ impl Plan {
     pub(super) fn status(&mut self, event: &Item) {
         let json = &item::body(&event.json)["status"];
         let task = read::optional(&json["task_id"]).map(nameable);
-        let (Some(name), Some(state)) =
-            (task.or(read::optional(&json["operation_id"])), json["state"].as_str())
-        else {
-            return;
+        let Some(state) = json["state"].as_str() else { return };
+        let Some(name) = task.or(read::optional(&json["operation_id"])) else {
+            let failure = told::failure(state);
+            return self
+                .omens
+                .extend(failure.map(|it| Omen::of("A status with no id has", it.as_str())));
         };
         let message = json["message"].as_str().or(json["reason"].as_str());
         let is_void = json["reason"] == "REASON_INVALID_OFFERS"

@@ -2,7 +2,7 @@
 
 use super::Scanner;
 use crate::import::front::told;
-use crate::import::item::{Item, text};
+use crate::import::item::{Item, body, text};
 use crate::import::limits::MESSAGES;
 
 /// Two executors, as the master prints them, are never longer.
@@ -36,6 +36,7 @@ impl Scanner<'_> {
         let sent: Vec<_> = sent.iter().map(String::as_str).collect();
         let operations = found.items.iter().flat_map(Item::operations);
         let operations: Vec<_> = operations.filter_map(|it| text(&it["id"])).collect();
+        let offers: Vec<_> = found.items.iter().flat_map(Item::offer_ids).collect();
         let mut read = found.spans.clone();
         read.sort_unstable();
         let (mut read, mut start, mut told) = (read.into_iter().peekable(), 0, Vec::new());
@@ -48,7 +49,7 @@ impl Scanner<'_> {
             if is_inside && found.flaws.is_empty() {
                 continue;
             }
-            let Some(place) = told::place(line).map(|place| at + place) else { continue };
+            let Some(place) = told::place(line, &offers).map(|place| at + place) else { continue };
             // The ids in a message that ends earlier on the line are not this status's.
             let mut own = at;
             while let Some((_, after)) = read.next_if(|&(_, end)| end <= place) {
@@ -60,18 +61,18 @@ impl Scanner<'_> {
                 continue;
             }
             let line = &line[own - at..];
-            match told::status(line, own, &sent)
-                .or_else(|| told::operation_status(line, own, &operations))
-            {
-                Some(status) => {
-                    told.push(status);
-                    found.spans.push((at, end));
-                    found.notes.form(told::FORM);
-                }
-                None => {
-                    let words = told::failure(line).filter(|_| found.omens.len() < MESSAGES);
-                    found.omens.extend(words.map(|words| (at, words.as_str().to_owned())));
-                }
+            let status = told::status(line, own, &sent)
+                .or_else(|| told::operation_status(line, own, &operations));
+            // A line may speak of a second task, or of a failure in words that name none.
+            let state = status.as_ref().and_then(|it| text(&body(&it.json)["status"]["state"]));
+            if state.and_then(told::failure).is_none() && found.omens.len() < MESSAGES {
+                let words = told::failure(line).or_else(|| told::loss(line, &offers));
+                found.omens.extend(words.map(|words| (at, words.as_str().to_owned())));
+            }
+            if let Some(status) = status {
+                told.push(status);
+                found.spans.push((at, end));
+                found.notes.form(told::FORM);
             }
         }
         if !told.is_empty() {
