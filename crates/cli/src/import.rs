@@ -7,6 +7,7 @@ use std::io;
 use std::process::ExitCode;
 
 use offerlab_diagnose::Input;
+use offerlab_interop::export::escape_json;
 use offerlab_interop::import::{self, Import, OperationOutcome, OperationVerdict, Options, Remark};
 use offerlab_model::Release;
 use offerlab_scenario::parse_release;
@@ -91,7 +92,7 @@ pub(crate) fn import(arguments: Arguments) -> Result<ExitCode, String> {
 
 fn print_json(json: serde_json::Result<serde_json::Value>) -> Result<(), String> {
     let json = json.map_err(|error| terminal::error(&error.to_string()))?;
-    terminal::print(|out| out.document(&format!("{json:#}\n")))
+    terminal::print(|out| out.document(&escape_json(&format!("{json:#}\n"))))
 }
 
 fn word(outcome: OperationOutcome) -> &'static str {

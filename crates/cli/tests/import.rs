@@ -80,3 +80,13 @@ fn only_logs_can_be_narrowed() {
     let (code, _, err) = import("accept-lowercamel.json", &["--task", "render-0"]);
     assert!(code == 2 && err.contains("can be narrowed"), "{err}");
 }
+
+#[test]
+fn json_escapes_what_would_turn_text_round() {
+    let path = format!("{}/turned.json", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, r#"{"task_id":{"value":"a\u202eb"},"state":"TASK_LOST"}"#).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_offerlab"));
+    let out = command.args(["import", "--json", &path]).output().unwrap().stdout;
+    let out = String::from_utf8(out).unwrap();
+    assert!(out.contains(r"a\u202eb") && !out.contains('\u{202e}'), "{out}");
+}

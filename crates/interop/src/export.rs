@@ -13,6 +13,7 @@ use offerlab_scenario::Run;
 pub use offerlab_wire::Format;
 
 use crate::v1::events::Transcriber;
+pub use escape::json as escape_json;
 
 /// Where a curl command is aimed, unless [`Options::master`] says otherwise.
 pub const DEFAULT_MASTER: &str = "http://localhost:5050";

@@ -7,7 +7,7 @@ pub(super) fn misleads(c: char) -> bool {
 }
 
 /// In JSON they can stand only inside a string, where an escape means the same.
-pub(super) fn json(text: &str) -> String {
+pub fn json(text: &str) -> String {
     replaced(text, |c| format!("\\u{:04x}", u32::from(c)))
 }
 
