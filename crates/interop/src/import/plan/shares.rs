@@ -1,9 +1,12 @@
 //! Who holds which part of an agent, by the master's state.
 
+use offerlab_model::Operation;
 use offerlab_resources::{Name, Resource, Resources, Value};
+use serde_json::Value as Json;
 
-use super::{Act, Plan};
+use super::{Act, Omen, Plan};
 use crate::import::item::{self, Item, Kind, members, text};
+use crate::import::notes::excerpt;
 use crate::import::private;
 use crate::v1::read;
 
@@ -25,6 +28,7 @@ impl Plan {
         let agents: std::collections::HashMap<_, _> =
             ids.filter_map(|(at, host)| Some((host.id.clone()?, at))).collect();
         for item in items.iter().filter(|item| item.kind == Kind::Framework) {
+            self.doubt_ended(&item.json[private::KEY]["ended"]);
             for claim in members(&item.json[private::KEY]["claims"]) {
                 let Some(&agent) = text(&claim["agent_id"]).and_then(|id| agents.get(id)) else {
                     continue;
@@ -66,7 +70,7 @@ impl Plan {
                 rest -= &amounts(&share.resources);
                 let resources = carve(&mut pool, &share.resources, share.role);
                 free -= &resources;
-                if !self.confirm(share, *state) {
+                if !self.confirm(agent, share, *state) {
                     shares.push(Share { resources, ..share.clone() });
                 }
             }
@@ -78,22 +82,50 @@ impl Plan {
         self.cast.agents[agent].shares = shares;
     }
 
+    /// A state does not say which launch of an id it was that ended so.
+    fn doubt_ended(&mut self, ended: &Json) {
+        for act in &mut self.acts {
+            let Act::Send(sending) = act else { continue };
+            for task in
+                sending.entries.iter_mut().flat_map(|it| &mut it.subjects).filter(|it| it.is_task)
+            {
+                if let Some(state) = ended[task.name.as_str()].as_str() {
+                    task.doubt =
+                        Some(Omen::of("The state has a task of this id in", &excerpt(state)).doubt);
+                }
+            }
+        }
+    }
+
     /// A task that the paste both sends and lists has passed the master. Returns whether it is one.
-    fn confirm(&mut self, share: &Share, state: Option<&str>) -> bool {
-        let Some((task, state)) = share.task.zip(state) else { return false };
-        let sent = self.acts.iter_mut().filter_map(|act| match act {
-            Act::Send(sending) if sending.framework == share.framework => Some(sending),
-            _ => None,
-        });
-        let mut subjects = sent.flat_map(|it| &mut it.entries).flat_map(|it| &mut it.subjects);
-        let subject = subjects.find(|it| it.is_task && it.name == task && it.refusal.is_none());
-        subject.is_some_and(|subject| {
-            subject.is_applied = true;
-            subject.reach(state);
-            true
-        })
+    fn confirm(&mut self, agent: usize, share: &Share, state: Option<&str>) -> bool {
+        let Some((id, state)) = share.task.zip(state) else { return false };
+        for act in &mut self.acts {
+            let Act::Send(sending) = act else { continue };
+            for entry in sending.entries.iter_mut().filter(|_| sending.framework == share.framework)
+            {
+                let tasks =
+                    entry.operation.iter().flat_map(Operation::tasks).zip(&mut entry.subjects);
+                for (task, subject) in
+                    tasks.filter(|(task, it)| task.id == id && it.refusal.is_none())
+                {
+                    if sending.agent == agent
+                        && amounts(&task.resources.iter().collect()) == amounts(&share.resources)
+                    {
+                        subject.is_applied = true;
+                        subject.reach(state);
+                        return true;
+                    }
+                    subject.doubt = Some(NAMESAKE.to_owned());
+                }
+            }
+        }
+        false
     }
 }
+
+const NAMESAKE: &str = "The state lists another task of this id. If that still ran, this one is \
+    refused as a duplicate. Paste the statuses that follow the call.";
 
 fn amounts(resources: &Resources) -> Resources {
     resources.iter().map(|it| Resource::new(it.name, it.value.clone())).collect()
