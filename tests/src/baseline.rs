@@ -62,8 +62,8 @@ impl Model for Baseline {
     }
 }
 
-/// stateright's breadth-first search, on one thread.
-pub fn census(run: &Run, problem: &Problem) -> Census {
+/// stateright's breadth-first search.
+pub fn census(run: &Run, problem: &Problem, threads: usize) -> Census {
     let mut questions = problem.questions.clone();
     questions.retain(|&question| is_of_one_state(problem, question));
     let model = Baseline {
@@ -71,7 +71,7 @@ pub fn census(run: &Run, problem: &Problem) -> Census {
         problem: problem.clone(),
         questions: questions.clone(),
     };
-    let checker = model.checker().threads(1).spawn_bfs().join();
+    let checker = model.checker().threads(threads).spawn_bfs().join();
     let found = checker.discoveries();
     let answered = questions.iter().zip(TESTS).filter(|(_, (name, _))| found.contains_key(name));
     Census {

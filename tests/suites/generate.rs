@@ -1,6 +1,7 @@
 //! Seeded random runs: every action that the world lists, and every call and operation.
 
 mod operation;
+mod scheduler;
 
 use std::collections::BTreeSet;
 
@@ -11,6 +12,8 @@ use offerlab_resources::{Name, Resources, Scalar};
 use offerlab_scenario::{
     AgentChoice, Automatic, CallSpec, Moment, OperationBody, Restatement, Run, Step,
 };
+
+pub(crate) use scheduler::scheduler;
 
 pub(crate) const SMALL: &str = "offerlab 1
 agent a1 cpus:8;mem:8192;disk:1024;disk(db):512;ports:[1-99]

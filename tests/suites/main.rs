@@ -18,6 +18,7 @@ mod mutations;
 mod random_runs;
 mod read_back;
 mod redesign;
+mod reductions;
 mod refusals;
 mod releases;
 mod rules;

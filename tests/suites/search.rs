@@ -33,8 +33,8 @@ fn asking_all(mut run: Run, kinds: &[FaultKind]) -> (Run, Problem) {
 }
 
 /// `None` if there are more than `most` states.
-fn exhaust(run: &Run, problem: &Problem, reduced: bool, most: usize) -> Option<Search> {
-    let options = Options { reductions: reduced, most_bytes: usize::MAX, ..Options::default() };
+fn exhaust(run: &Run, problem: &Problem, most: usize) -> Option<Search> {
+    let options = Options { reductions: false, most_bytes: usize::MAX, ..Options::default() };
     let mut search = Search::new(run, problem.clone(), options);
     while search.advance(200) && search.states() <= most {}
     search.is_exhausted().then_some(search)
@@ -47,7 +47,7 @@ fn answered(search: &Search, keep: impl Fn(Question) -> bool) -> Vec<Question> {
 }
 
 /// Just after the first ACCEPT, where a scripted run has the most ahead of it.
-fn at_first_accept(mut run: Run) -> Run {
+pub(crate) fn at_first_accept(mut run: Run) -> Run {
     let is_accept = |step: &str| step.split_whitespace().nth(1) == Some("accept");
     let mut moments = run.branches()[0].moments().iter();
     let at =
@@ -57,12 +57,11 @@ fn at_first_accept(mut run: Run) -> Run {
 }
 
 fn assert_agrees_with_stateright(name: &str, run: &Run, problem: &Problem) {
-    let search =
-        exhaust(run, problem, false, 400_000).unwrap_or_else(|| panic!("{name} is too big"));
+    let search = exhaust(run, problem, 400_000).unwrap_or_else(|| panic!("{name} is too big"));
     let answered = answered(&search, |question| baseline::is_of_one_state(problem, question));
     assert_eq!(
         baseline::Census { states: search.states(), answered },
-        baseline::census(run, problem),
+        baseline::census(run, problem, 1),
         "{name}"
     );
 }
@@ -204,7 +203,7 @@ fn a_hang_is_what_a_backward_search_says_and_as_near() {
             problem.questions.iter().copied().filter(|&q| problem.shape(q) == Shape::Recovery);
         problem = Problem::new(&run, questions.collect()).unwrap();
         let (graph, search) =
-            (Graph::of(&run, &problem), exhaust(&run, &problem, false, usize::MAX).unwrap());
+            (Graph::of(&run, &problem), exhaust(&run, &problem, usize::MAX).unwrap());
 
         for &question in &problem.questions {
             let can = graph.can_reach(&problem, question);
@@ -221,45 +220,6 @@ fn a_hang_is_what_a_backward_search_says_and_as_near() {
         }
     }
     assert!(hangs >= 2 && recoveries >= 2, "{hangs} hangs and {recoveries} recoveries");
-}
-
-/// One that is too big to finish under its fault is compared under none.
-#[test]
-fn reductions_change_no_verdict_in_the_gallery() {
-    let most = if crate::is_thorough() { 300_000 } else { 1_500 };
-    let (mut saved, mut left_out) = (0, Vec::new());
-    for (path, text) in files_under("web/scenarios") {
-        let mut run = at_first_accept(Run::open(&text).unwrap());
-        let mut compare = |run: &Run| {
-            let (counted, apart) = Question::of(run);
-            let problem = Problem::new(run, [counted, apart].concat()).unwrap();
-            let plain = exhaust(run, &problem, false, most)?;
-            let reduced = exhaust(run, &problem, true, most).unwrap();
-            assert_eq!(
-                answered(&plain, |_| true),
-                answered(&reduced, |_| true),
-                "{}",
-                path.display()
-            );
-            let views = |search: &Search| {
-                search
-                    .found()
-                    .iter()
-                    .map(|found| found.view.clone())
-                    .collect::<std::collections::BTreeSet<_>>()
-            };
-            assert_eq!(views(&plain), views(&reduced), "{}", path.display());
-            saved += plain.states() - reduced.states();
-            Some(())
-        };
-        if compare(&run).is_none() {
-            let faults = vec![Allowance { count: 0, kinds: Vec::new() }];
-            run.set_plan(Plan { faults, ..run.plan().clone() });
-            left_out.extend(compare(&run).is_none().then_some(path));
-        }
-    }
-    assert!(saved > 0, "the reductions left out nothing");
-    assert!(left_out.len() <= if crate::is_thorough() { 4 } else { 20 }, "{left_out:#?}");
 }
 
 #[test]

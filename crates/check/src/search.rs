@@ -87,8 +87,8 @@ impl Search {
         let mut start = Node::start(run, &problem);
         start.budget.twins = twins.among(u32::MAX);
         let open = problem.questions.clone();
-        let (space, mut rows) = (Space::new(problem, &start), Rows::default());
-        rows.id(&space.row(&start));
+        let space = Space::new(problem, &start);
+        let rows = Rows::starting_with(&space.row(&start));
         // Where there are no threads to be had, the caller's does the work.
         let pool = || ThreadPoolBuilder::new().num_threads(options.threads).build().ok();
         Self {

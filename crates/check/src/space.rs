@@ -16,7 +16,7 @@ use offerlab_model::{Actor, World};
 use smallvec::SmallVec;
 
 pub(crate) use choices::{Choice, Scope, Urge};
-pub(crate) use eager::Haste;
+pub(crate) use eager::{Haste, Threat};
 pub(crate) use rows::{Packed, Rows};
 pub(crate) use steps::Outcome;
 pub(crate) use twins::Twins;

@@ -16,7 +16,7 @@ Usage: cargo xtask COMMAND
   dist [--debug]               Write the site to dist/, and its archive, the npm tarball and the command to packages/
   test [--all]                 Run the checks; --all adds the long random runs, `clients`, `firefox` and `install`
   test --only CHECK [-- ARGS]  Run one of lint, native, programs, js, site, clients, firefox, install
-  bench [--json] [--only page|search|program] [--against COMMIT|FOLDER]
+  bench [--json] [--only page|search|scale|program] [--against COMMIT|FOLDER]
                                Measure the page and the search, and another build of the page beside it.
                                `program` measures the check of a real program instead
   replay FILE.jsonl            Replay a recording of real Mesos against the model
@@ -94,7 +94,7 @@ fn bench(mut parser: Parser) -> Result<Task> {
     }
     match options.only.as_deref() {
         None | Some("page") => {}
-        Some("search" | "program") => {
+        Some("search" | "scale" | "program") => {
             ensure!(options.against.is_none(), "`--against` compares only the page")
         }
         Some(other) => bail!("unknown part `{other}`"),

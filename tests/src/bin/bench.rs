@@ -1,34 +1,41 @@
 //! Measures the search against stateright. `cargo xtask bench` runs it; docs/performance.md has the method.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
-use std::{env, fs};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use offerlab_check::{Checker, Options, Problem, Question, Search};
+use offerlab_check::{Checker, Options, Problem, Question, Search, Verdict};
 use offerlab_scenario::Run;
 use offerlab_tests::baseline;
 use offerlab_tests::long_runs::{busy, flood};
 use serde_json::{Value, json};
 
 /// Shipped checks, each searched to exhaustion for the properties that count in it.
-const GRAPHS: [&str; 2] = ["strategies/confirm-each-step", "strategies/deadline-and-sweep"];
+const GRAPHS: [&str; 3] =
+    ["strategies/confirm-each-step", "strategies/deadline-and-sweep", "strategies/wait-for-offer"];
 /// These are checked as a user would, for the scheduler's properties, here and in the browser.
-const CHECKS: [&str; 6] = [
-    "strategies/wait-for-offer",
+const CHECKS: [&str; 5] = [
     "strategies/deadline-and-sweep",
     "strategies/all-at-once",
     "strategies/ask-for-feedback",
-    "strategies/never-reserve",
     "strategies/confirm-each-step",
+    "checks/three-nodes-repaired",
 ];
+/// Each scenario of `tests/scale` gets so long, with the default memory and all cores.
+const SCALE_TIME: Duration = Duration::from_secs(60);
+const SCALE_BYTES: usize = 2_000_000_000;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
         ["--one", engine, file] => println!("{}", measure(engine, Path::new(file))?),
+        ["--scale"] => println!("{}", scale()?),
         ["--runs"] => println!("{}", runs()?),
         _ => {
             let rows = GRAPHS.iter().map(|name| compare(name)).collect::<Result<Vec<_>>>()?;
@@ -87,7 +94,8 @@ fn compare(name: &str) -> Result<Value> {
         ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         Ok(serde_json::from_slice(&output.stdout)?)
     };
-    let (plain, reduced, baseline) = (run("plain")?, run("reduced")?, run("stateright")?);
+    let (plain, reduced, default) = (run("plain")?, run("reduced")?, run("default")?);
+    let (baseline, parallel) = (run("stateright")?, run("stateright-parallel")?);
     ensure!(
         plain["states"] == baseline["states"],
         "{name}: the graphs differ: {plain} and {baseline}"
@@ -101,11 +109,16 @@ fn compare(name: &str) -> Result<Value> {
         "bytes_per_state": ratio(&plain["peak_bytes"], &plain["states"]),
         "reduced_states": reduced["states"],
         "reduced_seconds": reduced["seconds"],
+        "default_seconds": default["seconds"],
+        "threads": cores(),
+        "stateright_parallel_seconds": parallel["seconds"],
         "stateright_states": baseline["states"],
         "stateright_seconds": baseline["seconds"],
         "stateright_peak_bytes": baseline["peak_bytes"],
         "speedup": ratio(&baseline["seconds"], &plain["seconds"]),
         "reduced_speedup": ratio(&baseline["seconds"], &reduced["seconds"]),
+        "default_speedup": ratio(&parallel["seconds"], &default["seconds"]),
+        "threads_speedup": ratio(&reduced["seconds"], &default["seconds"]),
     }))
 }
 
@@ -113,18 +126,58 @@ fn measure(engine: &str, file: &Path) -> Result<Value> {
     let run = open(file, "")?;
     let problem = Problem::new(&run, Question::of(&run).0)?;
     let start = Instant::now();
-    let (states, seconds) = if engine == "stateright" {
-        (baseline::census(&run, &problem).states, start.elapsed())
-    } else {
-        let mut search = Search::new(&run, problem, usize::MAX);
-        if engine == "reduced" {
-            search.reduce();
+    let baseline = |threads| (baseline::census(&run, &problem, threads).states, start.elapsed());
+    let (states, time) = match engine {
+        "stateright" => baseline(1),
+        "stateright-parallel" => baseline(cores()),
+        _ => {
+            let options = Options {
+                reductions: engine != "plain",
+                threads: if engine == "default" { cores() } else { 1 },
+                most_bytes: usize::MAX,
+                ..Options::default()
+            };
+            let mut search = Search::new(&run, problem.clone(), options);
+            while search.advance(1 << 16) {}
+            ensure!(search.is_exhausted(), "the search did not finish");
+            (search.states(), start.elapsed())
         }
-        while search.advance(1 << 16) {}
-        ensure!(search.is_exhausted(), "the search did not finish");
-        (search.states(), start.elapsed())
     };
-    Ok(json!({ "states": states, "seconds": seconds.as_secs_f64(), "peak_bytes": peak_bytes() }))
+    Ok(json!({ "states": states, "seconds": time.as_secs_f64(), "peak_bytes": peak_bytes() }))
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+fn scale() -> Result<Value> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scale");
+    let files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let files = files.collect::<Result<BTreeSet<_>>>()?;
+    files.iter().map(|file| within_limits(file)).collect()
+}
+
+fn within_limits(file: &Path) -> Result<Value> {
+    let name = file.file_stem().unwrap_or_default().to_string_lossy();
+    eprintln!("==> {name}");
+    let options = Options { threads: cores(), most_bytes: SCALE_BYTES, ..Options::default() };
+    let (stop, start) = (Arc::new(AtomicBool::new(false)), Instant::now());
+    let checker = Checker::new(open(file, "")?, options)?.stopped_by(stop.clone());
+    thread::spawn(move || {
+        thread::sleep(SCALE_TIME);
+        stop.store(true, Ordering::Relaxed);
+    });
+    let report = checker.finish();
+    let count = |verdict| report.findings.iter().filter(|it| it.verdict == verdict).count();
+    Ok(json!({
+        "name": name,
+        "states": report.states,
+        "seconds": start.elapsed().as_secs_f64(),
+        "violated": count(Verdict::Violated),
+        "hold": count(Verdict::Holds),
+        "unfinished": count(Verdict::Unfinished),
+        "unfinished_round": report.round.map(|round| round.bound),
+    }))
 }
 
 /// The whole process's peak resident memory, where Linux tells it.

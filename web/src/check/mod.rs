@@ -20,7 +20,7 @@ use origin::Origin;
 pub(crate) use plan::list_endings;
 pub(crate) use results::Results;
 pub(crate) use rules::RulesPanel;
-pub(crate) use search::{Search, SearchButtons, use_search};
+pub(crate) use search::{Search, SearchButtons, Underway, use_search};
 
 use crate::run::{Desk, Shelf, Suggestion, Tab};
 use crate::ui::{Button, Dialog, Pane, Shared};

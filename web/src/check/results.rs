@@ -110,20 +110,23 @@ fn progress(Job { report, status, request, from, .. }: &Job) -> Html {
         Status::Stopped => "Stopped",
         Status::Failed(_) => "Failed",
     };
-    let reach = request
-        .random
-        .map_or(format!("depth {}", report.depth), |random| format!("seed {}", random.seed));
+    let seed = request.random.map(|random| format!(", seed {}", random.seed));
     let tally = (*status != Status::Running)
         .then(|| format!(". {}", tally(report.findings.iter().filter(|it| it.counts))));
     html! {
         <section class="progress">
             <div class="head">
                 <h3><span role="status">{ headline }<span class="unseen">{ tally }</span></span></h3>
-                <span class="muted small push">{ format!("{} {}, {reach}", thousands(report.states), if report.states == 1 { "state" } else { "states" }) }</span>
+                <span class="muted small push">{ states(report) }{ seed }</span>
             </div>
-            // How many states there are is known only at the end.
             if *status == Status::Running {
-                <div class="working" role="progressbar" aria-label="Searching" />
+                // How many rounds there are is known only at the end.
+                if let Some(round) = &report.round {
+                    <progress aria-label="This round" max={round.runs.to_string()} value={round.done.to_string()} />
+                    <p class="small round">{ format!("Trying the runs with {}.", round.bound) }</p>
+                } else {
+                    <progress aria-label="Searching" />
+                }
             }
             <div class="boxed" role="alert">
                 if let Status::Failed(why) = status {
@@ -277,6 +280,10 @@ fn tally<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
     ];
     let parts = counts.iter().zip(words).filter(|(count, _)| **count > 0);
     parts.map(|(count, word)| format!("{count} {word}")).collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn states(report: &Report) -> String {
+    format!("{} {}", thousands(report.states), if report.states == 1 { "state" } else { "states" })
 }
 
 fn thousands(number: usize) -> String {

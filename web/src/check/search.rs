@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use super::claims;
+use super::results::states;
 use super::settings::Settings;
 use crate::run::{Action, Desk, Dispatch, Mode, Tab, Typed, Worker, digest, rules, use_dispatch};
 use crate::ui::storage::{Storage, use_tab_state};
@@ -43,10 +44,19 @@ pub(crate) struct Search {
     pub(super) is_stale: bool,
     /// Why none can start. What was typed and cannot be read must not seem to have been checked.
     pub(super) obstacle: Option<String>,
+    /// How far a search has come that is running, wherever it was started.
+    pub(crate) underway: Option<Underway>,
     pub(super) settings: Settings,
     pub(super) on_settings: Callback<Settings>,
     pub(crate) start: Callback<()>,
     stop: Callback<()>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Underway {
+    /// The address of the place where it was started.
+    pub(crate) address: String,
+    pub(crate) summary: String,
 }
 
 impl Search {
@@ -100,6 +110,7 @@ fn storage_key(mode: Mode) -> String {
 /// The latest search of this page load, wherever it was started.
 struct Latest {
     key: String,
+    address: String,
     job: Shared<Job>,
     worker: Option<Worker>,
 }
@@ -111,9 +122,15 @@ struct Runner {
 }
 
 impl Runner {
-    fn start(&self, key: String, job: Job) {
+    fn start(&self, mode: Mode, job: Job) {
+        let address = mode.lesson().map_or("#check".to_owned(), |it| format!("#learn/{}", it.name));
         let request = Request::Search(job.request.clone());
-        self.latest.replace(Some(Latest { key, job: Shared::new(job), worker: None }));
+        self.latest.replace(Some(Latest {
+            key: storage_key(mode),
+            address,
+            job: Shared::new(job),
+            worker: None,
+        }));
         let runner = self.clone();
         let worker =
             Worker::start(Callback::from(move |(_, reply)| runner.update(|job| job.hear(reply))));
@@ -126,8 +143,20 @@ impl Runner {
         self.update(|_| ());
     }
 
+    fn underway(&self) -> Option<Underway> {
+        let latest = self.latest.borrow();
+        let Latest { address, job, .. } =
+            latest.as_ref().filter(|it| it.job.status == Status::Running)?;
+        let findings = job.report.findings.iter().filter(|it| it.counts && !it.is_question);
+        let summary = match findings.filter(|it| it.verdict == Verdict::Violated).count() {
+            0 => states(&job.report),
+            violated => format!("{}, {violated} violated", states(&job.report)),
+        };
+        Some(Underway { address: address.clone(), summary })
+    }
+
     fn update(&self, change: impl FnOnce(&mut Job)) {
-        if let Some(Latest { key, job, worker }) =
+        if let Some(Latest { key, job, worker, .. }) =
             self.latest.borrow_mut().as_mut().filter(|it| it.job.status == Status::Running)
         {
             change(job.edit());
@@ -190,9 +219,10 @@ pub(crate) fn use_search(desk: &Desk, target: Target) -> Search {
         let (runner, settings) = (runner.clone(), settings.clone());
         move |dispatch, ()| start(dispatch, &runner, &target, &settings)
     }));
+    let underway = runner.underway();
     let stop =
         use_stable(Callback::from(move |()| runner.update(|job| job.status = Status::Stopped)));
-    Search { job, is_stale, obstacle, settings, on_settings, start, stop }
+    Search { job, is_stale, obstacle, underway, settings, on_settings, start, stop }
 }
 
 fn start(dispatch: &Dispatch, runner: &Runner, target: &Target, settings: &Settings) {
@@ -208,7 +238,7 @@ fn start(dispatch: &Dispatch, runner: &Runner, target: &Target, settings: &Setti
     if let Some((request, run)) = run.and_then(|run| Some((settings.request(run.text())?, run))) {
         let (from, fingerprint) = (run.search_start(), fingerprint(&run));
         runner.start(
-            storage_key(mode),
+            mode,
             Job { request, from, fingerprint, report: Report::default(), status: Status::Running },
         );
     }

@@ -120,7 +120,7 @@ pub(crate) fn Workbench(ScreenProps { desk, shelf }: &ScreenProps) -> Html {
     };
     html! {
         <div class={classes!("app", is_panel_open.then_some("with-panel"))} style={format!("--panel:{panel_width}px")}>
-            <TopBar title={desk.title().to_owned()} mode={desk.mode} release={run.cluster().design.release} is_searching={search.is_running()} theme={theme.clone()} open={&open} />
+            <TopBar title={desk.title().to_owned()} mode={desk.mode} release={run.cluster().design.release} search={search.underway.clone()} theme={theme.clone()} open={&open} />
             if is_panel_open {
                 <Panel {desk} shelf={*shelf} {is_phone} banners={above_panel} {sheet} attempt={attempt.clone()} {search} {contact}
                     suggestion={situation.without_stall_buttons(&suggestion)} open={&open} />

@@ -5,6 +5,7 @@ use offerlab_model::Release;
 use yew::prelude::*;
 
 use super::theme::Theme;
+use crate::check::Underway;
 use crate::run::{LIVE_ADDRESS, Mode, Overlay, is_served_live};
 use crate::ui::{Anchor, Button, Icon};
 
@@ -13,22 +14,19 @@ pub(super) struct TopBarProps {
     pub(super) title: AttrValue,
     pub(super) mode: Mode,
     pub(super) release: Release,
-    pub(super) is_searching: bool,
+    pub(super) search: Option<Underway>,
     pub(super) theme: Theme,
     pub(super) open: Callback<Overlay>,
 }
 
 #[component]
 pub(super) fn TopBar(
-    TopBarProps { title, mode, release, is_searching, theme, open }: &TopBarProps,
+    TopBarProps { title, mode, release, search, theme, open }: &TopBarProps,
 ) -> Html {
     // Each mode's link returns to the work that was left in it.
-    let link = |label: &'static str, href: &'static str, is_current: bool| {
-        let class = (*is_searching && href == "#check").then_some("searching");
-        match is_current {
-            true => html! { <span {class} aria-current="page">{ label }</span> },
-            false => html! { <a {class} {href}>{ label }</a> },
-        }
+    let link = |label: &'static str, href: &'static str, is_current: bool| match is_current {
+        true => html! { <span aria-current="page">{ label }</span> },
+        false => html! { <a {href}>{ label }</a> },
     };
     let button = |class: &'static str, icon: Icon, label: String, overlay: Overlay| {
         html! {
@@ -53,6 +51,9 @@ pub(super) fn TopBar(
             <Button class="scenario" opens_dialog=true onclick={open.reform(|_| Overlay::Gallery)}>
                 <span class="btn sm">{ Icon::GRID.with("Gallery") }</span>{ " " }<span class="title">{ title }</span>
             </Button>
+            if let Some(Underway { address, summary }) = search {
+                <a class="searching small" href={address.clone()}>{ "Searching" }<span class="wide-only">{ format!(": {summary}") }</span></a>
+            }
             <div class="tools">
                 { button("", Icon::SWITCHES, "Design".to_owned(), Overlay::Design) }
                 { button("", Icon::COLUMNS, "Compare".to_owned(), Overlay::Compare) }

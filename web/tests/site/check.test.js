@@ -43,7 +43,7 @@ withTab("a stopped search never says that a property holds", async (tab) => {
   await tab.choose("Scheduler strategy", "Our strategy");
   await raiseFaults(tab, 4);
   await tab.click("Start search");
-  await tab.says(".verdicts", "up to depth");
+  await tab.says(".verdicts", "no violation with");
   await tab.click("Stop search");
   await tab.says(".progress", "Stopped");
   await tab.says(".verdicts", "Not finished");

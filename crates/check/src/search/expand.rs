@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Cut, Search};
 use crate::coverage::Taken;
-use crate::space::{Choice, Haste, Outcome, Packed, Row, Scope, Urge};
+use crate::space::{Choice, Haste, Outcome, Packed, Row, Scope, Threat, Urge};
 
 /// What one thread takes at a time.
 const CHUNK_STATES: usize = 64;
@@ -86,7 +86,7 @@ impl Search {
 
     fn haste(&self) -> Option<Haste> {
         let (trusted, most_retries) = (self.trusted?, self.space.problem.retries);
-        Some(Haste { trusted, most_retries, risks_breaks: true, changes_looks: true })
+        Some(Haste { trusted, most_retries, threat: Threat::Faults, changes_looks: true })
     }
 
     /// Shows `visit` the steps to each successor, its row, and whether it is the usual one.
@@ -100,9 +100,10 @@ impl Search {
         let (space, haste) = (&self.space, self.haste());
         choices.clear();
         space.choices(row, Scope::All, choices);
-        // While a fault may come, an eager step is only the usual one.
+        // A step that would be eager but for the faults to come is the usual one.
         let lead = haste.filter(|_| !space.budget(row).is_spent());
-        let lead = lead.and_then(|haste| space.eager_step(row, haste));
+        let lead =
+            lead.and_then(|haste| space.eager_step(row, Haste { threat: Threat::Breaks, ..haste }));
         let usual = lead.or_else(|| haste.and_then(|_| self.usual(choices)));
         let (count, follows_fault) = (choices.len(), space.has_spent_a_fault(row));
         for at in 0..count {
@@ -118,7 +119,7 @@ impl Search {
                 notes.cut = notes.cut.max(cut);
                 continue;
             }
-            notes.intruded |= space.intruded(row, choice, &outcome);
+            notes.intruded |= space.intruded(row, choice, &outcome, Threat::Faults);
             self.note(notes, choice, &outcome, follows_fault);
             // The last fault can wait for an eager step that it does not touch.
             if is_spent && lead.is_some_and(|lead| outcome.touched & lead.mover() == 0) {
@@ -126,7 +127,7 @@ impl Search {
             }
             choices.truncate(count);
             choices.push(choice);
-            if let Some(haste) = haste.filter(|_| is_spent) {
+            if let Some(haste) = haste {
                 space.hurry(row, &mut outcome.row, haste, |choice, outcome| {
                     self.note(notes, choice, outcome, is_faulty);
                     choices.push(choice);

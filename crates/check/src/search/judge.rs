@@ -4,6 +4,7 @@ use offerlab_model::{Action, Call};
 use offerlab_scenario::plan::Property;
 
 use super::{Found, Search};
+use crate::space::Scope;
 use crate::{Question, Shape};
 
 const GOAL: Question = Question::Property(Property::NotStuck);
@@ -67,21 +68,28 @@ impl Search {
 
     /// The goal is out of reach, or lies behind a slow filter, and a REVIVE would put that right.
     fn is_starved(&mut self, id: u32) -> bool {
-        self.needs_revive(GOAL, id)
-            || (self.space.problem.has_slow_filters() && self.needs_revive(PROMPT_GOAL, id))
-    }
-
-    fn needs_revive(&mut self, goal: Question, id: u32) -> bool {
-        if self.can_reach(goal, id) != Some(false) {
-            return false;
-        }
-        let row = self.rows.get(id);
+        let (row, goals) = (self.rows.get(id), [GOAL, PROMPT_GOAL]);
+        let goals = &goals[..1 + usize::from(self.space.problem.has_slow_filters())];
         let names: Vec<_> = self.space.problem.programs.iter().map(|(info, _)| info.name).collect();
         names.into_iter().any(|framework| {
             let revive = Action::Call { framework, call: Call::Revive(Default::default()) };
-            let choice = self.space.choice_of(&row, revive);
-            let revived = self.take(&row, choice);
-            self.can_reach(goal, revived) == Some(true)
+            let sent = self.space.step(&row, self.space.choice_of(&row, revive)).row;
+            // To prove a goal out of reach is dear, and in vain if there is nothing to revive.
+            !self.is_void(&row, &sent)
+                && goals.iter().any(|&goal| {
+                    self.can_reach(goal, id) == Some(false) && {
+                        let revived = self.rows.id(&sent);
+                        self.can_reach(goal, revived) == Some(true)
+                    }
+                })
         })
+    }
+
+    /// Whether a call that was sent in a quiet state changes nothing when it arrives.
+    fn is_void(&self, quiet: &[u32], sent: &[u32]) -> bool {
+        let mut choices = Vec::new();
+        self.space.choices(sent, Scope::FaultFree, &mut choices);
+        let delivery = choices.first().filter(|_| !self.space.is_quiet(sent));
+        sent == quiet || delivery.is_some_and(|&it| *self.space.step(sent, it).row == *quiet)
     }
 }

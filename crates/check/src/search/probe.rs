@@ -5,7 +5,7 @@
 
 use super::Search;
 use crate::Question;
-use crate::space::{Choice, Haste, Row, Scope, Table};
+use crate::space::{Choice, Haste, Row, Scope, Table, Threat};
 use offerlab_scenario::plan::Plan;
 
 const STEPS_BETWEEN_LIMITS: usize = 256;
@@ -93,7 +93,8 @@ impl Search {
         }
         let most_retries = self.space.problem.retries + Plan::SPARE_RETRIES;
         let changes_looks = walk.needs_quiet;
-        let haste = |trusted| Haste { trusted, most_retries, risks_breaks: false, changes_looks };
+        let haste =
+            |trusted| Haste { trusted, most_retries, threat: Threat::Nothing, changes_looks };
         let haste = self.trusted.map(haste);
         for steps in 1.. {
             let Some(&(id, first_choice)) = walk.path.last() else { break };
@@ -112,7 +113,7 @@ impl Search {
                 continue;
             }
             let mut outcome = self.space.step(&walk.row, choice);
-            if self.distrust(self.space.intruded(&walk.row, choice, &outcome)) {
+            if self.distrust(self.space.intruded(&walk.row, choice, &outcome, Threat::Nothing)) {
                 return End::Intrusion;
             } else if self.space.retries(&outcome.row) > most_retries {
                 continue;

@@ -61,7 +61,7 @@ pub(crate) enum Scope {
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Local {
     /// First those that are free in some situation, then the faults.
-    moves: Box<[(u32, Terms)]>,
+    pub(super) moves: Box<[(u32, Terms)]>,
     faults_at: usize,
     is_prompt: bool,
     pub(super) first_wait: Option<u32>,
@@ -168,11 +168,11 @@ impl Space {
             return;
         }
         for (slot, (local, cue)) in locals.iter().zip(self.cues(row)).enumerate() {
-            let all = local.moves.iter();
+            let all = if budget.is_spent() { local.free() } else { &local.moves }.iter();
             let all = all.filter_map(|&(id, terms)| priced(What::Local(id), slot, terms, cue));
             out.extend(all.filter(|choice| choice.is_fault()));
         }
-        for at in deliveries {
+        for at in deliveries.filter(|_| !budget.is_spent()) {
             let What::Message { link, position, .. } = out[at].what else { continue };
             let queue = &self.pieces.queues[self.queues(row)[usize::from(link)]];
             let message = &self.pieces.messages[queue[usize::from(position)]];

@@ -1,9 +1,10 @@
 //! The partial-order reduction: steps that may be taken at once, since their time cannot matter.
 //!
 //! A scheduler, or an agent with no provider, hears from the master alone. While it has mail no
-//! timer can fall due, and others can only add to that mail. So with no fault to come, its next
-//! delivery is the same whenever it happens, provided that
+//! timer can fall due, and others can only add to that mail. So its next delivery is the same
+//! whenever it happens, provided that
 //!
+//! - no fault that may still come can strike it or its connection;
 //! - it touches no other actor, and no property can tell when it happened;
 //! - it gives the same state before or after each move that the actor can make by itself;
 //! - no other actor ever intrudes, as a master does that aborts. The search watches for that.
@@ -13,6 +14,7 @@
 //! uses up mail or a wait, so they cannot put off the other actors for ever.
 
 use offerlab_model::{Actor, Link};
+use offerlab_scenario::plan::FaultKind;
 
 use super::choices::What;
 use super::pieces::EMPTY;
@@ -55,15 +57,42 @@ pub(crate) struct Haste {
     /// A bit for each actor on which no other is known to intrude.
     pub(crate) trusted: u32,
     pub(crate) most_retries: usize,
-    /// Whether a break that a lost message has made possible is still to be tried.
-    pub(crate) risks_breaks: bool,
+    pub(crate) threat: Threat,
     /// Whether a step may change what the properties see. That could skip a moment in which
     /// something is so, but not a quiet one.
     pub(crate) changes_looks: bool,
 }
 
+/// What may still go wrong.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Threat {
+    /// Whatever the budget allows.
+    Faults,
+    /// Only the breaks that lost messages have made possible.
+    Breaks,
+    Nothing,
+}
+
 impl Space {
-    /// The first step that may be taken at once, if no fault is to come.
+    /// A bit for each actor whose mail a fault could yet disturb.
+    fn exposed(&self, row: &[u32], threat: Threat) -> u32 {
+        use FaultKind::{Disk, Late, Link, Lost, Operator, Restart, Timer};
+        let debts = self.budget(row).debts;
+        let any = |kinds: &[FaultKind]| kinds.iter().any(|&it| self.may_suffer(row, threat, it));
+        match threat {
+            Threat::Nothing => debts.certain,
+            _ if self.budget(row).is_spent() => debts.certain | debts.possible,
+            _ if any(&[Lost, Link, Restart, Timer, Operator]) => u32::MAX,
+            _ if any(&[Late, Disk]) => debts.certain | debts.possible | u32::MAX << self.master_at,
+            _ => debts.certain | debts.possible,
+        }
+    }
+
+    fn may_suffer(&self, row: &[u32], threat: Threat, kind: FaultKind) -> bool {
+        threat == Threat::Faults && self.budget(row).spend(kind, &self.problem.allowances).is_some()
+    }
+
+    /// The first step that may be taken at once.
     pub(crate) fn eager_step(&self, row: &[u32], haste: Haste) -> Option<Choice> {
         let mut steps = self.mailboxes.iter().filter_map(|it| self.eager_step_of(it, row, haste));
         steps.next().map(|(choice, _)| choice)
@@ -107,14 +136,13 @@ impl Space {
             return None;
         } else if mailbox.actor > self.master_at
             && let Some(wait) = self.local(row, mailbox.actor, self.outages(row)).first_wait
+            && !self.may_suffer(row, haste.threat, FaultKind::Task)
         {
             let choice = own_move(wait, mailbox.actor, same);
             return Some((choice, self.step(row, choice)));
         }
         let link = mailbox.only.filter(|&link| queues[link] != EMPTY)?;
-        let exposed =
-            budget.debts.certain | if haste.risks_breaks { budget.debts.possible } else { 0 };
-        let is_alone = (haste.trusted & !exposed) >> mailbox.actor & 1 == 1
+        let is_alone = (haste.trusted & !self.exposed(row, haste.threat)) >> mailbox.actor & 1 == 1
             && !self.has_new_master(row)
             && mailbox.late.is_none_or(|late| queues[late] == EMPTY)
             && self.pieces.queues.facts(queues[link]).is_next_for_sure;
@@ -142,9 +170,16 @@ impl Space {
         most_moves: usize,
     ) -> bool {
         let (actor, outages) = (usize::from(delivery.actor), self.outages(row));
+        let may_fail_task = self.may_suffer(row, haste.threat, FaultKind::Task);
         let moves = |row| {
-            let free = self.local(row, actor, outages).free().iter();
-            free.filter(|(_, it)| matches!(it.cost, Cost::Prompt | Cost::Optional | Cost::Repair))
+            let local = self.local(row, actor, outages);
+            let all = if may_fail_task { &local.moves } else { local.free() };
+            all.iter().filter(|(_, it)| {
+                matches!(
+                    it.cost,
+                    Cost::Prompt | Cost::Optional | Cost::Repair | Cost::Fault(FaultKind::Task, _)
+                )
+            })
         };
         moves(row).all(|&(action, terms)| {
             if most_moves == 0 || !moves(delivered).any(|other| *other == (action, terms)) {
@@ -165,15 +200,19 @@ impl Space {
         })
     }
 
-    /// A bit for each actor on which a free step has intruded, although that actor may have had mail.
-    pub(crate) fn intruded(&self, row: &[u32], choice: Choice, outcome: &Outcome) -> u32 {
+    /// A bit for each actor on which a step has intruded, although its mail may have been hurried.
+    pub(crate) fn intruded(
+        &self,
+        row: &[u32],
+        choice: Choice,
+        outcome: &Outcome,
+        threat: Threat,
+    ) -> u32 {
         let others = outcome.touched & !choice.mover() & !(1 << self.master_at);
         let is_exempt = || {
-            matches!(choice.urge, Urge::Timer | Urge::Fault)
-                || self.budget(row).is_opening
-                || self.has_new_master(row)
+            choice.urge == Urge::Timer || self.budget(row).is_opening || self.has_new_master(row)
         };
-        if others == 0 || is_exempt() { 0 } else { others }
+        if others == 0 || is_exempt() { 0 } else { others & !self.exposed(row, threat) }
     }
 
     /// Such a master starts, and can abort over a framework that it knows only from agents. Nothing

@@ -10,8 +10,9 @@ use super::{Hasher, Row};
 /// Rows are kept in blocks, so that growing never needs room for two copies.
 const BLOCK_ROWS: usize = 1 << 14;
 
-#[derive(Default)]
 pub(crate) struct Rows {
+    /// The slots of a row.
+    width: usize,
     blocks: Vec<Block>,
     /// Hashes and ids.
     index: HashTable<(u32, u32)>,
@@ -52,6 +53,13 @@ fn spread(hash: u32) -> u64 {
 }
 
 impl Rows {
+    pub(crate) fn starting_with(first: &[u32]) -> Self {
+        let mut rows =
+            Self { width: first.len(), blocks: Vec::new(), index: HashTable::new(), length: 0 };
+        rows.id(first);
+        rows
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.index.len()
     }
@@ -91,13 +99,13 @@ impl Rows {
     }
 
     pub(crate) fn get(&self, id: u32) -> Row {
-        let (mut row, mut slot, mut shift) = (Row::new(), 0, 0);
-        for &byte in self.packed(id) {
-            slot |= u32::from(byte & 0x7f) << shift;
-            shift += 7;
-            if byte < 0x80 {
-                row.push(slot);
-                (slot, shift) = (0, 0);
+        let (mut row, mut bytes) = (Row::from_elem(0, self.width), self.packed(id).iter());
+        for slot in row.iter_mut() {
+            for (byte, shift) in bytes.by_ref().zip((0..).step_by(7)) {
+                *slot |= u32::from(byte & 0x7f) << shift;
+                if *byte < 0x80 {
+                    break;
+                }
             }
         }
         row

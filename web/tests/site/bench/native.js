@@ -12,6 +12,7 @@ function run(...parameters) {
 }
 
 export const nativeFigures = () => JSON.parse(run());
+export const scaleFigures = () => JSON.parse(run("--scale"));
 
 /** The runs that the page is measured on. They are kept, so that measuring the page again needs no compiler. */
 export function longRuns() {
