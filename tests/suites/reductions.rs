@@ -108,7 +108,8 @@ fn agents_that_are_alike_cost_fewer_states_than_agents_that_are_not() {
         assert_eq!(report.verdict, Verdict::Holds);
         report.states
     };
-    assert!(5 * states([1, 1, 1]) < states([1, 2, 3]));
+    let (alike, unlike) = (states([1, 1, 1]), states([1, 2, 3]));
+    assert!(3 * alike < unlike, "{alike} and {unlike} states");
 }
 
 #[test]

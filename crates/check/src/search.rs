@@ -6,6 +6,7 @@ mod expand;
 mod frontier;
 mod hopes;
 mod judge;
+mod nearest;
 mod probe;
 mod random;
 mod shrink;

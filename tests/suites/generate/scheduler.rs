@@ -63,7 +63,8 @@ fn rules(dice: &mut Dice, disk: &str, is_driver: bool) -> String {
     };
     let (kill, ask) = (format!("kill {task}\n"), format!("reconcile task {task}\n"));
     let odd = |dice: &mut Dice| {
-        let rare = [&*kill, &*ask, "suppress\n", "revive\n", "subscribe\n", "reconcile tasks\n"];
+        let subscribe = if is_driver { "" } else { "subscribe\n" };
+        let rare = [&*kill, &*ask, "suppress\n", "revive\n", subscribe, "reconcile tasks\n"];
         if dice.one_in(7) { dice.of(&rare).to_owned() } else { String::new() }
     };
     let uninstalls = dice.one_in(10);

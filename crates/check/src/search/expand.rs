@@ -137,11 +137,12 @@ impl Search {
         }
     }
 
-    /// A step on which every recovery may count: a delivery or a repair, or failing that a timer.
+    /// The step that playing would take. Every recovery may count on it.
     fn usual(&self, choices: &[Choice]) -> Option<Choice> {
-        let mut all = choices.iter().copied();
-        let timer = |&it: &Choice| it.urge == Urge::Timer && !self.is_slow_filter(it);
-        all.clone().find(|it| it.urge == Urge::Due).or_else(|| all.find(timer))
+        let is_sure = |it: &Choice| {
+            it.urge < Urge::Timer || (it.urge == Urge::Timer && !self.is_slow_filter(*it))
+        };
+        choices.iter().copied().filter(is_sure).min_by_key(|it| it.urge)
     }
 
     pub(super) fn note(

@@ -42,7 +42,11 @@ impl Search {
 
     fn close_if_answered(&mut self, question: Question, id: u32) {
         if self.is_answered_at(question, id) && !self.is_stale {
-            self.close(question, self.path_to(id), !self.is_reduced());
+            let actions = self.path_to(id);
+            match self.is_reduced().then(|| self.nearest(question)).flatten() {
+                Some(nearest) => self.close(question, nearest, true),
+                None => self.close(question, actions, !self.is_reduced()),
+            }
         }
     }
 

@@ -24,6 +24,8 @@ pub(super) enum What {
 /// How surely a choice comes, most surely first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Urge {
+    /// A scenario does it by itself.
+    Prompt,
     Due,
     Timer,
     Optional,
@@ -152,6 +154,7 @@ impl Space {
                 terms.settle(Situation { budget, is_calm, cue }, &self.problem)?;
             let urge = match terms.cost {
                 _ if is_fault => Urge::Fault,
+                Cost::Prompt => Urge::Prompt,
                 Cost::Timer => Urge::Timer,
                 Cost::Optional => Urge::Optional,
                 _ => Urge::Due,
