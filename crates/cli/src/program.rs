@@ -159,10 +159,7 @@ fn status(report: &Report, setup: &Setup) -> Status {
     };
     if any(|it| matches!(it, Verdict::Violated(_))) {
         Status::Violated
-    } else if report.is_cut_short
-        || report.coverage.unstarted > 0
-        || any(|it| matches!(it, Verdict::Unconfirmed(_)))
-    {
+    } else if report.has_plans_left() || any(|it| matches!(it, Verdict::Unconfirmed(_))) {
         Status::Unfinished
     } else if has_gap(report, setup) || any(|it| matches!(it, Verdict::NotChecked(_))) {
         Status::NotChecked

@@ -86,6 +86,13 @@ pub struct Report {
     pub is_cut_short: bool,
 }
 
+impl Report {
+    /// Whether some plan of faults was never run.
+    pub fn has_plans_left(&self) -> bool {
+        self.is_cut_short || self.coverage.unstarted > 0
+    }
+}
+
 #[derive(Debug)]
 pub struct Property {
     pub name: String,

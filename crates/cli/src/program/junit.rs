@@ -58,9 +58,7 @@ fn cases(writer: &Writer, report: &Report) -> Vec<Case> {
             trouble: kind.map(|(element, message)| (element, message, text())),
         }
     });
-    let is_done = !report.is_cut_short
-        && report.coverage.unstarted == 0
-        && !super::has_gap(report, writer.setup);
+    let is_done = !report.has_plans_left() && !super::has_gap(report, writer.setup);
     let trouble = (!is_done).then(|| ("error", writer.conclusion(report), String::new()));
     of_properties.chain([Case { name: "The plan of faults is done".to_owned(), trouble }]).collect()
 }
