@@ -122,6 +122,7 @@ pub(crate) struct Evidence {
     /// Whether the lines begin with the agent's first registration.
     pub(crate) is_whole: bool,
     pub(crate) is_cut: bool,
+    pub(crate) last_line: Option<Cite>,
     pub(crate) assumptions: Vec<String>,
 }
 
@@ -164,6 +165,7 @@ impl Evidence {
             earlier_tasks,
             is_whole,
             is_cut,
+            last_line: leading.last().map(|it| it.cite),
             assumptions,
         })
     }
@@ -178,6 +180,13 @@ impl Evidence {
                 .to_owned(),
         );
         evidence
+    }
+
+    /// How many operations, tasks and resources a world can hold.
+    pub(crate) fn size(&self) -> usize {
+        let Inventory { own, providers, converted, .. } = &self.inventory;
+        let provided = providers.iter().map(|(_, list)| list.len()).sum::<usize>();
+        self.work.len() + own.iter().chain(converted).count() + provided
     }
 
     /// Whether either log has such a mark.

@@ -1,7 +1,7 @@
 //! Which release wrote a log.
 
+use offerlab_interop::import::version;
 use offerlab_model::Release;
-use offerlab_scenario::parse_release;
 
 use crate::glog::Glog;
 
@@ -30,9 +30,6 @@ const SOURCE_LINES: [(Release, [u32; LANDMARKS.len()]); 10] = [
     (Release::Unreleased, [2174, 4357, 8187, 3463, 283, 2302, 5992]),
 ];
 
-/// What a build of the source after the last release calls itself.
-const UNRELEASED_VERSION: &str = "1.12.0";
-
 /// The latest of each sign, since a log may span an upgrade.
 #[derive(Default)]
 pub(crate) struct Signs {
@@ -41,28 +38,24 @@ pub(crate) struct Signs {
 }
 
 impl Signs {
-    pub(crate) fn note(&mut self, line: &Glog) {
+    pub(crate) fn note(&mut self, line: &Glog, text: &str) {
         let is_it = |(source, opening): &(&str, &str)| {
             line.source == *source && line.message.starts_with(opening)
         };
         if let Some(at) = LANDMARKS.iter().position(is_it) {
             self.source_lines[at] = Some(line.source_line);
-        } else if line.source == "main.cpp"
-            && let Some(version) = line.message.strip_prefix("Version: ")
+        } else if line.source == version::SOURCE
+            && let Some(version) = version::logged(text)
         {
-            self.version = Some(version.chars().take(40).collect());
+            self.version = Some(version.to_owned());
         }
     }
 
     /// The release to model, and a sentence that says why that one.
     pub(crate) fn release(&self) -> Option<(Release, String)> {
         if let Some(version) = &self.version {
-            let series = version.rsplit_once('.').map_or("", |(series, _)| series);
-            let exact = parse_release(version).ok();
-            let near = parse_release(series).ok();
-            let unreleased = (version == UNRELEASED_VERSION).then_some(Release::Unreleased);
-            let release = exact.or(near).or(unreleased).unwrap_or(Release::LATEST);
-            let modelled = if exact.is_some() {
+            let release = version::modelled(version).unwrap_or(Release::LATEST);
+            let modelled = if release.as_str() == version {
                 String::new()
             } else {
                 format!(", which is modelled as {release}")

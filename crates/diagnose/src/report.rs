@@ -8,8 +8,8 @@ use crate::citations::Citations;
 use crate::evidence::Evidence;
 use crate::records::records;
 use crate::replay;
-use crate::runs::{Teller, distinct};
-use crate::search::{Ending, Happening, search};
+use crate::runs::Teller;
+use crate::search::{Happening, search};
 use crate::survey::{Excerpt, File, Kept, Survey};
 
 pub(crate) fn diagnosis(survey: &Survey, excerpt: Option<&Excerpt>, release: Release) -> Diagnosis {
@@ -64,18 +64,13 @@ fn explain(
     let start = replay::start(&evidence)?;
     let world = replay::world(&start);
     let mut found = search(&evidence, &world);
-    if !evidence.is_whole
-        && evidence.compares_providers
-        && !matches!(found.ending, Ending::Explained)
-    {
+    if !evidence.is_whole && evidence.compares_providers && found.unexplained.is_some() {
         evidence = evidence.without_totals();
         found = search(&evidence, &world);
     }
     let teller = Teller { evidence: &evidence, excerpt, citations };
     diagnosis.runs = teller.runs(&found);
-    let mut listed = distinct(&found).0;
-    listed.retain(|_| !matches!(found.ending, Ending::Stopped(_)));
-    let listed: Vec<_> = listed.into_iter().map(|it| (it, teller.note(it))).collect();
+    let listed: Vec<_> = found.explanations.listed.iter().map(|it| (it, teller.note(it))).collect();
     let (scenario, branches) = replay::scenario(&start, &evidence, &listed);
     diagnosis.scenario = scenario;
     if branches < listed.len() {
@@ -85,11 +80,14 @@ fn explain(
         ));
     }
     diagnosis.assumptions.clone_from(&evidence.assumptions);
+    diagnosis.assumptions.extend(blind_spots(excerpt).map(str::to_owned));
     if found.faults > 0 {
-        diagnosis.assumptions.push("A fault that leaves no trace in these lines is not found, so more may have gone wrong. A line that was filtered out of the log can look like a fault.".to_owned());
+        diagnosis
+            .assumptions
+            .push("A line that was filtered out of the log can look like a fault.".to_owned());
     }
-    let has_loss =
-        listed.iter().flat_map(|it| &it.0.faults).any(|it| matches!(it, Happening::Lost(..)));
+    let mut happenings = listed.iter().flat_map(|it| &it.0.happenings);
+    let has_loss = happenings.any(|it| matches!(it, Happening::Lost(..)));
     if has_loss && !evidence.is_cut {
         diagnosis.assumptions.push(
             "A message that has not arrived by the last line counts as lost. It may only be late."
@@ -97,6 +95,24 @@ fn explain(
         );
     }
     Ok(())
+}
+
+/// The fewest faults are not all the faults, least of all where one log is missing.
+fn blind_spots(excerpt: &Excerpt) -> impl Iterator<Item = &'static str> {
+    let spots = [
+        (true, "A fault that these lines do not need is not found, so more may have gone wrong."),
+        (
+            excerpt.agent.is_empty(),
+            "Without the agent's log, one fault can hide another: a message that was lost before \
+             a connection broke or the agent aborted looks as if it was lost then.",
+        ),
+        (
+            excerpt.master.is_empty(),
+            "Without the master's log, nothing shows a lost launch, KILL, status or report, or a \
+             lost operation that nothing later needed.",
+        ),
+    ];
+    spots.into_iter().filter_map(|(applies, spot)| applies.then_some(spot))
 }
 
 fn describe(file: &File) -> String {

@@ -10,12 +10,8 @@ use offerlab_wire::{Claim, Runs};
 use crate::citations::Citations;
 use crate::evidence::{Evidence, Mark};
 use crate::said::Said;
-use crate::search::{
-    Ending, Explanation, FAULTS_FOR_A_LINE, Found, Happening, MOST_STATES, Parcel,
-};
-use crate::survey::{Cite, Excerpt, quote};
-
-const MOST_ALTERNATIVES: usize = 16;
+use crate::search::{Explanation, Explanations, FAULTS_FOR_A_LINE, Found, Happening, Parcel};
+use crate::survey::{Cite, Excerpt, is_bad, quote};
 
 pub(crate) struct Teller<'a> {
     pub(crate) evidence: &'a Evidence,
@@ -23,73 +19,38 @@ pub(crate) struct Teller<'a> {
     pub(crate) citations: &'a Citations,
 }
 
-/// One explanation for each set of faults, as far as they are listed.
-pub(crate) fn distinct(found: &Found) -> (Vec<&Explanation>, usize) {
-    let mut all: Vec<_> = found.explanations.iter().collect();
-    all.dedup_by_key(|it| &it.faults);
-    let total = all.len();
-    all.truncate(MOST_ALTERNATIVES);
-    (all, total)
-}
-
 impl Teller<'_> {
     pub(crate) fn runs(&self, found: &Found) -> Runs {
-        let (listed, total) = distinct(found);
-        let whole = found.explanations.iter().map(|it| &it.faults | &it.effects);
-        let mut shared = whole.reduce(|a, b| &a & &b).unwrap_or_default();
-        // Where the master had to ask, OPERATION_DROPPED may also mean that the operation was lost.
-        let mut said = self.excerpt.master.iter().filter_map(|line| line.read());
-        if said.any(|(said, _)| matches!(said, Said::Asked { .. })) {
-            shared.retain(|it| !matches!(it, Happening::StaleOperation(_)));
-        }
+        let Explanations { shared, listed, .. } = &found.explanations;
+        // Nothing is known of the runs that were not tried.
+        let shared = if found.has_all { self.certain(shared) } else { BTreeSet::new() };
+        let is_choice = listed.len() > 1 || !found.has_all && found.faults > 0;
         let rest: Vec<_> =
-            listed.iter().filter(|_| total > 1).map(|it| &it.faults - &shared).collect();
-        let runs = match (found.faults, total) {
-            (0, _) => "A run with no fault agrees".to_owned(),
-            (faults, 1) => format!(
-                "One run with {}, and none with fewer, agrees",
-                count(faults as usize, "fault")
-            ),
-            (faults, _) => format!(
-                "{total} runs with {} each, and none with fewer, agree",
-                count(faults as usize, "fault")
-            ),
+            listed.iter().filter(|_| is_choice).map(|it| &it.happenings - &shared).collect();
+        let lead = match found.is_stopped {
+            true => "The search had yet to explain".to_owned(),
+            false => format!("No run with up to {FAULTS_FOR_A_LINE} more faults explains"),
         };
-        let (mut headline, unexplained) = match found.ending {
-            Ending::Explained => (format!("{runs} with these lines."), None),
-            Ending::Unexplained(line) => (
-                format!(
-                    "No run agrees with all these lines. {runs} with those before the first that cannot be explained."
-                ),
-                Some(self.line(
-                    &format!("No run with up to {FAULTS_FOR_A_LINE} more faults explains"),
-                    line,
-                )),
-            ),
-            Ending::Stopped(line) => {
-                let headline = format!(
-                    "The search stopped at {MOST_STATES} states, with no answer. Narrow the logs to a shorter time."
-                );
-                let unexplained = line.map(|line| self.line("It had yet to explain", line));
-                return Runs { headline, unexplained, ..Runs::default() };
-            }
-        };
-        if total > listed.len() {
-            headline += &format!(" The first {} are listed.", listed.len());
-        }
-        let differences = rest.iter().flatten().copied().collect();
         Runs {
-            headline,
-            unexplained,
+            headline: headline(found),
+            unexplained: found.unexplained.map(|line| self.line(&lead, line)),
             shared: self.claims(&shared),
             alternatives: rest.iter().map(|it| self.claims(it)).collect(),
-            advice: self.advice(&differences),
+            advice: self.advice(found, &rest.iter().flatten().copied().collect()),
         }
+    }
+
+    /// Where the master had to ask, OPERATION_DROPPED may also mean that the operation was lost.
+    fn certain(&self, shared: &BTreeSet<Happening>) -> BTreeSet<Happening> {
+        let mut said = self.excerpt.master.iter().filter_map(|line| line.read());
+        let has_asked = said.any(|(said, _)| matches!(said, Said::Asked { .. }));
+        let is_doubtful = |it: &Happening| has_asked && matches!(it, Happening::StaleOperation(_));
+        shared.iter().copied().filter(|it| !is_doubtful(it)).collect()
     }
 
     /// For a branch of the scenario.
     pub(crate) fn note(&self, explanation: &Explanation) -> String {
-        let claims = self.claims(&(&explanation.faults | &explanation.effects));
+        let claims = self.claims(&explanation.happenings);
         let texts: Vec<_> = claims.into_iter().map(|claim| claim.text).collect();
         if texts.is_empty() { "This run has no fault.".to_owned() } else { texts.join(" ") }
     }
@@ -148,7 +109,7 @@ impl Teller<'_> {
             Lost(Parcel::Report(taken), to) => {
                 let reports = &self.evidence.reports.sightings;
                 let last = taken.checked_sub(1).and_then(|at| reports.get(at)).or(reports.first());
-                let cite = last.map(|it| it.cite).or(self.last_line());
+                let cite = last.map(|it| it.cite).or(self.evidence.last_line);
                 (
                     format!("An `UpdateSlaveMessage` does not reach {}.", who(to)),
                     cite.into_iter().collect(),
@@ -156,7 +117,7 @@ impl Teller<'_> {
             }
             Lost(Parcel::Other(message), to) => (
                 format!("A `{message}` does not reach {}.", who(to)),
-                self.last_line().into_iter().collect(),
+                self.evidence.last_line.into_iter().collect(),
             ),
             AbortsOn(actor, name) => about(name, &|it| {
                 format!("{it} aborts {}, which lacks the resources that it converts.", who(actor))
@@ -201,7 +162,7 @@ impl Teller<'_> {
     fn drops(&self) -> Vec<Cite> {
         let is_end = |mark: &Mark| match mark {
             Mark::Operation(_, state) => *state == OperationState::Dropped,
-            Mark::Task(_, state) => crate::survey::is_bad(*state),
+            Mark::Task(_, state) => is_bad(*state),
             _ => false,
         };
         self.evidence
@@ -214,15 +175,11 @@ impl Teller<'_> {
             .collect()
     }
 
-    fn last_line(&self) -> Option<Cite> {
-        self.excerpt.master.last().or(self.excerpt.agent.last()).map(|it| it.cite)
-    }
-
-    fn advice(&self, differences: &BTreeSet<Happening>) -> Vec<String> {
+    fn advice(&self, found: &Found, differences: &BTreeSet<Happening>) -> Vec<String> {
         let Excerpt { master, agent, .. } = self.excerpt;
         let lines = || master.iter().chain(agent).map(|it| it.time);
-        let (Some(from), Some(to), false) = (lines().min(), lines().max(), differences.is_empty())
-        else {
+        let is_open = found.is_stopped || found.unexplained.is_some() || !differences.is_empty();
+        let (Some(from), Some(to), true) = (lines().min(), lines().max(), is_open) else {
             return Vec::new();
         };
         let span = if from.to_string() == to.to_string() {
@@ -255,11 +212,44 @@ impl Teller<'_> {
             .filter(|it| it.0)
             .map(|(_, log, shows)| format!("{log} {span} shows {shows}."));
         let mut advice: Vec<_> = advice.collect();
-        if advice.is_empty() {
+        if found.is_stopped {
+            advice.push(
+                "A shorter stretch of time leaves fewer runs to try, so narrow the logs."
+                    .to_owned(),
+            );
+        } else if advice.is_empty() && !differences.is_empty() {
             advice.push("These logs do not. Later lines, or logs written with `GLOG_v=2`, show more of what was sent.".to_owned());
         }
         advice
     }
+}
+
+fn headline(found: &Found) -> String {
+    let Explanations { listed, count: total, has_more, .. } = &found.explanations;
+    let faults = count(found.faults as usize, "fault");
+    let is_least = *has_more || !found.has_all;
+    let runs = match (found.faults, total, is_least) {
+        (0, ..) => "A run with no fault agrees".to_owned(),
+        (_, 1, false) => format!("One run with {faults}, and none with fewer, agrees"),
+        (_, 1, true) => format!("At least one run with {faults}, and none with fewer, agrees"),
+        (.., false) => format!("{total} runs with {faults} each, and none with fewer, agree"),
+        (.., true) => {
+            format!("At least {total} runs with {faults} each, and none with fewer, agree")
+        }
+    };
+    let stop = "The search stopped at its limit.";
+    let mut headline = match (found.unexplained, found.is_stopped) {
+        (None, false) => format!("{runs} with these lines."),
+        (None, true) => format!("{stop} {runs} with these lines."),
+        (Some(_), false) => format!(
+            "No run agrees with all these lines. {runs} with those before the first that cannot be explained."
+        ),
+        (Some(_), true) => format!("{stop} {runs} with the lines that it got through."),
+    };
+    if *total > listed.len() {
+        headline += &format!(" The first {} are listed.", listed.len());
+    }
+    headline
 }
 
 fn who(actor: Actor) -> &'static str {

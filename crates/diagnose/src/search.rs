@@ -2,27 +2,35 @@
 //!
 //! A state is a world and a place in each log. A move that makes an actor do anything but what its
 //! log has next is pruned. States are taken in the order of their faults, so the first to reach the
-//! end of the logs have the fewest.
+//! end of the logs have the fewest. Each is taken once, and `graph` keeps the ways that led to it.
 
 mod calls;
+mod graph;
 mod happening;
 mod monitor;
 mod moves;
 mod play;
 
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::HashMap;
+use std::hash::BuildHasher;
 
+use foldhash::quality::FixedState;
 use offerlab_model::{Action, World};
 
+pub(crate) use graph::{Explanation, Explanations};
 pub(crate) use happening::{Happening, Parcel};
 
 use crate::evidence::Evidence;
 use crate::survey::Cite;
+use graph::{Edge, Graph, Node};
 use monitor::Place;
+use moves::Move;
 use play::Play;
 
-pub(crate) const MOST_STATES: usize = 150_000;
+/// The bound on one search. It counts work and not time, so every machine gives the same answer.
+const MOST_WORK: usize = 3_000_000;
+/// The work of one step of the model. Each operation, task and resource adds one.
+const WORK_OF_STEP: usize = 20;
 /// How many faults are tried, beyond those that the lines before it need, to explain one line.
 pub(crate) const FAULTS_FOR_A_LINE: u32 = 3;
 
@@ -30,39 +38,19 @@ pub(crate) const FAULTS_FOR_A_LINE: u32 = 3;
 struct State {
     world: World,
     place: Place,
-    /// How many faults it has. One fault may lose several messages.
-    cost: u32,
-    faults: BTreeSet<Happening>,
-    effects: BTreeSet<Happening>,
-}
-
-/// One run that agrees with the lines.
-pub(crate) struct Explanation {
-    pub(crate) faults: BTreeSet<Happening>,
-    /// What came of them, as far as it tells why.
-    pub(crate) effects: BTreeSet<Happening>,
-    /// The index of each move among those of its state.
-    path: Vec<usize>,
-}
-
-pub(crate) enum Ending {
-    Explained,
-    Unexplained(Cite),
-    /// It reached [`MOST_STATES`], with this line still to explain.
-    Stopped(Option<Cite>),
 }
 
 pub(crate) struct Found {
-    pub(crate) ending: Ending,
+    /// The first line that no run gets past.
+    pub(crate) unexplained: Option<Cite>,
+    /// Whether it ran out of work.
+    pub(crate) is_stopped: bool,
+    /// Whether it tried every run with as few faults as the explanations have.
+    pub(crate) has_all: bool,
+    /// One fault may lose several messages.
     pub(crate) faults: u32,
     /// Of all the lines, or else of as many as any run explains.
-    pub(crate) explanations: Vec<Explanation>,
-}
-
-fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    pub(crate) explanations: Explanations,
 }
 
 /// The states that are furthest into the logs, of which only the cheapest count.
@@ -70,92 +58,123 @@ fn digest(value: impl Hash) -> u64 {
 struct Furthest {
     progress: usize,
     cost: u32,
+    stated_faults: u32,
+    /// `None` once a run explains them all.
     next_line: Option<Cite>,
-    ends: HashMap<(BTreeSet<Happening>, BTreeSet<Happening>), usize>,
+    nodes: Vec<Node>,
+}
+
+/// A move that is still to be made.
+struct Untried {
+    from: Node,
+    state: State,
+    choice: usize,
+    step: Move,
+}
+
+struct Search<'a> {
+    evidence: &'a Evidence,
+    graph: Graph,
+    /// By the digest of each state, with its cost.
+    seen: HashMap<u64, (Node, u32)>,
+    /// How many faults the states in hand have, apart from those that a line states.
+    cost: u32,
+    free: Vec<Untried>,
+    costly: Vec<Untried>,
+    furthest: Furthest,
+    is_explained: bool,
 }
 
 pub(crate) fn search(evidence: &Evidence, world: &World) -> Found {
-    // Each node has its parent, and the move from there.
-    let mut nodes = vec![(0, 0)];
-    let mut queue = VecDeque::from([(0, start(world))]);
-    let (mut seen, mut cheapest) = (HashSet::new(), HashMap::new());
-    let mut furthest = Furthest::default();
-    let (mut is_explained, mut is_stopped) = (false, false);
-    while let Some((node, state)) = queue.pop_front() {
-        if state.cost > furthest.cost + if is_explained { 0 } else { FAULTS_FOR_A_LINE } {
-            break;
-        }
-        let position = digest((&state.world, state.place));
-        if *cheapest.entry(position).or_insert(state.cost) < state.cost
-            || !seen.insert(digest((position, &state.faults, &state.effects)))
-        {
-            continue;
-        }
-        is_stopped = seen.len() > MOST_STATES;
-        if is_stopped {
-            break;
-        }
-        let is_end = moves::is_end(evidence, &state);
-        is_explained |= is_end;
-        furthest.note(evidence, &state, node, is_end);
-        for (index, step) in moves::of(evidence, &state).into_iter().enumerate().filter(|_| !is_end)
-        {
-            let Some(Play { state: next, .. }) = Play::new(evidence, state.clone()).make(&step)
-            else {
-                continue;
-            };
-            nodes.push((node, index));
-            match next.cost == state.cost {
-                true => queue.push_front((nodes.len() - 1, next)),
-                false => queue.push_back((nodes.len() - 1, next)),
-            }
-        }
+    let (graph, seen, free, costly, furthest) = Default::default();
+    let mut search =
+        Search { evidence, graph, seen, cost: 0, free, costly, furthest, is_explained: false };
+    search.reach(start(world), None);
+    let is_stopped = !search.run(MOST_WORK / (WORK_OF_STEP + evidence.size()));
+    let Search { graph, cost, furthest, .. } = search;
+    Found {
+        unexplained: furthest.next_line,
+        is_stopped,
+        has_all: !is_stopped || furthest.cost < cost,
+        faults: furthest.cost + furthest.stated_faults,
+        explanations: graph.explanations(&furthest.nodes),
     }
-    let mut explanations: Vec<_> = furthest
-        .ends
-        .into_iter()
-        .map(|((faults, effects), end)| {
-            let steps = std::iter::successors(Some(end), |&node| Some(nodes[node].0))
-                .take_while(|node| *node != 0);
-            let mut path: Vec<_> = steps.map(|node| nodes[node].1).collect();
-            path.reverse();
-            Explanation { faults, effects, path }
-        })
-        .collect();
-    explanations.sort_by(|a, b| (&a.faults, &a.effects).cmp(&(&b.faults, &b.effects)));
-    let ending = match furthest.next_line {
-        _ if is_explained && !is_stopped => Ending::Explained,
-        Some(line) if !is_stopped => Ending::Unexplained(line),
-        line => Ending::Stopped(line),
-    };
-    Found { ending, faults: furthest.cost, explanations }
 }
 
-impl Furthest {
-    fn note(&mut self, evidence: &Evidence, state: &State, node: usize, is_end: bool) {
-        let progress = state.place.progress() + usize::from(is_end);
-        if progress > self.progress || self.ends.is_empty() {
-            let next_line = state.place.next_line(evidence);
-            *self = Self { progress, cost: state.cost, next_line, ends: HashMap::new() };
+impl Search<'_> {
+    /// Returns whether it came to an end within so many steps of the model.
+    fn run(&mut self, mut steps: usize) -> bool {
+        loop {
+            while let Some(Untried { from, state, choice, step }) = self.free.pop() {
+                if steps == 0 {
+                    return false;
+                }
+                let mut play = Play::new(self.evidence, state);
+                let is_made = play.make(&step).is_some();
+                steps = steps.saturating_sub(1 + play.actions.len());
+                if is_made {
+                    let Play { state, faults, effects, .. } = play;
+                    self.reach(state, Some(Edge { from, choice, faults, effects }));
+                }
+            }
+            let has_given_up = self.cost == self.furthest.cost + FAULTS_FOR_A_LINE;
+            if self.is_explained || has_given_up || self.costly.is_empty() {
+                return true;
+            }
+            self.cost += 1;
+            self.free = std::mem::take(&mut self.costly);
+            // Those that are furthest into the logs go first, in case the work runs out.
+            self.free.sort_by_key(|it| it.state.place.progress());
         }
-        if (progress, state.cost) == (self.progress, self.cost) {
-            self.ends.entry((state.faults.clone(), state.effects.clone())).or_insert(node);
+    }
+
+    fn reach(&mut self, state: State, edge: Option<Edge>) {
+        let digest = FixedState::default().hash_one((&state.world, state.place));
+        if let Some(&(node, cost)) = self.seen.get(&digest) {
+            edge.filter(|_| cost == self.cost).into_iter().for_each(|it| self.graph.join(node, it));
+            return;
+        }
+        let node = self.graph.add(edge);
+        self.seen.insert(digest, (node, self.cost));
+        let is_end = moves::is_end(self.evidence, &state);
+        self.is_explained |= is_end;
+        self.note_progress(node, state.place, is_end);
+        if is_end {
+            return;
+        }
+        for (choice, step) in moves::of(self.evidence, &state).into_iter().enumerate() {
+            let list = if step.is_costly() { &mut self.costly } else { &mut self.free };
+            list.push(Untried { from: node, state: state.clone(), choice, step });
+        }
+    }
+
+    fn note_progress(&mut self, node: Node, place: Place, is_end: bool) {
+        let (progress, cost) = (place.progress() + usize::from(is_end), self.cost);
+        if progress > self.furthest.progress || self.furthest.nodes.is_empty() {
+            // Past the last line, what remains to be explained is that the log ends there.
+            let next_line = place.next_line(self.evidence).or(self.evidence.last_line);
+            let next_line = next_line.filter(|_| !is_end);
+            let stated_faults = place.stated_faults;
+            self.furthest =
+                Furthest { progress, cost, stated_faults, next_line, nodes: Vec::new() };
+        }
+        if (progress, cost) == (self.furthest.progress, self.furthest.cost) {
+            self.furthest.nodes.push(node);
         }
     }
 }
 
 fn start(world: &World) -> State {
-    let (faults, effects) = Default::default();
-    State { world: world.clone(), place: Place::default(), cost: 0, faults, effects }
+    State { world: world.clone(), place: Place::default() }
 }
 
 impl Explanation {
     /// The actions of the run, from the world that was searched.
     pub(crate) fn actions(&self, evidence: &Evidence, world: &World) -> Option<Vec<Action>> {
         let mut play = Play::new(evidence, start(world));
-        for &index in &self.path {
-            let step = moves::of(evidence, &play.state).into_iter().nth(index)?;
-            play = play.make(&step)?;
+        for &choice in self.choices.as_ref()? {
+            let step = moves::of(evidence, &play.state).into_iter().nth(choice)?;
+            play.make(&step)?;
         }
         Some(play.actions)
     }

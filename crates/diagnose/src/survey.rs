@@ -135,7 +135,7 @@ impl Survey {
         file.first_time.get_or_insert(line.time);
         (file.last_time, file.may_continue) = (line.time, line.level != b'I');
         file.learn_agent(&line);
-        self.signs.note(&line);
+        self.signs.note(&line, text);
         let Some((side, said)) = Said::read(&line) else { return };
         let is_restart = said == Said::Started && file.has_begun;
         file.note(side, said);

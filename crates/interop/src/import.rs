@@ -33,6 +33,7 @@ mod stage;
 mod stand_ins;
 mod tree;
 mod verdict;
+pub mod version;
 
 use offerlab_explain::count;
 use offerlab_resources::is_valid_role;
@@ -82,8 +83,6 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
     }
     let mended = source::mended(paste);
     let (source, mut found) = read(mended.as_deref().unwrap_or(paste))?;
-    let logged = pattern!(r"main\.cpp:\d+\] Version: (\d+\.\d+\.\d+)").captures(paste);
-    found.notes.release = found.notes.release.or(logged.map(|it| it[1].to_owned()));
     if mended.is_some() {
         found.notes.repairs.add(0, "What Markdown had changed, such as each `*`, was put back.");
     }

@@ -73,12 +73,14 @@ impl Parcel {
 }
 
 impl Happening {
+    pub(super) fn lost_work(fact: &Fact) -> Option<Self> {
+        let Fact::Lost { link, message } = fact else { return None };
+        let parcel = Parcel::of(*link, message, None, 0);
+        matches!(parcel, Parcel::Work(_)).then_some(Self::Lost(parcel, link.to))
+    }
+
     pub(super) fn effect(Event { actor, fact }: &Event) -> Option<Self> {
         Some(match fact {
-            Fact::Lost { link, message } => match Parcel::of(*link, message, None, 0) {
-                parcel @ Parcel::Work(_) => Self::Lost(parcel, link.to),
-                _ => return None,
-            },
             Fact::Crashed(Crash::MissingInput { submission, .. }) => {
                 Self::AbortsOn(*actor, submission.operation.name)
             }

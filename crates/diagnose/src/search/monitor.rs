@@ -18,6 +18,8 @@ pub(super) struct Place {
     pub(super) master: usize,
     pub(super) reports: usize,
     pub(super) agent: usize,
+    /// How many of those sightings state a fault outright.
+    pub(super) stated_faults: u32,
 }
 
 impl Place {

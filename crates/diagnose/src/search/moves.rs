@@ -12,11 +12,19 @@ use super::{Happening, State, calls, monitor};
 use crate::evidence::{AGENT, Evidence, LoggedCall, Mark};
 
 pub(super) enum Move {
-    Free(Vec<Action>),
+    Free(Action),
     Fault(Vec<Happening>, Vec<Action>),
+    /// A fault that a line states. Every run has it, so it does not count in comparing them.
+    Stated(Happening, Action),
     Call(LoggedCall),
     /// A report that changes nothing, such as an estimate of oversubscription, needs no cause.
     PassReport,
+}
+
+impl Move {
+    pub(super) fn is_costly(&self) -> bool {
+        matches!(self, Self::Fault(..))
+    }
 }
 
 /// A state, with what each log has next.
@@ -38,7 +46,7 @@ fn is_past_last_line(evidence: &Evidence, state: &State) -> bool {
 
 /// Where a log simply ends, whatever was on its way must have arrived or been lost.
 pub(super) fn is_end(evidence: &Evidence, state: &State) -> bool {
-    let State { world, place, .. } = state;
+    let State { world, place } = state;
     let is_at_rest = || {
         world.busy_links().is_empty()
             && (place.watches_agent(evidence) || world.launch_waits().next().is_none())
@@ -48,7 +56,7 @@ pub(super) fn is_end(evidence: &Evidence, state: &State) -> bool {
 
 /// The search takes the last free move first, so the likeliest come last.
 pub(super) fn of(evidence: &Evidence, state: &State) -> Vec<Move> {
-    let State { world, place, .. } = state;
+    let State { world, place } = state;
     let (agent, mut moves) = (Name::new(AGENT), Vec::new());
     let next = place.at_master(evidence).map(|it| &it.mark);
     if let Some(Mark::Call(call)) = next {
@@ -64,11 +72,19 @@ pub(super) fn of(evidence: &Evidence, state: &State) -> Vec<Move> {
     let at_master = next.filter(|_| evidence.master.is_watched);
     let at_agent = place.at_agent(evidence).map(|it| &it.mark);
     let mut outlook = Outlook { evidence, state, world, agent, at_master, at_agent, moves };
-    outlook.faults();
+    // The agent's moves can wait while the master has its next status at hand. Trying each of them
+    // both before and after that status would only multiply the states.
+    let may_wait = outlook.has_next_status();
+    if !may_wait {
+        outlook.faults();
+    }
     outlook.pass_report();
-    outlook.repairs();
-    outlook.retries();
-    outlook.deliveries();
+    if !may_wait {
+        outlook.repairs();
+        outlook.retries();
+        outlook.agents_moves();
+    }
+    outlook.deliveries_to_master();
     outlook.moves
 }
 
@@ -89,7 +105,11 @@ fn operation_named(world: &World, uuid: Uuid) -> Option<Name> {
 
 impl Outlook<'_> {
     fn free(&mut self, action: Action) {
-        self.moves.push(Move::Free(vec![action]));
+        self.moves.push(Move::Free(action));
+    }
+
+    fn downward(&self) -> Link {
+        Link::new(Actor::Master, Actor::Agent(self.agent))
     }
 
     fn upward(&self) -> Link {
@@ -189,37 +209,51 @@ impl Outlook<'_> {
         }
     }
 
-    fn deliveries(&mut self) {
-        // Statuses leave an agent through several of its actors, so they keep no order among
-        // themselves or with its reports. Nothing passes a registration.
-        let (link, is_watched) = (self.upward(), self.state.place.watches_master(self.evidence));
-        let queue = self.world.queue(link);
-        let is_first = |position: usize, test: fn(&Message) -> bool| {
-            !queue[..position].iter().any(|it| test(it))
-        };
-        for (position, message) in queue.iter().enumerate().skip(1).filter(|_| is_watched) {
-            let is_wanted = match (&**message, self.at_master) {
-                (Message::TaskUpdate(update), Some(next)) => {
-                    *next == Mark::Task(update.task.id, update.state)
-                }
-                (Message::OperationUpdate(_), Some(Mark::Operation(name, _))) => {
-                    operation_of(self.world, message) == Some(*name)
-                }
-                (Message::UpdateAgent(_), _) => {
-                    is_first(position, |it| matches!(it, Message::UpdateAgent(_)))
-                }
-                (Message::Register(_), _) => true,
-                _ => false,
-            };
-            if is_wanted && is_first(position, |it| matches!(it, Message::Register(_))) {
-                self.free(Action::Deliver { link, position });
-            }
-        }
-        for link in self.world.busy_links().into_iter().rev() {
+    fn agents_moves(&mut self) {
+        let upward = self.upward();
+        for link in self.world.busy_links().into_iter().rev().filter(|it| *it != upward) {
             for position in (0..self.world.deliverable(link)).rev() {
                 self.free(Action::Deliver { link, position });
             }
         }
         self.world.launch_waits().for_each(|action| self.free(action));
+    }
+
+    fn is_next_status(&self, message: &Message) -> bool {
+        match (message, self.at_master) {
+            (Message::TaskUpdate(update), Some(next)) => {
+                *next == Mark::Task(update.task.id, update.state)
+            }
+            (Message::OperationUpdate(update), Some(&Mark::Operation(name, state))) => {
+                update.status.state == state && operation_of(self.world, message) == Some(name)
+            }
+            _ => false,
+        }
+    }
+
+    fn has_next_status(&self) -> bool {
+        let queue = self.world.queue(self.upward()).iter();
+        queue
+            .take_while(|it| !matches!(***it, Message::Register(_)))
+            .any(|it| self.is_next_status(it))
+    }
+
+    /// Statuses leave an agent through several of its actors, so they keep no order among
+    /// themselves or with its reports. Nothing passes a registration.
+    fn deliveries_to_master(&mut self) {
+        let (link, is_watched) = (self.upward(), self.state.place.watches_master(self.evidence));
+        let mut has_report = false;
+        for (position, message) in self.world.queue(link).iter().enumerate() {
+            let is_registration = matches!(**message, Message::Register(_));
+            let is_first_report = matches!(**message, Message::UpdateAgent(_))
+                && !std::mem::replace(&mut has_report, true);
+            let may_pass = is_registration || is_first_report || self.is_next_status(message);
+            if position == 0 || is_watched && may_pass {
+                self.free(Action::Deliver { link, position });
+            }
+            if is_registration {
+                break;
+            }
+        }
     }
 }

@@ -9,6 +9,7 @@ use offerlab_resources::{Name, Resources, Scalar};
 use super::{Move, Outlook, is_past_last_line, operation_of};
 use crate::evidence::{Mark, Sighting};
 use crate::search::{Happening, Parcel};
+use crate::survey::Cite;
 
 impl Outlook<'_> {
     pub(super) fn faults(&mut self) {
@@ -48,7 +49,7 @@ impl Outlook<'_> {
                 self.failed_checkpoint(cite);
             }
             Some(&Sighting { mark: Mark::Started, cite, .. }) => {
-                self.fault(Happening::MasterRestarts(cite), restart.clone())
+                self.moves.push(Move::Stated(Happening::MasterRestarts(cite), restart.clone()));
             }
             Some(&Sighting { mark: Mark::Unreachable, cite, .. }) if self.is_connected() => {
                 self.strike_agent(Happening::Partition(cite), AgentFault::Partition);
@@ -73,17 +74,15 @@ impl Outlook<'_> {
                 self.fault(Happening::MasterRestarts(cite), restart);
             }
             Some(&Sighting { mark: Mark::ProviderLeft(name), cite, .. }) => {
-                self.fault(
-                    Happening::ProviderLeaves(cite),
-                    Action::Fault(Fault::Provider(name, ProviderFault::Disconnect)),
-                );
+                let action = Action::Fault(Fault::Provider(name, ProviderFault::Disconnect));
+                self.moves.push(Move::Stated(Happening::ProviderLeaves(cite), action));
             }
             _ => {}
         }
     }
 
-    fn failed_checkpoint(&mut self, cite: crate::survey::Cite) {
-        let link = Link::new(Actor::Master, Actor::Agent(self.agent));
+    fn failed_checkpoint(&mut self, cite: Cite) {
+        let link = self.downward();
         if let Some(Message::ApplyOperation { submission, .. }) =
             self.world.queue(link).first().map(|it| &**it)
             && submission.provider.is_none()
@@ -161,7 +160,7 @@ impl Outlook<'_> {
 
     /// No operation changes how much disk a provider has, so a total that has more or less shows
     /// a resize.
-    fn resizes(&self, provider: Name) -> Vec<(Option<crate::survey::Cite>, ProviderFault)> {
+    fn resizes(&self, provider: Name) -> Vec<(Option<Cite>, ProviderFault)> {
         let (place, evidence) = (self.state.place, self.evidence);
         let disk = |all: &Resources| all.quantity("disk");
         let Some(own) = self.world.provider(provider) else { return Vec::new() };

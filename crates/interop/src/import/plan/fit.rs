@@ -9,7 +9,6 @@ use offerlab_model::{
     ProviderConfig, Release,
 };
 use offerlab_resources::{Name, Resource, Resources, is_valid_role};
-use offerlab_scenario::parse_release;
 
 use super::invent::{SPARE, invent};
 use super::{Act, Plan, Sending, Subject};
@@ -83,8 +82,7 @@ impl Setting {
                 .push(format!("The paste names no release, so it is judged on Mesos {chosen}."));
             return chosen;
         };
-        let series = stated.rsplit_once('.').map_or(&**stated, |(series, _)| series);
-        let release = parse_release(stated).or(parse_release(series)).unwrap_or(chosen);
+        let release = crate::import::version::modelled(stated).unwrap_or(chosen);
         if release.as_str() != stated || options.release.is_some_and(|own| own != release) {
             let stated = excerpt(stated);
             self.assumptions
