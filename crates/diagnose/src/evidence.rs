@@ -1,18 +1,20 @@
 //! An excerpt in the model's terms: a cluster to start from, and what each actor was seen to do.
 
 mod agent_log;
+mod calls_behind;
 mod cast;
 mod inventory;
 mod master_log;
+mod operator;
+mod schedulers;
 mod stand_ins;
+mod stored;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use offerlab_model::{
-    Cluster, Operation, OperationState, OperationType, Release, TaskKey, TaskState,
-};
-use offerlab_resources::{Name, Resources};
+use offerlab_model::{Cluster, Operation, OperationState, Release, TaskKey, TaskState};
+use offerlab_resources::{Name, Resource, Resources};
 
 pub(crate) use cast::{AGENT, SOME_PROVIDER};
 pub(crate) use inventory::Inventory;
@@ -25,7 +27,7 @@ use cast::Cast;
 /// Something that an actor does, and that its log shows.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Mark {
-    /// The master takes a scheduler's call.
+    /// The master takes a call from a scheduler or an operator, or loses a scheduler.
     Call(LoggedCall),
     Started,
     Aborted,
@@ -50,18 +52,49 @@ pub(crate) enum Mark {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum LoggedCall {
-    Accept(Rc<Order>),
+    Order(Rc<Order>),
+    /// One of these, which the log cannot tell apart.
+    AnyOf(Rc<[Order]>),
     Kill(TaskKey),
     Acknowledge(Name),
-    Teardown(Name),
+    /// The framework's scheduler disconnects.
+    Leave(Name),
+    Subscribe(Name),
+    /// By TEARDOWN, or when its failover timeout runs out.
+    Remove(Name),
+    MarkGone,
 }
 
-/// The part of an ACCEPT that the master took.
+impl LoggedCall {
+    fn any_of(orders: impl IntoIterator<Item = Order>) -> Self {
+        Self::AnyOf(orders.into_iter().collect())
+    }
+
+    /// Those of its first reading.
+    fn operations(&self) -> &[Operation] {
+        match self {
+            Self::Order(order) => &order.operations,
+            Self::AnyOf(orders) => orders.first().map_or(&[], |order| &order.operations),
+            _ => &[],
+        }
+    }
+}
+
+/// An operator's operation, or the part of an ACCEPT that the master took.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Order {
-    pub(crate) framework: Name,
-    pub(crate) role: Name,
+    /// The framework and the role of its offers. `None` is an operator.
+    pub(crate) sender: Option<(Name, Name)>,
     pub(crate) operations: Vec<Operation>,
+}
+
+/// How much of a total in the log is held against the model's.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Totals {
+    Whole,
+    /// Only how much disk it has, since some operations on it are guessed.
+    DiskSize,
+    Nothing,
 }
 
 #[derive(Clone, Debug)]
@@ -100,7 +133,7 @@ impl Strand {
 /// An operation or a task.
 #[derive(Clone)]
 pub(crate) struct Work {
-    /// Such as `RESERVE r1`.
+    /// As a sentence has it, such as `` `RESERVE r1` ``.
     pub(crate) title: String,
     pub(crate) cite: Cite,
 }
@@ -118,7 +151,9 @@ pub(crate) struct Evidence {
     pub(crate) earlier_tasks: BTreeSet<Name>,
     /// The operations whose statuses the logs would show.
     pub(crate) logs_statuses_of: BTreeSet<Name>,
-    pub(crate) compares_providers: bool,
+    /// The operations that their owner never had, by its own word.
+    pub(crate) disowned: BTreeSet<Name>,
+    pub(crate) totals: Totals,
     /// Whether the lines begin with the agent's first registration.
     pub(crate) is_whole: bool,
     pub(crate) is_cut: bool,
@@ -134,17 +169,28 @@ impl Evidence {
         let mut cast = Cast::default();
         let (mut inventory, set_up) = Inventory::of(excerpt, &mut cast, is_whole);
         let (mut master, reports) = match excerpt.master.is_empty() {
-            true => (stand_ins::calls_behind(&excerpt.agent, &mut cast)?, Strand::default()),
-            false => master_log::read(&excerpt.master, &mut cast, &inventory, set_up)?,
+            true => {
+                (calls_behind::read(&excerpt.agent, &mut cast, &mut inventory)?, Strand::default())
+            }
+            false => master_log::read(excerpt, &mut cast, &inventory, set_up)?,
         };
-        let mut agent = agent_log::read(&excerpt.agent, &cast, &inventory, master.is_watched);
+        let is_guessed = operator::fill_in(&mut master, &mut inventory);
+        if is_guessed {
+            cast.assumptions.push(
+                "A master does not log the resources of an operator's call. Each has what later \
+                 calls need of it, or else a stand-in, and totals are compared only by their disk."
+                    .to_owned(),
+            );
+        }
+        let mut agent = agent_log::read(&excerpt.agent, &cast, &inventory);
         (master.ends_early, agent.ends_early) =
             (excerpt.master_ends_early, excerpt.agent_ends_early);
         if !is_whole || !master.is_watched {
             inventory.make_room(&master, &reports, is_whole);
         }
         let cluster = cast.cluster(survey, excerpt, &inventory, release);
-        let Cast { work, earlier_tasks, operations, mut assumptions, .. } = cast;
+        let disowned = disowned(excerpt, &cast);
+        let Cast { work, earlier_tasks, logs_statuses_of, mut assumptions, .. } = cast;
         if !is_whole {
             assumptions.push(
                 "The lines begin in the middle. The agent starts with what they show or use, and \
@@ -154,8 +200,9 @@ impl Evidence {
         }
         let is_cut = excerpt.is_cut;
         Ok(Self {
-            logs_statuses_of: operations.into_values().collect(),
-            compares_providers: master.is_watched,
+            logs_statuses_of,
+            disowned,
+            totals: if is_guessed || !master.is_watched { Totals::DiskSize } else { Totals::Whole },
             cluster,
             inventory,
             master,
@@ -170,16 +217,34 @@ impl Evidence {
         })
     }
 
+    pub(crate) fn has_totals(&self) -> bool {
+        self.reports.has(|_| true) || self.agent.has(|it| matches!(it, Mark::ProviderState(..)))
+    }
+
     /// For lines from the middle, whose totals may owe something to what came before.
     pub(crate) fn without_totals(&self) -> Self {
         let mut evidence =
-            Self { reports: Strand::default(), compares_providers: false, ..self.clone() };
+            Self { reports: Strand::default(), totals: Totals::Nothing, ..self.clone() };
         evidence.agent.sightings.retain(|it| !matches!(it.mark, Mark::ProviderState(..)));
         evidence.assumptions.push(
             "The agent's totals depend on what came before these lines, so they were not compared."
                 .to_owned(),
         );
         evidence
+    }
+
+    /// Whether a total of the model's could have been logged as this one. Both are outlines.
+    pub(crate) fn agree(&self, total: &Resources, logged: &Resources) -> bool {
+        match self.totals {
+            Totals::Whole => total.matches(logged),
+            Totals::DiskSize => total.quantity("disk") == logged.quantity("disk"),
+            Totals::Nothing => true,
+        }
+    }
+
+    /// Whether either log has a line about the operation or the task, after the one that sends it.
+    pub(crate) fn has_news_of(&self, name: Name) -> bool {
+        self.has(|mark| matches!(*mark, Mark::Operation(it, _) | Mark::Task(it, _) | Mark::Assigned(it) if it == name))
     }
 
     /// How many operations, tasks and resources a world can hold.
@@ -199,6 +264,23 @@ fn said(lines: &[Kept]) -> impl Iterator<Item = (Said<'_>, &str, &Kept)> {
     lines.iter().filter_map(|line| line.read().map(|(said, message)| (said, message, line)))
 }
 
-fn title(kind: OperationType, name: &str) -> String {
-    format!("{} {name}", kind.as_str())
+/// An owner also disowns an operation that it has forgotten, but by then the master has had a status.
+fn disowned(excerpt: &Excerpt, cast: &Cast) -> BTreeSet<Name> {
+    let statuses = |of: &str| {
+        let is_it = |said| matches!(said, Said::OperationStatus { uuid, .. } if uuid == of);
+        said(&excerpt.master).filter(|it| is_it(it.0)).count()
+    };
+    let names = said(&excerpt.master).chain(said(&excerpt.agent)).filter_map(|it| match it.0 {
+        Said::Disowned { uuid } if statuses(uuid) == 1 => cast.operations.get(uuid).copied(),
+        _ => None,
+    });
+    names.collect()
+}
+
+/// What must be free for the master to take the operation.
+fn needs(operation: &Operation) -> Vec<Resource> {
+    match operation.operation_type().is_launch() {
+        true => operation.resources(),
+        false => operation.consumed().as_slice().to_vec(),
+    }
 }

@@ -122,7 +122,9 @@ impl Ledger {
         use OperationOutcome::*;
         let from = if side == Side::Master { "The master has" } else { "The agent has" };
         match said {
-            Said::Operation { kind, .. } => _ = self.add(kind.as_str().to_owned(), "", false, cite),
+            Said::Operation { kind, .. } | Said::Requested(kind) => {
+                _ = self.add(kind.as_str().to_owned(), "", false, cite)
+            }
             Said::Sent { id, uuid } => {
                 if let Some(last) = self
                     .subjects

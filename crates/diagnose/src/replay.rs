@@ -2,7 +2,7 @@
 
 use offerlab_interop::import::rebuilding;
 use offerlab_interop::v1::read::spec;
-use offerlab_model::{Action, Call, Operation, World};
+use offerlab_model::{Action, Call, Operation, OperatorCall, World};
 use offerlab_resources::Name;
 use offerlab_scenario::{AgentChoice, Automatic, CallSpec, Moment, Run, Step, new_scenario};
 
@@ -75,6 +75,9 @@ fn step(now: &Moment, action: &Action) -> Option<Step> {
     let (framework, call) = match action {
         Action::Fire { actor, timer } => return Some(now.fire(*actor, *timer)),
         Action::Call { framework, call } => (*framework, call),
+        Action::Operator(OperatorCall::Apply { agent, operation }) => {
+            return Some(Step::Operator { agent: *agent, operation: spec(operation) });
+        }
         _ => return now.describe(action),
     };
     let call = match call {
@@ -86,6 +89,7 @@ fn step(now: &Moment, action: &Action) -> Option<Step> {
         Call::Suppress(roles) => CallSpec::Suppress(roles.clone()),
         Call::Revive(roles) => CallSpec::Revive(roles.clone()),
         Call::Kill(query) => CallSpec::Kill { task: query.task, agent: AgentChoice::Remembered },
+        Call::Subscribe { .. } => CallSpec::RESUBSCRIBE,
         Call::Teardown => CallSpec::Teardown,
         _ => return None,
     };

@@ -64,7 +64,7 @@ fn explain(
     let start = replay::start(&evidence)?;
     let world = replay::world(&start);
     let mut found = search(&evidence, &world);
-    if !evidence.is_whole && evidence.compares_providers && found.unexplained.is_some() {
+    if !evidence.is_whole && evidence.has_totals() && found.unexplained.is_some() {
         evidence = evidence.without_totals();
         found = search(&evidence, &world);
     }
@@ -100,11 +100,15 @@ fn explain(
 /// The fewest faults are not all the faults, least of all where one log is missing.
 fn blind_spots(excerpt: &Excerpt) -> impl Iterator<Item = &'static str> {
     let spots = [
-        (true, "A fault that these lines do not need is not found, so more may have gone wrong."),
+        (
+            true,
+            "A fault that these lines do not need is not found, so more may have gone wrong. One \
+             fault can hide another, as a broken connection hides a message that was lost before it.",
+        ),
         (
             excerpt.agent.is_empty(),
-            "Without the agent's log, one fault can hide another: a message that was lost before \
-             a connection broke or the agent aborted looks as if it was lost then.",
+            "Without the agent's log, only a status shows that a message got to the agent, and \
+             nothing shows why the agent disconnected.",
         ),
         (
             excerpt.master.is_empty(),

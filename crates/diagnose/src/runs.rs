@@ -73,9 +73,10 @@ impl Teller<'_> {
         use Happening::*;
         let at = |text: &str, cite| (text.to_owned(), vec![cite]);
         let about = |name: Name, sentence: &dyn Fn(&str) -> String| {
-            let title =
-                self.evidence.work.get(&name).map_or(name.to_string(), |it| it.title.clone());
-            (sentence(&format!("`{title}`")), self.lines_about(name))
+            let work = self.evidence.work.get(&name);
+            let mut text = sentence(&work.map_or(format!("`{name}`"), |it| it.title.clone()));
+            text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            (text, self.lines_about(name))
         };
         match happening {
             LinkBreaks(cite) => at("The connection between the master and the agent breaks.", cite),
@@ -84,6 +85,14 @@ impl Teller<'_> {
             Redetects(cite) => at("The agent registers again although no connection broke.", cite),
             Partition(cite) => at("The agent stops answering the master.", cite),
             ProviderLeaves(cite) => at("A provider disconnects from the agent.", cite),
+            SchedulerLeaves(name, cite) => {
+                at(&format!("The scheduler of `{name}` disconnects."), cite)
+            }
+            SchedulerFailsOver(name, cite) => at(
+                &format!("A scheduler of `{name}` subscribes again while the master has one."),
+                cite,
+            ),
+            MarkedGone(cite) => at("An operator marks the agent as gone.", cite),
             ProviderChanges(Some(cite)) => at("A provider reports a change of its own.", cite),
             ProviderChanges(None) => {
                 ("A provider reports a change of its own.".to_owned(), self.drops())
@@ -102,6 +111,13 @@ impl Teller<'_> {
             }
             Lost(Parcel::Kill(name), to) => {
                 about(name, &|it| format!("The KILL for {it} does not reach {}.", who(to)))
+            }
+            Lost(Parcel::Status(name), Actor::Master) if !self.evidence.has_news_of(name) => {
+                about(name, &|it| {
+                    format!(
+                        "No status of {it} reaches the master. No line shows whether it arrived."
+                    )
+                })
             }
             Lost(Parcel::Status(name), to) => {
                 about(name, &|it| format!("A status of {it} does not reach {}.", who(to)))

@@ -32,6 +32,10 @@ pub(crate) enum Said<'a> {
         state: TaskState,
     },
     Kill(&'a str),
+    /// Asked about the operation, its owner answers that it does not know it.
+    Disowned {
+        uuid: &'a str,
+    },
 
     // The master.
     Subscribing {
@@ -41,7 +45,12 @@ pub(crate) enum Said<'a> {
     },
     FrameworkAdded,
     FrameworkTimedOut,
-    FrameworkRemoved,
+    /// With its id.
+    FrameworkLeft(&'a str),
+    FrameworkRemoved(&'a str),
+    /// An operator asks for an operation. The line has neither its agent nor its resources.
+    Requested(OperationType),
+    MarkedGone,
     NotCheckpointing,
     Disconnected,
     Unreachable(&'a str),
@@ -118,6 +127,8 @@ impl<'a> Said<'a> {
         let (side, read): (_, fn(&'a str) -> Option<Self>) = match line.source {
             "master.cpp" | "hierarchical.cpp" => (Side::Master, master::read),
             "slave.cpp" => (Side::Agent, agent::read),
+            // An agent has this file too, so an abort there says nothing of the master.
+            "http.cpp" => return Some((Side::Master, master::operator_call(line.message)?)),
             _ => return None,
         };
         let said =
@@ -142,7 +153,7 @@ impl<'a> Said<'a> {
         use Said::*;
         match self {
             Sent { uuid, .. } | OperationStatus { uuid, .. } => Some(uuid),
-            Acknowledged { uuid } | Asked { uuid } => Some(uuid),
+            Acknowledged { uuid } | Asked { uuid } | Disowned { uuid } => Some(uuid),
             _ => None,
         }
     }
@@ -151,7 +162,8 @@ impl<'a> Said<'a> {
 /// The id of the agent that a message of the master's names.
 pub(crate) fn agent_of(message: &str) -> Option<&str> {
     let is_id = |word: &&str| word.rsplit_once("-S").is_some_and(|(_, n)| n.parse::<u64>().is_ok());
-    message.rmatch_indices("gent ").map(|(at, lead)| word(&message[at + lead.len()..])).find(is_id)
+    let words = message.rmatch_indices("gent ").map(|(at, lead)| word(&message[at + lead.len()..]));
+    words.map(|word| word.trim_matches('\'')).find(is_id)
 }
 
 /// The host that a message of the master's gives for its agent.
@@ -160,7 +172,11 @@ pub(crate) fn host_of(message: &str) -> Option<&str> {
 }
 
 pub(crate) fn framework_of(message: &str) -> Option<&str> {
-    after(message, " framework ").map(word)
+    message
+        .strip_prefix("Framework ")
+        .filter(|it| it.ends_with(" disconnected"))
+        .or(after(message, " framework "))
+        .map(word)
 }
 
 pub(crate) fn framework_name_of(message: &str) -> Option<&str> {

@@ -28,7 +28,7 @@ use moves::Move;
 use play::Play;
 
 /// The bound on one search. It counts work and not time, so every machine gives the same answer.
-const MOST_WORK: usize = 3_000_000;
+const MOST_WORK: usize = 8_000_000;
 /// The work of one step of the model. Each operation, task and resource adds one.
 const WORK_OF_STEP: usize = 20;
 /// How many faults are tried, beyond those that the lines before it need, to explain one line.

@@ -4,12 +4,14 @@
 mod excerpt;
 mod file;
 mod recent;
+mod requests;
 mod trail;
 mod troubles;
 
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use offerlab_model::TaskState;
 use offerlab_wire::Narrowing;
 
 pub(crate) use excerpt::Excerpt;
@@ -22,6 +24,7 @@ use crate::narrowing::Filter;
 use crate::release::Signs;
 use crate::said::{self, Said, Side};
 use recent::Recent;
+use requests::Requests;
 use trail::{LINES_AROUND, Trail};
 use troubles::{Case, Tally};
 
@@ -41,6 +44,9 @@ pub(crate) struct Survey {
     agents: HashMap<Rc<str>, Agent>,
     /// The master's lines that bear on every agent.
     general: Trail,
+    /// Its lines on how frameworks come and go.
+    schedulers: Trail,
+    requests: Requests,
     focus: Option<Focus>,
     /// The agent of each task and of each operation's uuid.
     homes: Recent<Rc<str>>,
@@ -105,6 +111,8 @@ impl Survey {
             frameworks: BTreeMap::new(),
             agents: HashMap::new(),
             general: Trail::default(),
+            schedulers: Trail::default(),
+            requests: Requests::default(),
             focus: None,
             homes: Recent::default(),
             omens: Recent::default(),
@@ -150,17 +158,23 @@ impl Survey {
         if is_wanted && (said != Said::Started || is_restart) {
             self.judge(&entry);
         }
-        self.keep(&entry, text, is_wanted);
+        let kept = Kept { cite, time: line.time, text: text.into() };
+        if let Some(request) = self.requests.read(said, &kept) {
+            self.files[index].needs_search = true;
+            self.keep(&entry, request, is_wanted);
+        }
+        self.keep(&entry, kept, is_wanted);
     }
 
     fn agent_of(&mut self, said: Said, message: &str) -> Option<Rc<str>> {
         use Said::*;
         match said {
             Started | Aborted(_) | Subscribing { .. } | FrameworkAdded => None,
-            FrameworkTimedOut | FrameworkRemoved | InvalidOffers(_) => None,
+            FrameworkTimedOut | FrameworkLeft(_) | FrameworkRemoved(_) => None,
+            InvalidOffers(_) | Requested(_) => None,
             Refused { .. } => self.accepting.clone(),
             Verdict { why, .. } if why.contains("invalid offers") => None,
-            Verdict { state: offerlab_model::TaskState::Error, .. } => self.accepting.clone(),
+            Verdict { state: TaskState::Error, .. } => self.accepting.clone(),
             Verdict { task: key, .. } | OperationStatus { uuid: key, .. } | Asked { uuid: key } => {
                 // Where the log starts after the work did, one agent leaves no doubt.
                 let only = self.agents.keys().next().filter(|_| self.agents.len() == 1);
@@ -268,6 +282,7 @@ impl Survey {
         self.files[entry.cite.file].trail.lose_focus();
         if entry.side == Side::Master || old != entry.agent {
             self.general.lose_focus();
+            self.schedulers.lose_focus();
             old.and_then(|id| self.agents.get_mut(&id))
                 .into_iter()
                 .for_each(|it| it.trail.lose_focus());
@@ -289,8 +304,7 @@ impl Survey {
             && (asked.framework.is_empty() || is_of_framework())
     }
 
-    fn keep(&mut self, entry: &Entry, text: &str, is_wanted: bool) {
-        let kept = Kept { cite: entry.cite, time: entry.time, text: text.into() };
+    fn keep(&mut self, entry: &Entry, kept: Kept, is_wanted: bool) {
         let focus = self.focus.as_ref();
         let of_agent = focus.filter(|it| it.agent == entry.agent).map(|it| it.time);
         let of_any = focus.map(|it| it.time);
@@ -300,8 +314,10 @@ impl Survey {
                 (&mut self.files[entry.cite.file].trail, KEPT_OF_AGENT_LOG, of_any)
             }
             (_, Some(agent), _) => (&mut agent.trail, self.kept_of_each_agent, of_agent),
-            (.., Said::Started | Said::Aborted(_) | Said::FrameworkRemoved) => {
-                (&mut self.general, LINES_AROUND, of_any)
+            (.., Said::Started | Said::Aborted(_)) => (&mut self.general, LINES_AROUND, of_any),
+            (.., Said::Subscribing { .. } | Said::FrameworkAdded)
+            | (.., Said::FrameworkLeft(_) | Said::FrameworkRemoved(_)) => {
+                (&mut self.schedulers, LINES_AROUND, of_any)
             }
             _ => return,
         };
@@ -320,8 +336,11 @@ impl Survey {
 }
 
 fn narrowing_to(entry: &Entry, task: &str) -> Narrowing {
-    match task {
-        "" => Narrowing {
+    match (task, entry.said) {
+        (_, Said::FrameworkLeft(id)) => {
+            Narrowing { framework: id.to_owned(), ..Narrowing::default() }
+        }
+        ("", _) => Narrowing {
             agent: entry.agent.as_deref().unwrap_or_default().to_owned(),
             ..Narrowing::default()
         },

@@ -6,15 +6,14 @@ use super::{Cast, Inventory, Mark, Strand, said};
 use crate::said::Said;
 use crate::survey::Kept;
 
-/// Without the master's log, nothing says what a provider was asked to do, so its lines are left out.
-pub(super) fn read(lines: &[Kept], cast: &Cast, inventory: &Inventory, has_master: bool) -> Strand {
+pub(super) fn read(lines: &[Kept], cast: &Cast, inventory: &Inventory) -> Strand {
     let mut agent = Strand { is_watched: !lines.is_empty(), ..Strand::default() };
     // Only the starts before its first registration are no restarts.
     let mut has_joined = !said(lines).any(|(said, ..)| matches!(said, Said::Registered(_)));
     let (mut introduced, mut waiting) = (Vec::new(), Vec::new());
     for (said, _, line) in said(lines) {
         let task = said.tasks().filter_map(|task| cast.task(task, line)).map(|key| key.id).min();
-        let provider = |id: &str| cast.providers.get(id).copied().filter(|_| has_master);
+        let provider = |id: &str| cast.providers.get(id).copied();
         let mark = match said {
             Said::Started => Some(Mark::Started).filter(|_| has_joined),
             Said::Aborted(why) if why.to_lowercase().contains("failed to checkpoint") => {

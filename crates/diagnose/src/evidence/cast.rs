@@ -13,7 +13,7 @@ use offerlab_resources::{Name, Reservation, Resource};
 use offerlab_scenario::{check_actor_name, check_name};
 use serde_json::Value as Json;
 
-use super::{Inventory, Work, said, title};
+use super::{Inventory, Work, said};
 use crate::glog::Time;
 use crate::said::Said;
 use crate::survey::{Excerpt, Kept, Survey};
@@ -23,13 +23,23 @@ pub(crate) const AGENT: &str = "a1";
 pub(crate) const SOME_PROVIDER: &str = "?";
 const DEFAULT_ROLE: &str = "default";
 
+struct Framework {
+    id: String,
+    /// What it calls itself, if a line says.
+    called: Option<String>,
+    name: Name,
+    /// Those that it has used.
+    roles: BTreeSet<Name>,
+}
+
 #[derive(Default)]
 pub(super) struct Cast {
-    /// By id, each with the roles that it has used.
-    frameworks: Vec<(String, Name, BTreeSet<Name>)>,
+    frameworks: Vec<Framework>,
     /// Each use of a task's id gets a name of its own.
     tasks: HashMap<String, Vec<(Time, TaskKey)>>,
+    /// By uuid.
     pub(super) operations: HashMap<String, Name>,
+    pub(super) logs_statuses_of: BTreeSet<Name>,
     pub(super) providers: HashMap<String, Name>,
     secrets: std::cell::RefCell<Vec<Name>>,
     pub(super) work: BTreeMap<Name, Work>,
@@ -39,21 +49,32 @@ pub(super) struct Cast {
 
 impl Cast {
     pub(super) fn known_framework(&self, id: &str) -> Option<Name> {
-        self.frameworks.iter().find(|it| it.0 == id).map(|it| it.1)
+        self.frameworks.iter().find(|it| it.id == id).map(|it| it.name)
     }
 
-    /// `name` is what the framework calls itself.
-    pub(super) fn framework(&mut self, id: &str, name: Option<&str>) -> Name {
+    pub(super) fn framework_names(&self) -> impl Iterator<Item = Name> {
+        self.frameworks.iter().map(|it| it.name)
+    }
+
+    pub(super) fn frameworks_called(&self, called: &str) -> impl Iterator<Item = Name> {
+        self.frameworks
+            .iter()
+            .filter(move |it| it.called.as_deref() == Some(called))
+            .map(|it| it.name)
+    }
+
+    pub(super) fn framework(&mut self, id: &str, called: Option<&str>) -> Name {
         self.known_framework(id).unwrap_or_else(|| {
             let is_generated = |name: &str| name.len() <= 3 && name.starts_with(['a', 'p', 'f']);
             let is_free = |name: &&str| {
                 check_actor_name(name, &Cluster::default()).is_ok()
                     && !is_generated(name)
-                    && self.frameworks.iter().all(|it| it.1 != *name)
+                    && self.frameworks.iter().all(|it| it.name != *name)
             };
             let numbered = format!("f{}", self.frameworks.len() + 1);
-            let name = Name::new(name.filter(is_free).unwrap_or(&numbered));
-            self.frameworks.push((id.to_owned(), name, BTreeSet::new()));
+            let name = Name::new(called.filter(is_free).unwrap_or(&numbered));
+            let (id, called) = (id.to_owned(), called.map(str::to_owned));
+            self.frameworks.push(Framework { id, called, name, roles: BTreeSet::new() });
             name
         })
     }
@@ -65,22 +86,37 @@ impl Cast {
             role.or(resources.iter().find_map(Resource::role)).unwrap_or(Name::new(DEFAULT_ROLE));
         self.frameworks
             .iter_mut()
-            .filter(|it| it.1 == framework)
-            .for_each(|it| _ = it.2.insert(role));
+            .filter(|it| it.name == framework)
+            .for_each(|it| _ = it.roles.insert(role));
         role
     }
 
-    /// A name that no other operation or task has: the id, if it can be.
     pub(super) fn name(&mut self, kind: OperationType, id: &str, line: &Kept) -> Name {
+        let title = format!("`{}`", format!("{} {id}", kind.as_str()).trim_end());
+        self.add_work(id, &kind.as_str().to_ascii_lowercase(), Work { title, cite: line.cite })
+    }
+
+    /// For an operation whose type no line gives. Without an id, the report calls it `words`.
+    pub(super) fn name_unknown(&mut self, id: &str, words: &str, line: &Kept) -> Name {
+        let title = if id.is_empty() { words.to_owned() } else { format!("`Operation {id}`") };
+        self.add_work(id, "operation", Work { title, cite: line.cite })
+    }
+
+    /// Under a name that no other operation or task has: the id, if it can be.
+    fn add_work(&mut self, id: &str, stem: &str, work: Work) -> Name {
         let is_usable = !id.is_empty() && check_name(id).is_ok();
-        let stem = if is_usable { format!("{id}.") } else { kind.as_str().to_ascii_lowercase() };
+        let stem = if is_usable { &format!("{id}.") } else { stem };
         let numbered = (1 + usize::from(is_usable)..).map(|number| format!("{stem}{number}"));
         let mut names =
             is_usable.then(|| id.to_owned()).into_iter().chain(numbered).map(|it| Name::new(&it));
         let name = names.find(|name| !self.work.contains_key(name)).unwrap_or(Name::new(id));
-        let title = if id.is_empty() { kind.as_str().to_owned() } else { title(kind, id) };
-        self.work.insert(name, Work { title, cite: line.cite });
+        self.work.insert(name, work);
         name
+    }
+
+    pub(super) fn identify(&mut self, uuid: &str, operation: Name) {
+        self.operations.insert(uuid.to_owned(), operation);
+        self.logs_statuses_of.insert(operation);
     }
 
     pub(super) fn launch(&mut self, framework: Name, task: &str, line: &Kept) -> Name {
@@ -149,7 +185,7 @@ impl Cast {
                 .push("Labels that look like secrets have stand-ins for their values.".to_owned());
         }
         let mut frameworks = Vec::new();
-        for (id, name, roles) in &self.frameworks {
+        for Framework { id, name, roles, .. } in &self.frameworks {
             let roles =
                 if roles.is_empty() { [Name::new(DEFAULT_ROLE)].into() } else { roles.clone() };
             let subscription = survey.frameworks.get(&**id).and_then(|it| it.subscription.as_ref());

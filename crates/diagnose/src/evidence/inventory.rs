@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use offerlab_model::{Operation, OperationType};
+use offerlab_model::OperationType;
 use offerlab_resources::{DiskSource, DiskType, Name, Resource, Resources, Volume};
 
-use super::{Cast, LoggedCall, Mark, SOME_PROVIDER, Strand, said};
+use super::{Cast, Mark, SOME_PROVIDER, Strand, needs, said, stand_ins};
 use crate::said::Said;
 use crate::survey::{Cite, Excerpt};
+
+/// More than the lines of an excerpt can use up.
+const STAND_INS: u16 = 1_000;
 
 #[derive(Clone, Default)]
 pub(crate) struct Inventory {
@@ -79,6 +82,21 @@ impl Inventory {
         name
     }
 
+    /// For a log that shows a provider at work, but none of its reports.
+    pub(super) fn need_provider(&mut self) {
+        if self.providers.is_empty() {
+            self.add_provider(Resources::new());
+        }
+    }
+
+    /// Gives the agent and each provider a made-up resource, and returns a little of each.
+    pub(super) fn add_stand_ins(&mut self) -> Vec<Resource> {
+        let owners: Vec<_> = self.providers.iter().map(|(name, _)| Some(*name)).collect();
+        let owners = || std::iter::once(None).chain(owners.iter().copied());
+        owners().for_each(|owner| self.provide(&stand_ins::resource(owner, STAND_INS), true));
+        owners().map(|owner| stand_ins::resource(owner, 1)).collect()
+    }
+
     /// A resource without what a printed one lacks, and without the id of a disk that a provider
     /// has made, which the model cannot know.
     pub(crate) fn outline(&self, resource: &Resource) -> Resource {
@@ -95,7 +113,8 @@ impl Inventory {
     }
 
     pub(crate) fn outlines<'a>(&self, all: impl IntoIterator<Item = &'a Resource>) -> Resources {
-        all.into_iter().map(|it| self.outline(it)).collect::<Resources>().distinct()
+        let real = all.into_iter().filter(|it| !stand_ins::is_stand_in(it));
+        real.map(|it| self.outline(it)).collect::<Resources>().distinct()
     }
 
     /// Adds what the calls use and no line brings about. `is_whole` rules out earlier conversions.
@@ -111,20 +130,23 @@ impl Inventory {
                 let earlier = &total.filter(Resource::is_converted) - &self.outlines(&at_hand);
                 earlier.iter().for_each(|it| self.convert_earlier(it, &mut at_hand, true));
             }
-            let Some(Mark::Call(LoggedCall::Accept(order))) =
-                master.sightings.get(at).map(|it| &it.mark)
-            else {
+            let Some(Mark::Call(call)) = master.sightings.get(at).map(|it| &it.mark) else {
                 continue;
             };
-            for operation in &order.operations {
+            for operation in call.operations() {
                 for need in needs(operation) {
                     let is_made =
                         makes_disks && disk_id(&need).is_some_and(|id| !self.disks.contains(&id));
-                    if is_made || at_hand.holds(&self.outline(&need)) {
-                    } else if need.is_converted() && !is_whole {
-                        self.convert_earlier(&need, &mut at_hand, is_size_known);
-                    } else if !need.is_converted() {
+                    if is_made
+                        || stand_ins::is_stand_in(&need)
+                        || at_hand.holds(&self.outline(&need))
+                    {
+                        continue;
+                    }
+                    if !need.is_converted() {
                         self.provide(&need, is_size_known);
+                    } else if !is_whole {
+                        self.convert_earlier(&need, &mut at_hand, is_size_known);
                     }
                 }
                 at_hand -= &self.outlines(&operation.consumed());
@@ -148,7 +170,7 @@ impl Inventory {
         at_hand.insert(&self.outline(resource));
     }
 
-    fn owner_of(&self, resource: &Resource) -> Option<Name> {
+    pub(super) fn owner_of(&self, resource: &Resource) -> Option<Name> {
         let has_it = |list: &[Resource]| list.iter().any(|it| it.source == resource.source);
         let holder =
             self.providers.iter().find(|(_, list)| resource.source.is_some() && has_it(list));
@@ -173,13 +195,6 @@ impl Inventory {
             None if is_unique && self.own.holds(&need) => {}
             None => self.own.insert(&need),
         }
-    }
-}
-
-fn needs(operation: &Operation) -> Vec<Resource> {
-    match operation.operation_type().is_launch() {
-        true => operation.resources(),
-        false => operation.consumed().as_slice().to_vec(),
     }
 }
 

@@ -1,27 +1,37 @@
 //! From the master's lines to its sightings.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use offerlab_model::{ExecutorInfo, Operation, OperationKind, OperationType, TaskInfo, TaskState};
 use offerlab_resources::{DiskType, Name, Resource};
 
-use super::{Cast, Inventory, LoggedCall, Mark, Order, Sighting, Strand, said, stand_ins};
+use super::schedulers::Schedulers;
+use super::{Cast, Inventory, LoggedCall, Mark, Order, Sighting, Strand};
+use super::{operator, said, stand_ins, stored};
 use crate::said::{self, Said};
-use crate::survey::{Cite, Kept};
+use crate::survey::{Cite, Excerpt, Kept};
 
 /// The master's own sightings, and its allocator's. Reports up to `set_up` are part of the start.
 pub(super) fn read(
-    lines: &[Kept],
+    Excerpt { master: lines, agent, .. }: &Excerpt,
     cast: &mut Cast,
     inventory: &Inventory,
     set_up: Option<Cite>,
 ) -> Result<(Strand, Strand), Cite> {
     let master = Strand { is_watched: true, ..Strand::default() };
-    let mut reader = Reader { cast, master, accept: None, executor: None, added: Vec::new() };
+    let (stored, mut schedulers) = (stored::by_uuid(agent, cast), Schedulers::default());
+    let (accept, executor, added, request, whole_set) = Default::default();
+    let mut reader = Reader { cast, master, accept, executor, added, stored, request, whole_set };
     reader.begin(lines);
     let mut reports = Strand::default();
     let mut is_set_up = set_up.is_none();
-    for (said, message, line) in said(lines) {
+    let mut all = said(lines).peekable();
+    while let Some((said, message, line)) = all.next() {
+        let next = all.peek().map(|&(said, message, _)| (said, message));
+        if let Some(call) = schedulers.read(said, next, reader.cast) {
+            reader.master.push(Mark::Call(call), line);
+        }
         match said {
             Said::Reported(total) if is_set_up => {
                 let total =
@@ -56,9 +66,14 @@ struct Reader<'a> {
     /// What has been logged of the launch to come.
     executor: Option<ExecutorInfo>,
     added: Vec<(String, Vec<Resource>)>,
+    /// The operations that the agent's log shows it store, by uuid.
+    stored: HashMap<&'a str, OperationKind>,
+    /// An operator's request, whose operation the next line sends.
+    request: Option<(OperationType, &'a Kept)>,
+    whole_set: Option<&'a str>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// Adds what must have come before lines that begin in the middle.
     fn begin(&mut self, lines: &[Kept]) {
         let Some(first) = lines.first() else { return };
@@ -95,7 +110,8 @@ impl Reader<'_> {
     }
 
     /// `None` if the line holds resources that cannot be read.
-    fn read(&mut self, said: Said, message: &str, line: &Kept) -> Option<()> {
+    fn read(&mut self, said: Said<'a>, message: &str, line: &'a Kept) -> Option<()> {
+        let request = self.request.take();
         let task = said.tasks().next().and_then(|task| self.cast.task(task, line));
         let operation = said.uuid().and_then(|uuid| self.cast.operations.get(uuid)).copied();
         let framework = said::framework_of(message).unwrap_or_default();
@@ -123,9 +139,22 @@ impl Reader<'_> {
             Said::Acknowledged { .. } => {
                 operation.map(|name| Mark::Call(LoggedCall::Acknowledge(name)))
             }
-            Said::FrameworkRemoved => {
-                let id = message.split(' ').nth(2).unwrap_or_default();
-                self.cast.known_framework(id).map(|name| Mark::Call(LoggedCall::Teardown(name)))
+            Said::MarkedGone => Some(Mark::Call(LoggedCall::MarkGone)),
+            Said::Requested(kind) => {
+                self.request = Some((kind, line));
+                None
+            }
+            Said::Sent { uuid, .. } if request.is_some() => {
+                let known = self.stored.remove(uuid);
+                let name = self.operate(request?, known)?;
+                self.cast.identify(uuid, name);
+                None
+            }
+            Said::SentWholeSet(set) => {
+                let before = self.whole_set.replace(set);
+                let known = before.and_then(|before| stored::change(before, set, self.cast));
+                _ = request.and_then(|request| self.operate(request, known));
+                None
             }
             Said::Missing(_) => {
                 let mut marks = self.master.sightings.iter_mut().rev().map(|it| &mut it.mark);
@@ -145,6 +174,20 @@ impl Reader<'_> {
         };
         mark.into_iter().for_each(|mark| self.master.push(mark, line));
         Some(())
+    }
+
+    /// Unless the operation is `known`, it has no resources until `operator::fill_in` finds some.
+    fn operate(
+        &mut self,
+        (kind, line): (OperationType, &Kept),
+        known: Option<OperationKind>,
+    ) -> Option<Name> {
+        let name = self.cast.name(kind, "", line);
+        let kind = known.or_else(|| operator::conversion(kind, Vec::new()))?;
+        let order =
+            Order { sender: None, operations: vec![Operation { name, has_id: false, kind }] };
+        self.master.push(Mark::Call(LoggedCall::Order(Rc::new(order))), line);
+        Some(name)
     }
 
     fn is_connected(&self) -> bool {
@@ -211,7 +254,7 @@ impl Reader<'_> {
             let resources = self.added.iter().find(|(id, _)| id == task)?.1.clone();
             tasks.push(stand_ins::task(self.cast.launch(framework, task, line), resources));
         }
-        let executor = self.executor.take().or_else(|| stand_ins::executor(tasks.first()?.id))?;
+        let executor = self.executor.take().unwrap_or(stand_ins::executor(tasks.first()?.id));
         Some(OperationKind::LaunchGroup { executor, tasks })
     }
 
@@ -225,15 +268,15 @@ impl Reader<'_> {
         let role = self.cast.role(framework, &operation.resources());
         if self.order().is_none() {
             self.accept = Some(self.master.sightings.len());
-            let order = Order { framework, role, operations: Vec::new() };
-            self.master.push(Mark::Call(LoggedCall::Accept(Rc::new(order))), line);
+            let order = Order { sender: Some((framework, role)), operations: Vec::new() };
+            self.master.push(Mark::Call(LoggedCall::Order(Rc::new(order))), line);
         }
         self.order().into_iter().for_each(|order| order.operations.push(operation.clone()));
     }
 
     fn order(&mut self) -> Option<&mut Order> {
         match &mut self.master.sightings.get_mut(self.accept?)?.mark {
-            Mark::Call(LoggedCall::Accept(order)) => Some(Rc::make_mut(order)),
+            Mark::Call(LoggedCall::Order(order)) => Some(Rc::make_mut(order)),
             _ => None,
         }
     }
@@ -242,8 +285,7 @@ impl Reader<'_> {
     fn identify(&mut self, id: &str, uuid: &str, line: &Kept) {
         let last = self.order().and_then(|order| order.operations.last().cloned());
         let is_new = |it: &Operation| {
-            !it.operation_type().is_launch()
-                && self.cast.operations.values().all(|name| *name != it.name)
+            !it.operation_type().is_launch() && !self.cast.logs_statuses_of.contains(&it.name)
         };
         let Some(mut operation) = last.filter(is_new) else { return };
         if !id.is_empty() {
@@ -252,7 +294,7 @@ impl Reader<'_> {
                 self.cast.name(operation.operation_type(), id, &Kept { cite, ..line.clone() });
             operation.has_id = true;
         }
-        self.cast.operations.insert(uuid.to_owned(), operation.name);
+        self.cast.identify(uuid, operation.name);
         if let Some(last) = self.order().and_then(|order| order.operations.last_mut()) {
             *last = operation;
         }
@@ -263,10 +305,6 @@ fn conversion(kind: OperationType, detail: &str, cast: &Cast) -> Option<Operatio
     let list = cast.resources(detail)?;
     let first = |list: &[Resource]| list.first().cloned().map(Box::new);
     Some(match kind {
-        OperationType::Reserve => OperationKind::Reserve(list),
-        OperationType::Unreserve => OperationKind::Unreserve(list),
-        OperationType::Create => OperationKind::Create(list),
-        OperationType::Destroy => OperationKind::Destroy(list),
         OperationType::GrowVolume => {
             let addition = cast.resources(said::after(detail, " with additional resource ")?)?;
             OperationKind::GrowVolume { volume: first(&list)?, addition: first(&addition)? }
@@ -282,6 +320,6 @@ fn conversion(kind: OperationType, detail: &str, cast: &Cast) -> Option<Operatio
             OperationKind::CreateDisk { source, target: DiskType::Mount, profile }
         }
         OperationType::DestroyDisk => OperationKind::DestroyDisk { source: first(&list)? },
-        OperationType::Launch | OperationType::LaunchGroup => return None,
+        _ => operator::conversion(kind, list)?,
     })
 }

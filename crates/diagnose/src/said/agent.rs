@@ -4,7 +4,7 @@ use super::{Form, Said, after, between, first_form, operation_status, task_statu
 
 pub(super) fn read<'a>(message: &'a str) -> Option<Said<'a>> {
     use Said::*;
-    let forms: [Form<'a>; 14] = [
+    let forms: [Form<'a>; 15] = [
         ("Mesos agent started on ", |_| Some(Started)),
         ("Agent resources: ", |rest| Some(Configured(rest))),
         ("Registered with master ", |_| Some(Registered(None))),
@@ -18,6 +18,12 @@ pub(super) fn read<'a>(message: &'a str) -> Option<Said<'a>> {
         }),
         ("Handling resource provider message 'DISCONNECT: ", |rest| {
             rest.trim_end_matches('\'').rsplit(' ').next().map(ProviderLeft)
+        }),
+        // A provider that knew the operation would give its latest state.
+        ("Handling resource provider message 'UPDATE_OPERATION_STATUS: (uuid: ", |rest| {
+            let (uuid, rest) = rest.split_once(')')?;
+            let answer = "OPERATION_UNSUPPORTED, status update state: OPERATION_DROPPED";
+            rest.contains(answer).then_some(Disowned { uuid })
         }),
         ("Updating the state of operation ", operation_status),
         ("Got assigned task ", |rest| tasks(rest).map(Assigned)),

@@ -6,15 +6,16 @@ use super::{Form, Said, after, between, first_form, operation_status, task_statu
 
 pub(super) fn read<'a>(message: &'a str) -> Option<Said<'a>> {
     use Said::*;
-    let forms: [Form<'a>; 31] = [
+    let forms: [Form<'a>; 33] = [
         ("Elected as the leading master", |_| Some(Started)),
         ("Subscribing framework ", subscribing),
         ("Adding framework ", |_| Some(FrameworkAdded)),
         ("Framework failover timeout", |_| Some(FrameworkTimedOut)),
         ("Removing framework ", |rest| match rest.ends_with("not checkpointing") {
             true => Some(NotCheckpointing),
-            false => (!rest.contains(" from agent ")).then_some(FrameworkRemoved),
+            false => (!rest.contains(" from agent ")).then(|| FrameworkRemoved(word(rest))),
         }),
+        ("Framework ", |rest| rest.ends_with(" disconnected").then(|| FrameworkLeft(word(rest)))),
         ("Registered agent ", |rest| Some(Registered(after(rest, ") with ")))),
         ("Received reregister agent message", |_| Some(Reregistered)),
         ("Received re-register agent message", |_| Some(Reregistered)),
@@ -45,6 +46,10 @@ pub(super) fn read<'a>(message: &'a str) -> Option<Said<'a>> {
             Some(SentWholeSet(rest.rsplit_once(" to agent ")?.0))
         }),
         ("Updating the state of operation ", operation_status),
+        // Any other status has a uuid of its own at this place.
+        ("Forwarding operation status update OPERATION_DROPPED for operation UUID ", |rest| {
+            Some(Disowned { uuid: word(rest) })
+        }),
         ("Performing explicit reconciliation with agent for known operation ", |rest| {
             Some(Asked { uuid: word(rest) })
         }),
@@ -81,6 +86,22 @@ pub(super) fn read<'a>(message: &'a str) -> Option<Said<'a>> {
         ("Re-registered agent ", |rest| after(rest, ") with ").map(Configured)),
     ];
     first_form(&forms, message)
+}
+
+/// The messages of the master's endpoints.
+pub(super) fn operator_call(message: &str) -> Option<Said<'_>> {
+    if message.starts_with("Marking agent ") {
+        return message.ends_with(" as gone").then_some(Said::MarkedGone);
+    }
+    let call =
+        message.strip_prefix("Processing call ").or(message.strip_prefix("HTTP POST for /master/"));
+    Some(Said::Requested(match word(call?) {
+        "RESERVE_RESOURCES" | "reserve" => OperationType::Reserve,
+        "UNRESERVE_RESOURCES" | "unreserve" => OperationType::Unreserve,
+        "CREATE_VOLUMES" | "create-volumes" => OperationType::Create,
+        "DESTROY_VOLUMES" | "destroy-volumes" => OperationType::Destroy,
+        _ => return None,
+    }))
 }
 
 fn subscribing(text: &str) -> Option<Said<'_>> {

@@ -1,27 +1,51 @@
-//! Has the model's schedulers make the calls that the log shows.
+//! Has the model's schedulers and its operator make the calls that the log shows.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use offerlab_model::scheduler::Connection;
 use offerlab_model::{
-    Accept, Action, AgentId, Call, Millis, Operation, OperationKind, TaskQuery, World,
+    Accept, Action, Actor, AgentId, Call, Fault, Millis, Operation, OperationKind, OperatorCall,
+    SchedulerFault, TaskQuery, Timer, World,
 };
 use offerlab_resources::{DiskType, Name, Resource};
 
-use super::Play;
+use super::{Happening, Play};
 use crate::evidence::{AGENT, Evidence, LoggedCall, Order, SOME_PROVIDER};
+use crate::survey::Cite;
 
 /// A bound on the readings of one ACCEPT that are tried.
 const MOST_READINGS: usize = 16;
 
 impl Play<'_> {
-    pub(super) fn call(&mut self, call: &LoggedCall) -> Option<()> {
+    pub(super) fn call(&mut self, call: &LoggedCall, cite: Cite) -> Option<()> {
+        let agent = AgentId::first(Name::new(AGENT));
         match *call {
-            LoggedCall::Accept(ref order) => self.accept(order),
-            LoggedCall::Teardown(framework) => self.send(framework, Call::Teardown),
+            LoggedCall::Order(ref order) => self.order(order),
+            LoggedCall::AnyOf(ref orders) => self.order(orders.first()?),
             LoggedCall::Kill(task) => {
-                let agent = Some(AgentId::first(Name::new(AGENT)));
-                self.send(task.framework, Call::Kill(TaskQuery { task: task.id, agent }))
+                self.bring_back(task.framework)?;
+                self.send(
+                    task.framework,
+                    Call::Kill(TaskQuery { task: task.id, agent: Some(agent) }),
+                )
+            }
+            LoggedCall::Leave(framework) => {
+                let leave = Action::Fault(Fault::Scheduler(framework, SchedulerFault::Disconnect));
+                self.strike(Happening::SchedulerLeaves(framework, cite), leave)
+            }
+            LoggedCall::Subscribe(framework) => {
+                if !self.is_away(framework) {
+                    self.effects.insert(Happening::SchedulerFailsOver(framework, cite));
+                }
+                self.subscribe(framework)
+            }
+            LoggedCall::Remove(framework) => self.remove(framework),
+            // The master logs the request even where it has nothing to do.
+            LoggedCall::MarkGone => {
+                let action = Action::Operator(OperatorCall::MarkAgentGone(agent));
+                self.effects.insert(Happening::MarkedGone(cite));
+                if self.state.world.check(&action).is_ok() { self.act(action) } else { Some(()) }
             }
             // The model owes none for a retry that it did not make.
             LoggedCall::Acknowledge(name) => {
@@ -40,8 +64,44 @@ impl Play<'_> {
         self.settle()
     }
 
+    fn is_away(&self, framework: Name) -> bool {
+        self.state.world.scheduler(framework).is_some_and(|it| it.connection == Connection::Offline)
+    }
+
+    fn subscribe(&mut self, framework: Name) -> Option<()> {
+        let info = self.state.world.scheduler(framework)?.info.clone();
+        self.send(framework, Call::Subscribe { info, suppressed: BTreeSet::new() })
+    }
+
+    /// A call shows that its scheduler is back, even if no line has said so.
+    fn bring_back(&mut self, framework: Name) -> Option<()> {
+        if self.is_away(framework) { self.subscribe(framework) } else { Some(()) }
+    }
+
+    fn remove(&mut self, framework: Name) -> Option<()> {
+        let is_its = |&(_, timer): &(Actor, Timer)| matches!(timer, Timer::FailoverTimeout { framework: it, .. } if it == framework);
+        let timeout = self.state.world.timers().find(is_its);
+        match timeout {
+            Some((actor, timer)) => self.act(Action::Fire { actor, timer }),
+            None => self.bring_back(framework).and_then(|()| self.send(framework, Call::Teardown)),
+        }
+    }
+
+    fn order(&mut self, Order { sender, operations }: &Order) -> Option<()> {
+        match sender {
+            Some((framework, role)) => self.accept(framework, role, operations),
+            None => operations.iter().cloned().try_for_each(|operation| {
+                self.act(Action::Operator(OperatorCall::Apply {
+                    agent: Name::new(AGENT),
+                    operation,
+                }))
+            }),
+        }
+    }
+
     /// The log does not say what was on offer, so the framework is offered all that is free.
-    fn accept(&mut self, Order { framework, role, operations }: &Order) -> Option<()> {
+    fn accept(&mut self, framework: &Name, role: &Name, operations: &[Operation]) -> Option<()> {
+        self.bring_back(*framework)?;
         let records = self.state.world.master().books.as_ref()?.frameworks.clone();
         for (&name, record) in records.iter().filter(|(_, record)| record.connected) {
             let is_rival =
@@ -58,7 +118,7 @@ impl Play<'_> {
         self.act(Action::Allocate)?;
         self.settle()?;
         let offers = self.state.world.scheduler(*framework)?.offers.keys().copied().collect();
-        let accept = Accept { offers, operations: operations.clone(), refuse: Some(Millis(0)) };
+        let accept = Accept { offers, operations: operations.to_vec(), refuse: Some(Millis(0)) };
         self.send(*framework, Call::Accept(accept))
     }
 }
@@ -66,7 +126,13 @@ impl Play<'_> {
 /// The calls that would all be logged as this one. A log names neither the type that a
 /// CREATE_DISK makes nor, in print, a disk's provider.
 pub(super) fn readings(evidence: &Evidence, world: &World, call: &LoggedCall) -> Vec<LoggedCall> {
-    let LoggedCall::Accept(order) = call else { return vec![call.clone()] };
+    let order = match call {
+        LoggedCall::Order(order) => order,
+        LoggedCall::AnyOf(orders) => {
+            return orders.iter().map(|it| LoggedCall::Order(Rc::new(it.clone()))).collect();
+        }
+        _ => return vec![call.clone()],
+    };
     let books = world.master().books.iter();
     let total: Vec<_> =
         books.flat_map(|books| books.agents.values()).flat_map(|it| it.total.iter()).collect();
@@ -104,8 +170,7 @@ pub(super) fn readings(evidence: &Evidence, world: &World, call: &LoggedCall) ->
                 });
         }
     }
-    let call =
-        |operations| LoggedCall::Accept(Rc::new(Order { operations, ..Order::clone(order) }));
+    let call = |operations| LoggedCall::Order(Rc::new(Order { sender: order.sender, operations }));
     readings.into_iter().map(call).collect()
 }
 

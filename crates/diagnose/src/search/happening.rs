@@ -21,8 +21,13 @@ pub(crate) enum Happening {
     ProviderChanges(Option<Cite>),
     ProviderLeaves(Cite),
     TaskFails(Name),
+    SchedulerLeaves(Name, Cite),
     /// A fault, or the effect of one.
     Lost(Parcel, Actor),
+
+    // No faults, but they bear on the rest.
+    SchedulerFailsOver(Name, Cite),
+    MarkedGone(Cite),
 
     // Effects.
     /// The actor aborts on this operation, whose input it lacks.

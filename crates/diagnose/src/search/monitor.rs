@@ -1,12 +1,12 @@
 //! Compares what the model does with what the logs have next.
 
 use offerlab_model::{
-    Actor, Crash, Event, Fact, Message, OperationState, Removal, TaskState, World,
+    Actor, Crash, DropCause, Event, Fact, Message, OperationState, Removal, TaskState, World,
 };
 use offerlab_resources::{Name, Resources};
 
 use super::happening::name_of;
-use crate::evidence::{AGENT, Evidence, Mark, Sighting, Strand};
+use crate::evidence::{AGENT, Evidence, Mark, Sighting, Strand, Totals};
 use crate::survey::Cite;
 
 /// How many of the master's later lines may stand before the allocator's line about a report.
@@ -69,18 +69,26 @@ impl Place {
         events: &[Event],
         world: &World,
     ) -> Option<Self> {
+        if events.iter().any(|it| is_disowned(&it.fact, evidence)) {
+            return None;
+        }
         if self.watches_master(evidence) {
             let mut marks: Vec<_> =
                 events.iter().filter_map(|it| master_mark(it, events)).collect();
-            while self.at_master(evidence).is_some_and(|next| take(&mut marks, &next.mark)) {
+            while self
+                .at_master(evidence)
+                .is_some_and(|next| take(evidence, &mut marks, &next.mark))
+            {
                 self.master += 1;
             }
             if !marks.iter().all(|mark| is_excused(evidence, &evidence.master, self.master, mark)) {
                 return None;
             }
-            if let Some(total) = total(evidence, world).filter(|_| events.iter().any(is_report)) {
+            if events.iter().any(is_report)
+                && let Some(total) = total(evidence, world)
+            {
                 match self.at_report(evidence) {
-                    Some(next) if agrees(&next.mark, &total) => self.reports += 1,
+                    Some(next) if agrees(evidence, &next.mark, &total) => self.reports += 1,
                     _ if evidence.reports.is_watched => return None,
                     _ => {}
                 }
@@ -91,7 +99,8 @@ impl Place {
                 events.iter().filter_map(|it| agent_mark(it, evidence)).collect();
             let premature = events.iter().find_map(premature_finish);
             marks.extend(premature.clone());
-            while self.at_agent(evidence).is_some_and(|next| take(&mut marks, &next.mark)) {
+            while self.at_agent(evidence).is_some_and(|next| take(evidence, &mut marks, &next.mark))
+            {
                 self.agent += 1;
             }
             marks.retain(|mark| Some(mark) != premature.as_ref());
@@ -103,15 +112,21 @@ impl Place {
     }
 }
 
+/// Whether an owner deals with an operation that it says it never had.
+fn is_disowned(fact: &Fact, evidence: &Evidence) -> bool {
+    matches!(fact, Fact::Dropped { submission, cause: DropCause::VersionMismatch { .. } }
+        if evidence.disowned.contains(&submission.operation.name))
+}
+
 fn watches(strand: &Strand, at: usize) -> bool {
     strand.is_watched && !(strand.ends_early && at == strand.sightings.len())
 }
 
 /// Within one step the order is that of Mesos's hash tables, so any will do.
-fn take(marks: &mut Vec<Mark>, wanted: &Mark) -> bool {
+fn take(evidence: &Evidence, marks: &mut Vec<Mark>, wanted: &Mark) -> bool {
     let is_it = |mark: &Mark| match (mark, wanted) {
         (Mark::ProviderState(a, total), Mark::ProviderState(b, logged)) => {
-            a == b && total.matches(logged)
+            a == b && evidence.agree(total, logged)
         }
         _ => mark == wanted,
     };
@@ -131,7 +146,7 @@ pub(super) fn is_excused(evidence: &Evidence, strand: &Strand, at: usize, mark: 
         Mark::Task(..) => is_repeat(),
         Mark::Operation(name, _) => is_repeat() || !evidence.logs_statuses_of.contains(&name),
         Mark::Assigned(task) | Mark::Admitted(task) => evidence.earlier_tasks.contains(&task),
-        Mark::ProviderState(..) => !evidence.compares_providers,
+        Mark::ProviderState(..) => evidence.totals == Totals::Nothing,
         _ => false,
     }
 }
@@ -142,8 +157,8 @@ pub(super) fn total(evidence: &Evidence, world: &World) -> Option<Resources> {
     Some(evidence.inventory.outlines(&record.total))
 }
 
-pub(super) fn agrees(report: &Mark, total: &Resources) -> bool {
-    matches!(report, Mark::Report(logged) if logged.as_ref().is_none_or(|it| it.matches(total)))
+pub(super) fn agrees(evidence: &Evidence, report: &Mark, total: &Resources) -> bool {
+    matches!(report, Mark::Report(logged) if logged.as_ref().is_none_or(|it| evidence.agree(total, it)))
 }
 
 fn is_report(Event { actor, fact }: &Event) -> bool {

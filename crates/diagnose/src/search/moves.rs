@@ -3,8 +3,8 @@
 mod faults;
 
 use offerlab_model::{
-    Action, Actor, AgentFault, Fault, Link, MasterFault, Message, ProviderFault, TaskState, Timer,
-    Uuid, World,
+    Action, Actor, AgentFault, Fault, Link, MasterFault, Message, ProviderFault, TaskKey,
+    TaskState, TaskUpdate, Timer, Uuid, World,
 };
 use offerlab_resources::Name;
 
@@ -103,6 +103,18 @@ fn operation_named(world: &World, uuid: Uuid) -> Option<Name> {
     tables.find_map(|table| table.get(&uuid)).map(|record| record.submission.operation.name)
 }
 
+fn is_about_task(message: &Message, task: TaskKey) -> bool {
+    matches!(*message, Message::TaskUpdate(TaskUpdate { task: it, .. }) | Message::AcknowledgeTask { task: it, .. } if it == task)
+}
+
+fn is_about_operation(message: &Message, uuid: Uuid) -> bool {
+    match message {
+        Message::OperationUpdate(update) => update.operation == Some(uuid),
+        Message::AcknowledgeOperation { operation, .. } => *operation == uuid,
+        _ => false,
+    }
+}
+
 impl Outlook<'_> {
     fn free(&mut self, action: Action) {
         self.moves.push(Move::Free(action));
@@ -146,7 +158,7 @@ impl Outlook<'_> {
             .filter(|it| it.after <= self.state.place.master);
         if next.is_some_and(|next| {
             monitor::total(self.evidence, self.world)
-                .is_some_and(|total| monitor::agrees(&next.mark, &total))
+                .is_some_and(|total| monitor::agrees(self.evidence, &next.mark, &total))
         }) {
             self.moves.push(Move::PassReport);
         }
@@ -179,11 +191,12 @@ impl Outlook<'_> {
         }
     }
 
-    fn running(&self, id: Name) -> Option<offerlab_model::TaskKey> {
+    fn running(&self, id: Name) -> Option<TaskKey> {
         self.world.agent(self.agent)?.running_tasks().find(|task| task.id == id)
     }
 
-    /// Fires a timer only if it brings about the next line.
+    /// Fires a timer only if it brings about the next line. A retry while the answer is on its way
+    /// would only add another answer, without end.
     fn retries(&mut self) {
         let is_returning = self.is_in_flight(|it| {
             matches!(it, Message::Ping { .. } | Message::Register(_) | Message::Registered { .. })
@@ -193,13 +206,18 @@ impl Outlook<'_> {
                 (Timer::NextPing(_) | Timer::RetryRegistration | Timer::MasterPingTimeout, _) => {
                     self.awaits_return() && !is_returning && !self.world.is_partitioned(self.agent)
                 }
-                (Timer::AgentPingTimeout(_) | Timer::AgentReregisterTimeout(_) | Timer::RecoveryTimeout, next) => next == Some(&Mark::Unreachable),
+                (
+                    Timer::AgentPingTimeout(_)
+                    | Timer::AgentReregisterTimeout(_)
+                    | Timer::RecoveryTimeout,
+                    next,
+                ) => next == Some(&Mark::Unreachable),
                 (Timer::RetryTaskUpdate(task), Some(Mark::Task(id, _))) => {
-                    task.id == *id && !self.is_in_flight(|it| matches!(it, Message::TaskUpdate(it) if it.task == task))
+                    task.id == *id && !self.is_in_flight(|it| is_about_task(it, task))
                 }
                 (Timer::RetryOperationUpdate(uuid), Some(Mark::Operation(name, _))) => {
                     operation_named(self.world, uuid) == Some(*name)
-                        && !self.is_in_flight(|it| matches!(it, Message::OperationUpdate(it) if it.operation == Some(uuid)))
+                        && !self.is_in_flight(|it| is_about_operation(it, uuid))
                 }
                 _ => false,
             };

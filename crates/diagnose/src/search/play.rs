@@ -37,8 +37,9 @@ impl<'a> Play<'a> {
             }
             Move::Stated(fault, action) => self.strike(*fault, action.clone())?,
             Move::Call(call) => {
+                let cite = self.state.place.at_master(self.evidence)?.cite;
                 self.state.place.master += 1;
-                self.call(call)?;
+                self.call(call, cite)?;
             }
             Move::PassReport => self.state.place.reports += 1,
         }
@@ -57,7 +58,13 @@ impl<'a> Play<'a> {
         let events = world.apply(&action).ok()?;
         // The calls hold only what the real master took.
         let is_refusal = |fact: &Fact| {
-            matches!(fact, Fact::Refused { .. } | Fact::TaskRefused { .. } | Fact::CallRefused(_))
+            matches!(
+                fact,
+                Fact::Refused { .. }
+                    | Fact::TaskRefused { .. }
+                    | Fact::CallRefused(_)
+                    | Fact::OperatorAnswered { refusal: Some(_), .. }
+            )
         };
         if events.iter().any(|event| is_refusal(&event.fact)) {
             return None;

@@ -1,9 +1,11 @@
 //! The lines about the agent in focus, from both logs, cut to a stretch that both cover.
 
+use std::collections::HashSet;
+
 use super::trail::LINES_AROUND;
 use super::{File, Focus, Kept, Survey};
 use crate::glog::Time;
-use crate::said::Said;
+use crate::said::{self, Said};
 
 /// Of a long history, so many lines lead up to the focus, and so many follow it.
 const LEAD: usize = 40;
@@ -37,7 +39,8 @@ impl Survey {
         if let (Some(first), Some(last)) = (master.first().map(|it| it.time), master.last()) {
             let last = Some(last.time).filter(|_| is_cut);
             let is_within = |it: &Kept| first < it.time && last.is_none_or(|last| it.time <= last);
-            master.extend(self.general.lines().0.into_iter().filter(is_within));
+            let others = self.general.lines().0.into_iter().chain(self.schedulers_of(&master));
+            master.extend(others.filter(is_within).collect::<Vec<_>>());
         }
         let agent_files = self.files.iter().enumerate().filter(|(_, file)| file.has_agent);
         let (own, others): (Vec<_>, Vec<_>) = agent_files.partition(|&(index, file)| {
@@ -84,6 +87,24 @@ impl Survey {
             master,
             agent,
         })
+    }
+
+    /// The lines on how the frameworks that these lines name come and go.
+    fn schedulers_of(&self, lines: &[Kept]) -> Vec<Kept> {
+        let messages = lines.iter().filter_map(|line| Some(line.read()?.1));
+        let ids: HashSet<_> = messages.filter_map(said::framework_of).collect();
+        let names = ids.iter().filter_map(|id| self.frameworks.get(*id));
+        let names: HashSet<_> = names.map(|it| &*it.name).collect();
+        let mut all = self.schedulers.lines().0;
+        all.retain(|line| match line.read() {
+            Some((Said::Subscribing { name, .. }, _)) => names.contains(name),
+            Some((Said::FrameworkAdded, message)) => {
+                said::framework_name_of(message).is_some_and(|name| names.contains(name))
+            }
+            Some((Said::FrameworkLeft(id) | Said::FrameworkRemoved(id), _)) => ids.contains(id),
+            _ => false,
+        });
+        all
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use offerlab_model::TaskState;
+
 use super::trail::Trail;
-use super::{Omen, troubles};
+use super::{Omen, is_bad, troubles};
 use crate::glog::{Glog, Time};
 use crate::said::{self, Said, Side};
 
@@ -18,7 +20,7 @@ pub(crate) struct File {
     pub(crate) direction: isize,
     pub(crate) has_master: bool,
     pub(crate) has_agent: bool,
-    /// Whether it shows a start, or a fault that only a search can explain.
+    /// Whether it shows a start, an operator's call, or a fault that only a search can explain.
     pub(crate) needs_search: bool,
     pub(super) first_time: Option<Time>,
     pub(super) last_time: Time,
@@ -41,8 +43,10 @@ impl File {
         self.needs_search |= side == Side::Agent
             || match said {
                 Started | Aborted(_) | Disconnected | Reregistered | Unreachable(_)
-                | Missing(_) => true,
-                TaskStatus { state, .. } => state == offerlab_model::TaskState::Dropped,
+                | Missing(_) | MarkedGone => true,
+                TaskStatus { state, .. } => {
+                    is_bad(state) && !matches!(state, TaskState::Failed | TaskState::Error)
+                }
                 OperationStatus { .. } => troubles::trouble(side, said, None).is_some(),
                 _ => false,
             };

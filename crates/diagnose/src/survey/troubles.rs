@@ -66,6 +66,8 @@ pub(super) fn trouble(side: Side, said: Said, omen: Option<&Omen>) -> Option<(St
         Started => both(&format!("{who} started again")),
         Disconnected => both("An agent disconnected"),
         ProviderLeft(_) => both("A resource provider disconnected"),
+        MarkedGone => both("An operator marked an agent as gone"),
+        FrameworkLeft(_) => both("A framework disconnected"),
         FrameworkTimedOut => both("A framework was removed when its failover timeout ran out"),
         Unreachable(why) => {
             let cause = "An agent was marked unreachable";

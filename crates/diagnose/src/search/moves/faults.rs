@@ -7,7 +7,7 @@ use offerlab_model::{
 use offerlab_resources::{Name, Resources, Scalar};
 
 use super::{Move, Outlook, is_past_last_line, operation_of};
-use crate::evidence::{Mark, Sighting};
+use crate::evidence::{Mark, Sighting, Totals};
 use crate::search::{Happening, Parcel};
 use crate::survey::Cite;
 
@@ -128,14 +128,24 @@ impl Outlook<'_> {
             if may_be_lost {
                 self.fault(loss, Action::Drop { link, position });
             }
-            if is_past_last_line(self.evidence, self.state) {
-                let lost = queue.iter().filter(|it| !it.is_routine()).map(|it| self.loss(link, it));
-                self.moves.push(Move::Fault(
-                    lost.collect(),
-                    vec![Action::Drop { link, position: 0 }; queue.len()],
-                ));
+            let count = match is_past_last_line(self.evidence, self.state) {
+                true => queue.len(),
+                false => self.never_heard_of(link),
+            };
+            if count > usize::from(may_be_lost && position == 0) {
+                let lost = queue[..count].iter().filter(|it| !it.is_routine());
+                let lost = lost.map(|it| self.loss(link, it)).collect();
+                self.moves.push(Move::Fault(lost, vec![Action::Drop { link, position: 0 }; count]));
             }
         }
+    }
+
+    /// How many operations and launches at the head of the link have no later line. Their statuses
+    /// could be lost together at the end, so losing them is one fault as well.
+    fn never_heard_of(&self, link: Link) -> usize {
+        let is_silent = |message: &Message| matches!(self.loss(link, message), Happening::Lost(Parcel::Work(name), _) if !self.evidence.has_news_of(name));
+        let is_open = self.evidence.master.is_watched && !self.watches_agent();
+        self.world.queue(link).iter().take_while(|it| is_open && is_silent(it)).count()
     }
 
     fn provider_faults(&mut self, provider: Name) {
@@ -158,18 +168,36 @@ impl Outlook<'_> {
         }
     }
 
+    /// Whether the message is work on the provider's resources that the master will hear is dropped.
+    fn could_be_stale(&self, message: &Message, provider: Name) -> bool {
+        let mut later = self.evidence.master.sightings[self.state.place.master..].iter();
+        match message {
+            Message::ApplyOperation { submission, .. } => {
+                let dropped = Mark::Operation(submission.operation.name, OperationState::Dropped);
+                submission.provider == Some(provider) && later.any(|it| it.mark == dropped)
+            }
+            Message::Launch(launch) => {
+                let mut resources = launch.tasks.iter().flat_map(|task| &task.resources);
+                let is_own = |id| launch.tasks.iter().any(|task| task.key.id == id);
+                resources.any(|it| it.provider == Some(provider))
+                    && later.any(|it| matches!(it.mark, Mark::Task(id, TaskState::Dropped | TaskState::Lost) if is_own(id)))
+            }
+            _ => false,
+        }
+    }
+
     /// No operation changes how much disk a provider has, so a total that has more or less shows
     /// a resize.
     fn resizes(&self, provider: Name) -> Vec<(Option<Cite>, ProviderFault)> {
         let (place, evidence) = (self.state.place, self.evidence);
-        let disk = |all: &Resources| all.quantity("disk");
+        let disk = |all: &Resources| evidence.inventory.outlines(all).quantity("disk");
         let Some(own) = self.world.provider(provider) else { return Vec::new() };
         let change = |had: Scalar, has: Scalar| match has.cmp(&had) {
             std::cmp::Ordering::Greater => Some(ProviderFault::Grow(has - had)),
             std::cmp::Ordering::Less => Some(ProviderFault::Shrink(had - has)),
             std::cmp::Ordering::Equal => None,
         };
-        if self.watches_agent() && evidence.compares_providers {
+        if self.watches_agent() && evidence.totals != Totals::Nothing {
             let next =
                 evidence.agent.sightings[place.agent..].iter().find_map(|it| match &it.mark {
                     Mark::ProviderState(name, total) if *name == provider => {
@@ -203,17 +231,7 @@ impl Outlook<'_> {
                 }
                 _ => None,
             });
-        let is_dropped = |it: &Sighting| {
-            matches!(
-                it.mark,
-                Mark::Operation(_, OperationState::Dropped)
-                    | Mark::Task(_, TaskState::Dropped | TaskState::Lost)
-            )
-        };
-        let may_be_unseen = evidence.master.sightings[place.master..].iter().any(is_dropped)
-            && self.is_in_flight(|it| {
-                matches!(it, Message::ApplyOperation { .. } | Message::Launch(_))
-            });
+        let may_be_unseen = self.is_in_flight(|it| self.could_be_stale(it, provider));
         next.into_iter()
             .chain(may_be_unseen.then_some((None, ProviderFault::UpdateState)))
             .collect()
