@@ -10,7 +10,7 @@ mod schedulers;
 mod stand_ins;
 mod stored;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use offerlab_model::{Cluster, Operation, OperationState, Release, TaskKey, TaskState};
@@ -264,17 +264,23 @@ fn said(lines: &[Kept]) -> impl Iterator<Item = (Said<'_>, &str, &Kept)> {
     lines.iter().filter_map(|line| line.read().map(|(said, message)| (said, message, line)))
 }
 
-/// An owner also disowns an operation that it has forgotten, but by then the master has had a status.
+/// An owner also disowns an operation that it has forgotten, but only after a status of its own.
 fn disowned(excerpt: &Excerpt, cast: &Cast) -> BTreeSet<Name> {
-    let statuses = |of: &str| {
-        let is_it = |said| matches!(said, Said::OperationStatus { uuid, .. } if uuid == of);
-        said(&excerpt.master).filter(|it| is_it(it.0)).count()
-    };
-    let names = said(&excerpt.master).chain(said(&excerpt.agent)).filter_map(|it| match it.0 {
-        Said::Disowned { uuid } if statuses(uuid) == 1 => cast.operations.get(uuid).copied(),
-        _ => None,
-    });
-    names.collect()
+    let mut names = BTreeSet::new();
+    // A master logs the answer as a status first, and an agent afterwards.
+    for (lines, own_lines) in [(&excerpt.master, 1), (&excerpt.agent, 0)] {
+        let mut statuses = HashMap::new();
+        for (said, ..) in said(lines) {
+            match said {
+                Said::OperationStatus { uuid, .. } => *statuses.entry(uuid).or_insert(0) += 1,
+                Said::Disowned { uuid } if statuses.get(uuid).unwrap_or(&0) == &own_lines => {
+                    names.extend(cast.operations.get(uuid));
+                }
+                _ => {}
+            }
+        }
+    }
+    names
 }
 
 /// What must be free for the master to take the operation.

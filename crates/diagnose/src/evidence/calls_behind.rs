@@ -1,13 +1,12 @@
 //! The calls behind an agent's lines, where there is no log of the master.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use offerlab_model::{Operation, OperationKind, OperationState, TaskState};
 use offerlab_resources::{Name, Resource, Resources};
 
 use super::stored::changes;
-use super::{Cast, Inventory, LoggedCall, Mark, Order, Strand, said, stand_ins};
+use super::{Cast, Inventory, LoggedCall, Mark, Strand, said, stand_ins};
 use crate::said::{self, Said};
 use crate::survey::{Cite, Kept};
 
@@ -27,8 +26,18 @@ pub(super) fn read(
     let all: Vec<_> = said(lines).collect();
     let sender = all.iter().find(|it| said::framework_of(it.1).is_some()).map_or("", |it| it.1);
     let sender = stand_ins::framework(sender, cast);
-    let (strand, stored, statuses) = Default::default();
-    let mut calls = Calls { cast, inventory, sender, strand, stored, statuses, has_failed: false };
+    let (strand, stored, missed, statuses, has_failed, is_starting) = Default::default();
+    let mut calls = Calls {
+        cast,
+        inventory,
+        sender,
+        strand,
+        stored,
+        missed,
+        statuses,
+        has_failed,
+        is_starting,
+    };
     for (at, &line) in all.iter().enumerate() {
         let before = at.checked_sub(1).map(|at| all[at].0);
         calls.read(before, line, &all[at + 1..]).ok_or(line.2.cite)?;
@@ -43,10 +52,13 @@ struct Calls<'a> {
     sender: Name,
     strand: Strand,
     stored: Resources,
+    /// What the master has, since the agent last registered, from operations that never came.
+    missed: Resources,
     /// The uuids of the operations that have had a status.
     statuses: HashSet<&'a str>,
     /// Whether a provider has turned down an operation since the agent last registered.
     has_failed: bool,
+    is_starting: bool,
 }
 
 impl<'a> Calls<'a> {
@@ -58,7 +70,10 @@ impl<'a> Calls<'a> {
         sequel: &[Line],
     ) -> Option<()> {
         match said {
-            Said::Reregistered => self.has_failed = false,
+            Said::Started => self.is_starting = true,
+            Said::Registered(_) | Said::Reregistered => {
+                (self.missed, self.has_failed, self.is_starting) = Default::default();
+            }
             Said::OperationStatus { id, uuid, state } => {
                 let is_bad = matches!(state, OperationState::Failed | OperationState::Dropped);
                 if self.statuses.insert(uuid) && is_bad {
@@ -83,7 +98,7 @@ impl<'a> Calls<'a> {
             }
             Said::Assigned(_) => self.launch((said, message, line), sequel)?,
             // At a start, it aborts on an operation that came earlier.
-            Said::Aborted(why) if !matches!(before, Some(Said::Started | Said::Configured(_))) => {
+            Said::Aborted(why) if !self.is_starting => {
                 let lacking = said::after(why, " does not contain ").and_then(|it| self.set(it));
                 lacking.into_iter().for_each(|lacking| self.abort(&lacking, before, line));
             }
@@ -105,10 +120,7 @@ impl<'a> Calls<'a> {
     fn send(&mut self, framework: Name, name: Name, kinds: Vec<OperationKind>, line: &Kept) {
         let operations = kinds.into_iter().map(|kind| Operation { name, has_id: false, kind });
         let orders = operations.map(|it| stand_ins::order(framework, it, self.cast));
-        let call = match <[Order; 1]>::try_from(orders.collect::<Vec<_>>()) {
-            Ok([only]) => LoggedCall::Order(Rc::new(only)),
-            Err(orders) => LoggedCall::any_of(orders),
-        };
+        let call = LoggedCall::any_of(orders);
         self.strand.push(Mark::Call(call), line);
     }
 
@@ -121,6 +133,10 @@ impl<'a> Calls<'a> {
 
     /// The operations that would have made these, had they reached the agent.
     fn missed(&mut self, lacking: &Resources) -> Vec<OperationKind> {
+        if self.missed.contains(lacking) {
+            return Vec::new();
+        }
+        self.missed += lacking;
         let disks: Resources = lacking.iter().map(Resource::bare).collect();
         changes(&self.stored, &(&(&self.stored - &disks) + lacking))
     }
@@ -208,10 +224,9 @@ impl<'a> Calls<'a> {
         let is_group = message.contains("task group");
         let kinds =
             uses.iter().filter_map(|uses| stand_ins::launch(&names, uses, is_group)).collect();
-        names
-            .first()
-            .into_iter()
-            .for_each(|&name| self.send(framework, name, Vec::clone(&kinds), line));
+        if let Some(&name) = names.first() {
+            self.send(framework, name, kinds, line);
+        }
         Some(())
     }
 }

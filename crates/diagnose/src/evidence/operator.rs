@@ -86,10 +86,12 @@ impl Ledger<'_> {
             let (name, kind) = (operation.name, operation.operation_type());
             return self.calls.push(Unknown { at, name, kind, resources: Resources::new() });
         }
-        let needs = self.owned(&needs(operation));
-        needs.iter().for_each(|need| self.supply(need, self.calls.len()));
-        self.free -=
-            &needs.filter(|it| !(it.is_shared() && operation.operation_type().is_launch()));
+        for need in &self.owned(&needs(operation)) {
+            self.supply(need, self.calls.len());
+            if !(need.is_shared() && operation.operation_type().is_launch()) {
+                self.free.remove(need);
+            }
+        }
         self.free += &self.owned(&operation.converted());
         for task in operation.tasks() {
             self.used.insert(task.id, self.owned(&task.resources).filter(|it| !it.is_shared()));

@@ -1,6 +1,7 @@
 //! What is worth trying in a state, without a fault.
 
 mod faults;
+mod providers;
 
 use offerlab_model::{
     Action, Actor, AgentFault, Fault, Link, MasterFault, Message, ProviderFault, TaskKey,

@@ -1,13 +1,13 @@
 //! The faults that are worth trying in a state. One that a line rules out is never tried.
 
 use offerlab_model::{
-    Action, Actor, AgentFault, CheckpointFault, Fault, Link, MasterFault, Message, OperationState,
+    Action, AgentFault, CheckpointFault, Fault, Link, MasterFault, Message, OperationState,
     ProviderFault, TaskState,
 };
-use offerlab_resources::{Name, Resources, Scalar};
+use offerlab_resources::Name;
 
 use super::{Move, Outlook, is_past_last_line, operation_of};
-use crate::evidence::{Mark, Sighting, Totals};
+use crate::evidence::{Mark, Sighting};
 use crate::search::{Happening, Parcel};
 use crate::survey::Cite;
 
@@ -28,7 +28,7 @@ impl Outlook<'_> {
         }
     }
 
-    fn fault(&mut self, happening: Happening, action: Action) {
+    pub(super) fn fault(&mut self, happening: Happening, action: Action) {
         self.moves.push(Move::Fault(vec![happening], vec![action]));
     }
 
@@ -146,94 +146,5 @@ impl Outlook<'_> {
         let is_silent = |message: &Message| matches!(self.loss(link, message), Happening::Lost(Parcel::Work(name), _) if !self.evidence.has_news_of(name));
         let is_open = self.evidence.master.is_watched && !self.watches_agent();
         self.world.queue(link).iter().take_while(|it| is_open && is_silent(it)).count()
-    }
-
-    fn provider_faults(&mut self, provider: Name) {
-        let strike = |fault| Action::Fault(Fault::Provider(provider, fault));
-        let link = Link::new(Actor::Agent(self.agent), Actor::Provider(provider));
-        if let Some(Message::ApplyOperation { submission, .. }) =
-            self.world.queue(link).first().map(|it| &**it)
-        {
-            let name = submission.operation.name;
-            if !self.evidence.has(|mark| *mark == Mark::Operation(name, OperationState::Finished)) {
-                let actions = vec![
-                    strike(ProviderFault::FailNext { silently: false }),
-                    Action::Deliver { link, position: 0 },
-                ];
-                self.moves.push(Move::Fault(vec![Happening::ProviderFails(name)], actions));
-            }
-        }
-        for (cite, change) in self.resizes(provider) {
-            self.fault(Happening::ProviderChanges(cite), strike(change));
-        }
-    }
-
-    /// Whether the message is work on the provider's resources that the master will hear is dropped.
-    fn could_be_stale(&self, message: &Message, provider: Name) -> bool {
-        let mut later = self.evidence.master.sightings[self.state.place.master..].iter();
-        match message {
-            Message::ApplyOperation { submission, .. } => {
-                let dropped = Mark::Operation(submission.operation.name, OperationState::Dropped);
-                submission.provider == Some(provider) && later.any(|it| it.mark == dropped)
-            }
-            Message::Launch(launch) => {
-                let mut resources = launch.tasks.iter().flat_map(|task| &task.resources);
-                let is_own = |id| launch.tasks.iter().any(|task| task.key.id == id);
-                resources.any(|it| it.provider == Some(provider))
-                    && later.any(|it| matches!(it.mark, Mark::Task(id, TaskState::Dropped | TaskState::Lost) if is_own(id)))
-            }
-            _ => false,
-        }
-    }
-
-    /// No operation changes how much disk a provider has, so a total that has more or less shows
-    /// a resize.
-    fn resizes(&self, provider: Name) -> Vec<(Option<Cite>, ProviderFault)> {
-        let (place, evidence) = (self.state.place, self.evidence);
-        let disk = |all: &Resources| evidence.inventory.outlines(all).quantity("disk");
-        let Some(own) = self.world.provider(provider) else { return Vec::new() };
-        let change = |had: Scalar, has: Scalar| match has.cmp(&had) {
-            std::cmp::Ordering::Greater => Some(ProviderFault::Grow(has - had)),
-            std::cmp::Ordering::Less => Some(ProviderFault::Shrink(had - has)),
-            std::cmp::Ordering::Equal => None,
-        };
-        if self.watches_agent() && evidence.totals != Totals::Nothing {
-            let next =
-                evidence.agent.sightings[place.agent..].iter().find_map(|it| match &it.mark {
-                    Mark::ProviderState(name, total) if *name == provider => {
-                        Some((Some(it.cite), change(disk(&own.stored.total), disk(total))?))
-                    }
-                    _ => None,
-                });
-            let is_repeat =
-                matches!(self.at_agent, Some(Mark::ProviderState(name, _)) if *name == provider);
-            let cite = place.at_agent(evidence).map(|it| it.cite);
-            return next
-                .into_iter()
-                .chain(is_repeat.then_some((cite, ProviderFault::UpdateState)))
-                .collect();
-        }
-        let had = disk(&evidence.inventory.own)
-            + self.world.providers().map(|it| disk(&it.stored.total)).sum();
-        let pool = own
-            .config
-            .resources
-            .first()
-            .and_then(|pool| own.stored.total.iter().find(|it| it.same_kind(pool)));
-        let pool = pool.map(|it| it.quantity()).unwrap_or_default();
-        // Just after a re-registration, a total lacks whole providers. That is more than a pool.
-        let next =
-            evidence.reports.sightings[place.reports..].iter().find_map(|it| match &it.mark {
-                Mark::Report(Some(total))
-                    if disk(total) + pool >= had && disk(total) > disk(&evidence.inventory.own) =>
-                {
-                    Some((Some(it.cite), change(had, disk(total))?))
-                }
-                _ => None,
-            });
-        let may_be_unseen = self.is_in_flight(|it| self.could_be_stale(it, provider));
-        next.into_iter()
-            .chain(may_be_unseen.then_some((None, ProviderFault::UpdateState)))
-            .collect()
     }
 }
