@@ -138,6 +138,11 @@ impl Teller<'_> {
             AbortsOn(actor, name) => about(name, &|it| {
                 format!("{it} aborts {}, which lacks the resources that it converts.", who(actor))
             }),
+            AbortsOnAcknowledgement(name) => about(name, &|it| {
+                format!(
+                    "The acknowledgement of {it} aborts the agent, which holds no status of it."
+                )
+            }),
             StaleOperation(name) => about(name, &|it| {
                 format!("The provider drops {it}, since its version has changed.")
             }),

@@ -152,7 +152,9 @@ fn a_failure_at_the_provider_needs_no_restart() {
         runs.shared[0].to_string(),
         "The provider fails `RESERVE reserve-1` (line 79, line 91)."
     );
-    assert!(runs.headline.starts_with("One run with 1 fault"));
+    // The scheduler disconnects at the end of the recording.
+    assert!(runs.headline.starts_with("One run with 2 faults"));
+    assert!(texts(&runs.shared).ends_with("The scheduler of `f1` disconnects."));
 }
 
 #[test]
@@ -161,7 +163,7 @@ fn a_window_is_explained_without_its_start() {
     let claim = &diagnosis.records[0].claim;
     assert!(claim.text.contains("did not know the task when it came back"));
     assert_eq!(claim.lines, ["line 13", "line 20"]);
-    assert_eq!(diagnosis.runs.alternatives.len(), 2);
+    assert_eq!(diagnosis.runs.alternatives.len(), 3);
 }
 
 #[test]
@@ -305,7 +307,12 @@ fn work_with_no_status_may_never_have_arrived() {
 
 #[test]
 fn an_operation_that_its_provider_disowns_was_lost_unless_it_had_a_status() {
-    assert!(texts(&both("lost-behind-resize").runs.shared).contains("o1` does not reach"));
+    let lost: Vec<_> =
+        both("lost-behind-resize").runs.alternatives.iter().map(|it| texts(it)).collect();
+    assert_eq!(
+        lost,
+        ["agent", "provider"].map(|it| format!("`RESERVE o1` does not reach the {it}."))
+    );
     let runs = both("stale-then-disowned").runs;
     assert!(runs.unexplained.is_none() && !texts(&runs.shared).contains("not reach"), "{runs:?}");
 }
@@ -362,4 +369,12 @@ fn a_scheduler_that_leaves_and_comes_back_is_replayed() {
 fn a_few_lines_in_which_an_agent_loses_a_task_are_searched() {
     let log = busy_log(1, 1).replace("TASK_RUNNING", "TASK_LOST");
     assert!(matches!(read(&[log.as_bytes()], Narrowing::default()), Ok(Input::Logs(_))));
+}
+
+#[test]
+fn an_abort_that_no_line_shows_is_only_one_of_the_ways_to_disconnect() {
+    let runs = alone("restart-after-stale-reserve.master").runs;
+    for fault in ["process dies", "acknowledgement of `RESERVE o1` aborts the agent"] {
+        assert!(runs.alternatives.iter().any(|it| texts(it).contains(fault)), "{runs:?}");
+    }
 }

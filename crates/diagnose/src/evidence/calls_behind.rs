@@ -160,7 +160,10 @@ impl<'a> Calls<'a> {
 
     /// The line names what an operation lacked, but neither that operation nor what would have made it.
     fn abort(&mut self, lacking: &Resources, before: Option<Said>, line: &Kept) {
-        let Some(input) = lacking.iter().find(|it| it.is_converted()) else { return };
+        let Some(input) = lacking.iter().find(|it| it.is_converted() && !self.stored.holds(it))
+        else {
+            return;
+        };
         let (earlier, consumers): (Vec<Vec<_>>, Vec<_>) = if input.provider.is_some() {
             self.inventory.need_provider();
             let pools = self.pools();

@@ -56,10 +56,15 @@ pub(super) fn create_disk(pool: &Resource) -> OperationKind {
     }
 }
 
-/// The operations that could take a reservation or a volume as their input.
+/// The operations that could take a reservation or a volume as their input. An agent stores
+/// a CREATE or a DESTROY before it applies it, and no other, so there is one of each sort.
 pub(super) fn consumers(input: &Resource) -> Vec<OperationKind> {
     if input.volume.is_some() {
-        return vec![OperationKind::Destroy(vec![input.clone()])];
+        let (volume, subtract) = (Box::new(input.clone()), Scalar::from_thousandths(1));
+        return vec![
+            OperationKind::Destroy(vec![input.clone()]),
+            OperationKind::ShrinkVolume { volume, subtract },
+        ];
     }
     let volume = Resource { volume: Some(Volume::new(Name::new(STAND_IN))), ..input.clone() };
     let create = (input.name == "disk").then(|| OperationKind::Create(vec![volume]));

@@ -32,6 +32,8 @@ pub(crate) enum Happening {
     // Effects.
     /// The actor aborts on this operation, whose input it lacks.
     AbortsOn(Actor, Name),
+    /// The agent aborts when a status of this operation is acknowledged, since it holds none.
+    AbortsOnAcknowledgement(Name),
     StaleOperation(Name),
     ProviderLacksInput(Name),
     StaleLaunch(Name),
@@ -88,6 +90,9 @@ impl Happening {
         Some(match fact {
             Fact::Crashed(Crash::MissingInput { submission, .. }) => {
                 Self::AbortsOn(*actor, submission.operation.name)
+            }
+            Fact::Crashed(Crash::NoStatusHistory(submission)) => {
+                Self::AbortsOnAcknowledgement(submission.operation.name)
             }
             Fact::Dropped { submission, cause: DropCause::VersionMismatch { .. } } => {
                 Self::StaleOperation(submission.operation.name)

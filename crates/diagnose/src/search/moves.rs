@@ -232,7 +232,19 @@ impl Outlook<'_> {
         let upward = self.upward();
         for link in self.world.busy_links().into_iter().rev().filter(|it| *it != upward) {
             for position in (0..self.world.deliverable(link)).rev() {
-                self.free(Action::Deliver { link, position });
+                let delivery = Action::Deliver { link, position };
+                // `settle` leaves an acknowledgement only if it aborts the agent. That takes a close
+                // race, so without the agent's log it is no likelier than any other disconnection.
+                let is_race = !self.watches_agent()
+                    && self
+                        .world
+                        .queue(link)
+                        .get(position)
+                        .is_some_and(|it| it.is_acknowledgement());
+                self.moves.push(match is_race {
+                    true => Move::Fault(Vec::new(), vec![delivery]),
+                    false => Move::Free(delivery),
+                });
             }
         }
         self.world.launch_waits().for_each(|action| self.free(action));
