@@ -11,6 +11,7 @@ mod monitor;
 mod moves;
 mod play;
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
@@ -149,16 +150,19 @@ impl Search<'_> {
     }
 
     fn note_progress(&mut self, node: Node, place: Place, is_end: bool) {
-        let (progress, cost) = (place.progress() + usize::from(is_end), self.cost);
-        if progress > self.furthest.progress || self.furthest.nodes.is_empty() {
+        let progress = place.progress_in_order(self.evidence) + usize::from(is_end);
+        let (cost, stated_faults) = (self.cost, place.stated_faults);
+        let best = &self.furthest;
+        let rank = (progress, Reverse(cost), Reverse(stated_faults));
+        let order = rank.cmp(&(best.progress, Reverse(best.cost), Reverse(best.stated_faults)));
+        if order.is_gt() || best.nodes.is_empty() {
             // Past the last line, what remains to be explained is that the log ends there.
-            let next_line = place.next_line(self.evidence).or(self.evidence.last_line);
+            let next_line =
+                place.next_line(self.evidence).map(|it| it.cite).or(self.evidence.last_line);
             let next_line = next_line.filter(|_| !is_end);
-            let stated_faults = place.stated_faults;
             self.furthest =
-                Furthest { progress, cost, stated_faults, next_line, nodes: Vec::new() };
-        }
-        if (progress, cost) == (self.furthest.progress, self.furthest.cost) {
+                Furthest { progress, cost, stated_faults, next_line, nodes: vec![node] };
+        } else if order.is_eq() {
             self.furthest.nodes.push(node);
         }
     }

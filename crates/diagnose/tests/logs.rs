@@ -378,3 +378,10 @@ fn an_abort_that_no_line_shows_is_only_one_of_the_ways_to_disconnect() {
         assert!(runs.alternatives.iter().any(|it| texts(it).contains(fault)), "{runs:?}");
     }
 }
+
+#[test]
+fn nothing_is_claimed_of_the_lines_after_one_that_cannot_be_explained() {
+    // The agent aborts on an operator's CREATE, whose resources no line gives.
+    let runs = both("operator-create-aborts").runs;
+    assert!(runs.unexplained.is_some() && !texts(&runs.shared).contains("breaks"), "{runs:?}");
+}

@@ -7,7 +7,6 @@ use offerlab_resources::{Name, Resources};
 
 use super::happening::name_of;
 use crate::evidence::{AGENT, Evidence, Mark, Sighting, Strand, Totals};
-use crate::survey::Cite;
 
 /// How many of the master's later lines may stand before the allocator's line about a report.
 const ALLOCATOR_LAG: usize = 4;
@@ -46,12 +45,25 @@ impl Place {
         evidence.agent.sightings.get(self.agent)
     }
 
-    pub(super) fn next_line(self, evidence: &Evidence) -> Option<Cite> {
+    pub(super) fn next_line(self, evidence: &Evidence) -> Option<&Sighting> {
         let master = self.at_master(evidence).or(self.at_report(evidence));
         let master =
             master.filter(|_| evidence.master.is_watched || self.at_agent(evidence).is_none());
-        let lines = master.into_iter().chain(self.at_agent(evidence));
-        lines.min_by_key(|it| it.time).map(|it| it.cite)
+        master.into_iter().chain(self.at_agent(evidence)).min_by_key(|it| it.time)
+    }
+
+    /// How many sightings before the next line are explained. One log can run ahead of a line in
+    /// the other that nothing explains, but only on faults that are made up to replace it.
+    pub(super) fn progress_in_order(self, evidence: &Evidence) -> usize {
+        let Some(next) = self.next_line(evidence) else { return self.progress() };
+        let Evidence { master, reports, agent, .. } = evidence;
+        let of_master =
+            master.sightings[..self.master].iter().chain(&reports.sightings[..self.reports]);
+        let ahead = match self.at_agent(evidence).is_some_and(|it| it.cite == next.cite) {
+            true => of_master.filter(|it| it.time > next.time).count(),
+            false => agent.sightings[..self.agent].iter().filter(|it| it.time > next.time).count(),
+        };
+        self.progress() - ahead
     }
 
     pub(super) fn watches_master(self, evidence: &Evidence) -> bool {
