@@ -153,6 +153,8 @@ pub(crate) struct Evidence {
     pub(crate) logs_statuses_of: BTreeSet<Name>,
     /// The operations that their owner never had, by its own word.
     pub(crate) disowned: BTreeSet<Name>,
+    /// Those that a report lacked, so that the master asked about them.
+    pub(crate) asked_about: BTreeSet<Name>,
     pub(crate) totals: Totals,
     /// Whether the lines begin with the agent's first registration.
     pub(crate) is_whole: bool,
@@ -190,6 +192,11 @@ impl Evidence {
         }
         let cluster = cast.cluster(survey, excerpt, &inventory, release);
         let disowned = disowned(excerpt, &cast);
+        let asked_about = said(&excerpt.master).filter_map(|(said, ..)| match said {
+            Said::Asked { uuid } => cast.operations.get(uuid).copied(),
+            _ => None,
+        });
+        let asked_about = asked_about.collect();
         let Cast { work, earlier_tasks, logs_statuses_of, mut assumptions, .. } = cast;
         if !is_whole {
             assumptions.push(
@@ -202,6 +209,7 @@ impl Evidence {
         Ok(Self {
             logs_statuses_of,
             disowned,
+            asked_about,
             totals: if is_guessed || !master.is_watched { Totals::DiskSize } else { Totals::Whole },
             cluster,
             inventory,

@@ -1,5 +1,7 @@
 //! What the search found, in words.
 
+mod certainty;
+
 use std::collections::BTreeSet;
 
 use offerlab_explain::count;
@@ -9,7 +11,6 @@ use offerlab_wire::{Claim, Runs};
 
 use crate::citations::Citations;
 use crate::evidence::{Evidence, Mark};
-use crate::said::Said;
 use crate::search::{Explanation, Explanations, FAULTS_FOR_A_LINE, Found, Happening, Parcel};
 use crate::survey::{Cite, Excerpt, is_bad, quote};
 
@@ -21,31 +22,29 @@ pub(crate) struct Teller<'a> {
 
 impl Teller<'_> {
     pub(crate) fn runs(&self, found: &Found) -> Runs {
-        let Explanations { shared, listed, .. } = &found.explanations;
-        // Nothing is known of the runs that were not tried.
-        let shared = if found.has_all { self.certain(shared) } else { BTreeSet::new() };
-        let is_choice = listed.len() > 1 || !found.has_all && found.faults > 0;
-        let rest: Vec<_> =
-            listed.iter().filter(|_| is_choice).map(|it| &it.happenings - &shared).collect();
+        let Explanations { shared: common, listed, .. } = &found.explanations;
+        // The runs that were not tried, or the lines that were not reached, could overturn any of it.
+        let is_whole = found.has_all && found.unexplained.is_none();
+        let is_sure = |it: &Happening| is_whole && !certainty::is_doubtful(*it, self.evidence);
+        let shared: BTreeSet<_> = common.iter().copied().filter(is_sure).collect();
+        let mut rest: Vec<_> = listed.iter().map(|it| &it.happenings - &shared).collect();
+        let mut headline = headline(found);
+        match &rest[..] {
+            [only] if only.is_empty() => rest.clear(),
+            [_] => headline += " The lines do not prove what is listed under Run1.",
+            _ => {}
+        }
         let lead = match found.is_stopped {
             true => "The search had yet to explain".to_owned(),
             false => format!("No run with up to {FAULTS_FOR_A_LINE} more faults explains"),
         };
         Runs {
-            headline: headline(found),
+            headline,
             unexplained: found.unexplained.map(|line| self.line(&lead, line)),
             shared: self.claims(&shared),
             alternatives: rest.iter().map(|it| self.claims(it)).collect(),
             advice: self.advice(found, &rest.iter().flatten().copied().collect()),
         }
-    }
-
-    /// Where the master had to ask, OPERATION_DROPPED may also mean that the operation was lost.
-    fn certain(&self, shared: &BTreeSet<Happening>) -> BTreeSet<Happening> {
-        let mut said = self.excerpt.master.iter().filter_map(|line| line.read());
-        let has_asked = said.any(|(said, _)| matches!(said, Said::Asked { .. }));
-        let is_doubtful = |it: &Happening| has_asked && matches!(it, Happening::StaleOperation(_));
-        shared.iter().copied().filter(|it| !is_doubtful(it)).collect()
     }
 
     /// For a branch of the scenario.

@@ -275,10 +275,11 @@ fn a_kill_behind_a_launch_is_no_fault_and_the_search_ends() {
 fn a_search_that_stops_says_how_far_it_got_and_what_would_help() {
     let Diagnosis { runs, records, .. } = alone("many-faults.master");
     assert!(runs.headline.starts_with("The search stopped"), "{runs:?}");
-    assert!(runs.unexplained.is_some_and(|it| !it.lines.is_empty()));
+    assert!(runs.unexplained.as_ref().is_some_and(|it| !it.lines.is_empty()));
     assert!(runs.advice[0].starts_with("The agent's log"));
     assert!(records.iter().any(|it| it.outcome == OperationOutcome::Failed));
-    assert!(both("many-faults").runs.headline.ends_with("with these lines."));
+    assert!(runs.shared.is_empty() && !runs.alternatives.is_empty());
+    assert_eq!(both("many-faults").runs.unexplained, None);
 }
 
 #[test]
@@ -383,5 +384,15 @@ fn an_abort_that_no_line_shows_is_only_one_of_the_ways_to_disconnect() {
 fn nothing_is_claimed_of_the_lines_after_one_that_cannot_be_explained() {
     // The agent aborts on an operator's CREATE, whose resources no line gives.
     let runs = both("operator-create-aborts").runs;
-    assert!(runs.unexplained.is_some() && !texts(&runs.shared).contains("breaks"), "{runs:?}");
+    assert!(runs.unexplained.is_some() && runs.alternatives.is_empty(), "{runs:?}");
+}
+
+#[test]
+fn what_one_more_fault_could_replace_is_not_stated() {
+    let cases =
+        [(both("unknown-failure"), "lacks"), (alone("lost-launches-and-break.master"), "dies")];
+    for (Diagnosis { runs, .. }, guess) in cases {
+        assert!(!texts(&runs.shared).contains(guess), "{runs:?}");
+        assert!(texts(&runs.alternatives[0]).contains(guess), "{runs:?}");
+    }
 }

@@ -85,7 +85,7 @@ fn runs(out: &mut Out, runs: &Runs) -> io::Result<()> {
     runs.unexplained.iter().try_for_each(|claim| out.paragraph("  ", &claim.to_string()))?;
     section(
         out,
-        if runs.alternatives.is_empty() { "In that run" } else { "In all of them" },
+        if runs.alternatives.len() <= 1 { "In that run" } else { "In all of them" },
         &runs.shared,
     )?;
     for (at, claims) in runs.alternatives.iter().enumerate() {

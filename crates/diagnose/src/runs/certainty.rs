@@ -1,0 +1,31 @@
+//! Which of the things that every run has are safe to state.
+//!
+//! The runs have the fewest faults, and the truth may have one more. So what they share is stated
+//! only if one more fault could not well have written the same lines.
+
+use offerlab_model::Actor;
+
+use crate::evidence::{Evidence, LoggedCall, Mark};
+use crate::search::{Happening, Parcel};
+
+pub(super) fn is_doubtful(happening: Happening, evidence: &Evidence) -> bool {
+    use Happening::*;
+    let is_killed = |name| {
+        evidence.has(|it| matches!(it, Mark::Call(LoggedCall::Kill(task)) if task.id == name))
+    };
+    match happening {
+        // Neither log says why a provider failed.
+        ProviderLacksInput(_) => true,
+        _ if evidence.agent.is_watched => false,
+        // A master sees them all as the same disconnection.
+        LinkBreaks(_) | AgentDies(_) | CheckpointFails(..) => true,
+        AbortsOn(actor, _) => actor != Actor::Master,
+        AbortsOnAcknowledgement(_) => true,
+        // A lost message looks like a lost answer.
+        Lost(Parcel::Work(name), _) => !evidence.has_news_of(name),
+        Lost(Parcel::Kill(name) | Parcel::Status(name), _) => is_killed(name),
+        // Where the master had to ask, OPERATION_DROPPED may also mean that the operation was lost.
+        StaleOperation(name) => evidence.asked_about.contains(&name),
+        _ => false,
+    }
+}
