@@ -83,6 +83,7 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
     }
     let mended = source::mended(paste);
     let (source, mut found) = read(mended.as_deref().unwrap_or(paste))?;
+    found.notes.release = found.notes.release.or(source.version.clone());
     if mended.is_some() {
         found.notes.repairs.add(0, "What Markdown had changed, such as each `*`, was put back.");
     }

@@ -16,6 +16,8 @@ pub(super) fn is_doubtful(happening: Happening, evidence: &Evidence) -> bool {
     match happening {
         // Neither log says why a provider failed.
         ProviderLacksInput(_) => true,
+        // What an agent misses may have gone wrong before its lines begin.
+        Lost(Parcel::Work(_), _) if !evidence.is_whole && !evidence.master.is_watched => true,
         _ if evidence.agent.is_watched => false,
         // A master sees them all as the same disconnection.
         LinkBreaks(_) | AgentDies(_) | CheckpointFails(..) => true,

@@ -15,7 +15,6 @@ use super::normalise::Normaliser;
 use super::notes::{Flaw, Notes, Reading};
 use super::source::Source;
 use super::tree::Node;
-use super::version;
 use bare::{belongs, starts_text_format};
 
 /// After so many broken payloads, no more time goes into finding where each ends.
@@ -90,9 +89,6 @@ impl Scanner<'_> {
     fn log_line(&mut self, at: usize, end: usize) -> Reading<Option<usize>> {
         let (is_long, end) = (self.message_end(at, end) > end, self.message_end(at, end));
         let Found { items, notes, spans, flaws, .. } = &mut self.found;
-        if let Some(version) = version::logged(&self.text[at..end]) {
-            notes.release.get_or_insert_with(|| version.to_owned());
-        }
         match self.log.read(&self.text[at..end], at, items, notes) {
             Ok(false) if is_long => {
                 items.extend(told::status(&self.text[at..end], at, &[]));

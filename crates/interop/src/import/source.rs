@@ -18,6 +18,8 @@ const STAMPS: usize = 200;
 pub(super) struct Source {
     pub(super) text: String,
     line_starts: Vec<usize>,
+    /// The version of Mesos that a log gives. The line is known by its prefix, which `text` lacks.
+    pub(super) version: Option<String>,
     /// Its lines are those of the paste from last to first.
     is_reversed: bool,
     pub(super) repairs: Vec<&'static str>,
@@ -85,6 +87,7 @@ impl Source {
         for line in lines {
             let (prefix, rest) = line.split_at(prefix_length(line));
             source.line_starts.push(source.text.len());
+            source.version = super::version::logged(line).map(str::to_owned).or(source.version);
             source.text.extend(prefix.chars().map(|_| ' '));
             source.text.extend([rest, "\n"]);
         }

@@ -20,3 +20,18 @@ pub fn modelled(version: &str) -> Option<Release> {
     let released = parse_release(version).or(parse_release(series)).ok();
     released.or((version == UNRELEASED).then_some(Release::Unreleased))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::import::{Options, import};
+
+    #[test]
+    fn a_paste_takes_its_release_from_mesoss_own_line_alone() {
+        let scenario = |line: &str| {
+            import(&format!("{line}\ncpus:4;mem:1024"), &Options::default()).unwrap().scenario
+        };
+        let logged = scenario("I0418 17:00:00.100137  3107 main.cpp:240] Version: 1.7.1");
+        assert!(logged.contains("\nmesos 1.7.3\n"), "{logged}");
+        assert!(!scenario("Version: 1.7.1").contains("mesos 1.7"));
+    }
+}
