@@ -71,7 +71,7 @@ impl LoggedCall {
     }
 
     /// Those of its first reading.
-    fn operations(&self) -> &[Operation] {
+    pub(crate) fn operations(&self) -> &[Operation] {
         match self {
             Self::Order(order) => &order.operations,
             Self::AnyOf(orders) => orders.first().map_or(&[], |order| &order.operations),
