@@ -1,5 +1,7 @@
 //! What the search found, in words.
 
+mod certainty;
+
 use std::collections::BTreeSet;
 
 use offerlab_explain::count;
@@ -9,13 +11,8 @@ use offerlab_wire::{Claim, Runs};
 
 use crate::citations::Citations;
 use crate::evidence::{Evidence, Mark};
-use crate::said::Said;
-use crate::search::{
-    Ending, Explanation, FAULTS_FOR_A_LINE, Found, Happening, MOST_STATES, Parcel,
-};
-use crate::survey::{Cite, Excerpt, quote};
-
-const MOST_ALTERNATIVES: usize = 16;
+use crate::search::{Explanation, Explanations, FAULTS_FOR_A_LINE, Found, Happening, Parcel};
+use crate::survey::{Cite, Excerpt, is_bad, quote};
 
 pub(crate) struct Teller<'a> {
     pub(crate) evidence: &'a Evidence,
@@ -23,73 +20,36 @@ pub(crate) struct Teller<'a> {
     pub(crate) citations: &'a Citations,
 }
 
-/// One explanation for each set of faults, as far as they are listed.
-pub(crate) fn distinct(found: &Found) -> (Vec<&Explanation>, usize) {
-    let mut all: Vec<_> = found.explanations.iter().collect();
-    all.dedup_by_key(|it| &it.faults);
-    let total = all.len();
-    all.truncate(MOST_ALTERNATIVES);
-    (all, total)
-}
-
 impl Teller<'_> {
     pub(crate) fn runs(&self, found: &Found) -> Runs {
-        let (listed, total) = distinct(found);
-        let whole = found.explanations.iter().map(|it| &it.faults | &it.effects);
-        let mut shared = whole.reduce(|a, b| &a & &b).unwrap_or_default();
-        // Where the master had to ask, OPERATION_DROPPED may also mean that the operation was lost.
-        let mut said = self.excerpt.master.iter().filter_map(|line| line.read());
-        if said.any(|(said, _)| matches!(said, Said::Asked { .. })) {
-            shared.retain(|it| !matches!(it, Happening::StaleOperation(_)));
+        let Explanations { shared: common, listed, .. } = &found.explanations;
+        // The runs that were not tried, or the lines that were not reached, could overturn any of it.
+        let is_whole = found.has_all && found.unexplained.is_none();
+        let is_sure = |it: &Happening| is_whole && !certainty::is_doubtful(*it, self.evidence);
+        let shared: BTreeSet<_> = common.iter().copied().filter(is_sure).collect();
+        let mut rest: Vec<_> = listed.iter().map(|it| &it.happenings - &shared).collect();
+        let mut headline = headline(found);
+        match &rest[..] {
+            [only] if only.is_empty() => rest.clear(),
+            [_] => headline += " The lines do not prove what is listed under Run1.",
+            _ => {}
         }
-        let rest: Vec<_> =
-            listed.iter().filter(|_| total > 1).map(|it| &it.faults - &shared).collect();
-        let runs = match (found.faults, total) {
-            (0, _) => "A run with no fault agrees".to_owned(),
-            (faults, 1) => format!(
-                "One run with {}, and none with fewer, agrees",
-                count(faults as usize, "fault")
-            ),
-            (faults, _) => format!(
-                "{total} runs with {} each, and none with fewer, agree",
-                count(faults as usize, "fault")
-            ),
+        let lead = match found.is_stopped {
+            true => "The search had yet to explain".to_owned(),
+            false => format!("No run with up to {FAULTS_FOR_A_LINE} more faults explains"),
         };
-        let (mut headline, unexplained) = match found.ending {
-            Ending::Explained => (format!("{runs} with these lines."), None),
-            Ending::Unexplained(line) => (
-                format!(
-                    "No run agrees with all these lines. {runs} with those before the first that cannot be explained."
-                ),
-                Some(self.line(
-                    &format!("No run with up to {FAULTS_FOR_A_LINE} more faults explains"),
-                    line,
-                )),
-            ),
-            Ending::Stopped(line) => {
-                let headline = format!(
-                    "The search stopped at {MOST_STATES} states, with no answer. Narrow the logs to a shorter time."
-                );
-                let unexplained = line.map(|line| self.line("It had yet to explain", line));
-                return Runs { headline, unexplained, ..Runs::default() };
-            }
-        };
-        if total > listed.len() {
-            headline += &format!(" The first {} are listed.", listed.len());
-        }
-        let differences = rest.iter().flatten().copied().collect();
         Runs {
             headline,
-            unexplained,
+            unexplained: found.unexplained.map(|line| self.line(&lead, line)),
             shared: self.claims(&shared),
             alternatives: rest.iter().map(|it| self.claims(it)).collect(),
-            advice: self.advice(&differences),
+            advice: self.advice(found, &rest.iter().flatten().copied().collect()),
         }
     }
 
     /// For a branch of the scenario.
     pub(crate) fn note(&self, explanation: &Explanation) -> String {
-        let claims = self.claims(&(&explanation.faults | &explanation.effects));
+        let claims = self.claims(&explanation.happenings);
         let texts: Vec<_> = claims.into_iter().map(|claim| claim.text).collect();
         if texts.is_empty() { "This run has no fault.".to_owned() } else { texts.join(" ") }
     }
@@ -112,9 +72,10 @@ impl Teller<'_> {
         use Happening::*;
         let at = |text: &str, cite| (text.to_owned(), vec![cite]);
         let about = |name: Name, sentence: &dyn Fn(&str) -> String| {
-            let title =
-                self.evidence.work.get(&name).map_or(name.to_string(), |it| it.title.clone());
-            (sentence(&format!("`{title}`")), self.lines_about(name))
+            let work = self.evidence.work.get(&name);
+            let mut text = sentence(&work.map_or(format!("`{name}`"), |it| it.title.clone()));
+            text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            (text, self.lines_about(name))
         };
         match happening {
             LinkBreaks(cite) => at("The connection between the master and the agent breaks.", cite),
@@ -123,6 +84,14 @@ impl Teller<'_> {
             Redetects(cite) => at("The agent registers again although no connection broke.", cite),
             Partition(cite) => at("The agent stops answering the master.", cite),
             ProviderLeaves(cite) => at("A provider disconnects from the agent.", cite),
+            SchedulerLeaves(name, cite) => {
+                at(&format!("The scheduler of `{name}` disconnects."), cite)
+            }
+            SchedulerFailsOver(name, cite) => at(
+                &format!("A scheduler of `{name}` subscribes again while the master has one."),
+                cite,
+            ),
+            MarkedGone(cite) => at("An operator marks the agent as gone.", cite),
             ProviderChanges(Some(cite)) => at("A provider reports a change of its own.", cite),
             ProviderChanges(None) => {
                 ("A provider reports a change of its own.".to_owned(), self.drops())
@@ -142,13 +111,20 @@ impl Teller<'_> {
             Lost(Parcel::Kill(name), to) => {
                 about(name, &|it| format!("The KILL for {it} does not reach {}.", who(to)))
             }
+            Lost(Parcel::Status(name), Actor::Master) if !self.evidence.has_news_of(name) => {
+                about(name, &|it| {
+                    format!(
+                        "No status of {it} reaches the master. No line shows whether it arrived."
+                    )
+                })
+            }
             Lost(Parcel::Status(name), to) => {
                 about(name, &|it| format!("A status of {it} does not reach {}.", who(to)))
             }
             Lost(Parcel::Report(taken), to) => {
                 let reports = &self.evidence.reports.sightings;
                 let last = taken.checked_sub(1).and_then(|at| reports.get(at)).or(reports.first());
-                let cite = last.map(|it| it.cite).or(self.last_line());
+                let cite = last.map(|it| it.cite).or(self.evidence.last_line);
                 (
                     format!("An `UpdateSlaveMessage` does not reach {}.", who(to)),
                     cite.into_iter().collect(),
@@ -156,10 +132,15 @@ impl Teller<'_> {
             }
             Lost(Parcel::Other(message), to) => (
                 format!("A `{message}` does not reach {}.", who(to)),
-                self.last_line().into_iter().collect(),
+                self.evidence.last_line.into_iter().collect(),
             ),
             AbortsOn(actor, name) => about(name, &|it| {
                 format!("{it} aborts {}, which lacks the resources that it converts.", who(actor))
+            }),
+            AbortsOnAcknowledgement(name) => about(name, &|it| {
+                format!(
+                    "The acknowledgement of {it} aborts the agent, which holds no status of it."
+                )
             }),
             StaleOperation(name) => about(name, &|it| {
                 format!("The provider drops {it}, since its version has changed.")
@@ -201,7 +182,7 @@ impl Teller<'_> {
     fn drops(&self) -> Vec<Cite> {
         let is_end = |mark: &Mark| match mark {
             Mark::Operation(_, state) => *state == OperationState::Dropped,
-            Mark::Task(_, state) => crate::survey::is_bad(*state),
+            Mark::Task(_, state) => is_bad(*state),
             _ => false,
         };
         self.evidence
@@ -214,15 +195,11 @@ impl Teller<'_> {
             .collect()
     }
 
-    fn last_line(&self) -> Option<Cite> {
-        self.excerpt.master.last().or(self.excerpt.agent.last()).map(|it| it.cite)
-    }
-
-    fn advice(&self, differences: &BTreeSet<Happening>) -> Vec<String> {
+    fn advice(&self, found: &Found, differences: &BTreeSet<Happening>) -> Vec<String> {
         let Excerpt { master, agent, .. } = self.excerpt;
         let lines = || master.iter().chain(agent).map(|it| it.time);
-        let (Some(from), Some(to), false) = (lines().min(), lines().max(), differences.is_empty())
-        else {
+        let is_open = found.is_stopped || found.unexplained.is_some() || !differences.is_empty();
+        let (Some(from), Some(to), true) = (lines().min(), lines().max(), is_open) else {
             return Vec::new();
         };
         let span = if from.to_string() == to.to_string() {
@@ -255,11 +232,44 @@ impl Teller<'_> {
             .filter(|it| it.0)
             .map(|(_, log, shows)| format!("{log} {span} shows {shows}."));
         let mut advice: Vec<_> = advice.collect();
-        if advice.is_empty() {
+        if found.is_stopped {
+            advice.push(
+                "A shorter stretch of time leaves fewer runs to try, so narrow the logs."
+                    .to_owned(),
+            );
+        } else if advice.is_empty() && !differences.is_empty() {
             advice.push("These logs do not. Later lines, or logs written with `GLOG_v=2`, show more of what was sent.".to_owned());
         }
         advice
     }
+}
+
+fn headline(found: &Found) -> String {
+    let Explanations { listed, count: total, has_more, .. } = &found.explanations;
+    let faults = count(found.faults as usize, "fault");
+    let is_least = *has_more || !found.has_all;
+    let runs = match (found.faults, total, is_least) {
+        (0, ..) => "A run with no fault agrees".to_owned(),
+        (_, 1, false) => format!("One run with {faults}, and none with fewer, agrees"),
+        (_, 1, true) => format!("At least one run with {faults}, and none with fewer, agrees"),
+        (.., false) => format!("{total} runs with {faults} each, and none with fewer, agree"),
+        (.., true) => {
+            format!("At least {total} runs with {faults} each, and none with fewer, agree")
+        }
+    };
+    let stop = "The search stopped at its limit.";
+    let mut headline = match (found.unexplained, found.is_stopped) {
+        (None, false) => format!("{runs} with these lines."),
+        (None, true) => format!("{stop} {runs} with these lines."),
+        (Some(_), false) => format!(
+            "No run agrees with all these lines. {runs} with those before the first that cannot be explained."
+        ),
+        (Some(_), true) => format!("{stop} {runs} with the lines that it got through."),
+    };
+    if *total > listed.len() {
+        headline += &format!(" The first {} are listed.", listed.len());
+    }
+    headline
 }
 
 fn who(actor: Actor) -> &'static str {

@@ -2,6 +2,9 @@
 //! `logs/` holds what real masters and agents wrote, with lines that nothing reads taken out of
 //! most. `unknown-volume` is made up. Each test has the faults that the recording was given.
 
+#[path = "logs/runs.rs"]
+mod runs;
+
 use std::io::Read;
 
 use offerlab_diagnose::{Input, Reader};
@@ -152,7 +155,9 @@ fn a_failure_at_the_provider_needs_no_restart() {
         runs.shared[0].to_string(),
         "The provider fails `RESERVE reserve-1` (line 79, line 91)."
     );
-    assert!(runs.headline.starts_with("One run with 1 fault"));
+    // The scheduler disconnects at the end of the recording.
+    assert!(runs.headline.starts_with("One run with 2 faults"));
+    assert!(texts(&runs.shared).ends_with("The scheduler of `f1` disconnects."));
 }
 
 #[test]
@@ -161,7 +166,7 @@ fn a_window_is_explained_without_its_start() {
     let claim = &diagnosis.records[0].claim;
     assert!(claim.text.contains("did not know the task when it came back"));
     assert_eq!(claim.lines, ["line 13", "line 20"]);
-    assert_eq!(diagnosis.runs.alternatives.len(), 2);
+    assert_eq!(diagnosis.runs.alternatives.len(), 3);
 }
 
 #[test]

@@ -21,12 +21,19 @@ pub(crate) enum Happening {
     ProviderChanges(Option<Cite>),
     ProviderLeaves(Cite),
     TaskFails(Name),
+    SchedulerLeaves(Name, Cite),
     /// A fault, or the effect of one.
     Lost(Parcel, Actor),
+
+    // No faults, but they bear on the rest.
+    SchedulerFailsOver(Name, Cite),
+    MarkedGone(Cite),
 
     // Effects.
     /// The actor aborts on this operation, whose input it lacks.
     AbortsOn(Actor, Name),
+    /// The agent aborts when a status of this operation is acknowledged, since it holds none.
+    AbortsOnAcknowledgement(Name),
     StaleOperation(Name),
     ProviderLacksInput(Name),
     StaleLaunch(Name),
@@ -73,14 +80,19 @@ impl Parcel {
 }
 
 impl Happening {
+    pub(super) fn lost_work(fact: &Fact) -> Option<Self> {
+        let Fact::Lost { link, message } = fact else { return None };
+        let parcel = Parcel::of(*link, message, None, 0);
+        matches!(parcel, Parcel::Work(_)).then_some(Self::Lost(parcel, link.to))
+    }
+
     pub(super) fn effect(Event { actor, fact }: &Event) -> Option<Self> {
         Some(match fact {
-            Fact::Lost { link, message } => match Parcel::of(*link, message, None, 0) {
-                parcel @ Parcel::Work(_) => Self::Lost(parcel, link.to),
-                _ => return None,
-            },
             Fact::Crashed(Crash::MissingInput { submission, .. }) => {
                 Self::AbortsOn(*actor, submission.operation.name)
+            }
+            Fact::Crashed(Crash::NoStatusHistory(submission)) => {
+                Self::AbortsOnAcknowledgement(submission.operation.name)
             }
             Fact::Dropped { submission, cause: DropCause::VersionMismatch { .. } } => {
                 Self::StaleOperation(submission.operation.name)

@@ -1,14 +1,15 @@
 //! The faults that are worth trying in a state. One that a line rules out is never tried.
 
 use offerlab_model::{
-    Action, Actor, AgentFault, CheckpointFault, Fault, Link, MasterFault, Message, OperationState,
+    Action, AgentFault, CheckpointFault, Fault, Link, MasterFault, Message, OperationState,
     ProviderFault, TaskState,
 };
-use offerlab_resources::{Name, Resources, Scalar};
+use offerlab_resources::Name;
 
 use super::{Move, Outlook, is_past_last_line, operation_of};
 use crate::evidence::{Mark, Sighting};
 use crate::search::{Happening, Parcel};
+use crate::survey::Cite;
 
 impl Outlook<'_> {
     pub(super) fn faults(&mut self) {
@@ -27,7 +28,7 @@ impl Outlook<'_> {
         }
     }
 
-    fn fault(&mut self, happening: Happening, action: Action) {
+    pub(super) fn fault(&mut self, happening: Happening, action: Action) {
         self.moves.push(Move::Fault(vec![happening], vec![action]));
     }
 
@@ -48,7 +49,7 @@ impl Outlook<'_> {
                 self.failed_checkpoint(cite);
             }
             Some(&Sighting { mark: Mark::Started, cite, .. }) => {
-                self.fault(Happening::MasterRestarts(cite), restart.clone())
+                self.moves.push(Move::Stated(Happening::MasterRestarts(cite), restart.clone()));
             }
             Some(&Sighting { mark: Mark::Unreachable, cite, .. }) if self.is_connected() => {
                 self.strike_agent(Happening::Partition(cite), AgentFault::Partition);
@@ -73,17 +74,15 @@ impl Outlook<'_> {
                 self.fault(Happening::MasterRestarts(cite), restart);
             }
             Some(&Sighting { mark: Mark::ProviderLeft(name), cite, .. }) => {
-                self.fault(
-                    Happening::ProviderLeaves(cite),
-                    Action::Fault(Fault::Provider(name, ProviderFault::Disconnect)),
-                );
+                let action = Action::Fault(Fault::Provider(name, ProviderFault::Disconnect));
+                self.moves.push(Move::Stated(Happening::ProviderLeaves(cite), action));
             }
             _ => {}
         }
     }
 
-    fn failed_checkpoint(&mut self, cite: crate::survey::Cite) {
-        let link = Link::new(Actor::Master, Actor::Agent(self.agent));
+    fn failed_checkpoint(&mut self, cite: Cite) {
+        let link = self.downward();
         if let Some(Message::ApplyOperation { submission, .. }) =
             self.world.queue(link).first().map(|it| &**it)
             && submission.provider.is_none()
@@ -129,94 +128,23 @@ impl Outlook<'_> {
             if may_be_lost {
                 self.fault(loss, Action::Drop { link, position });
             }
-            if is_past_last_line(self.evidence, self.state) {
-                let lost = queue.iter().filter(|it| !it.is_routine()).map(|it| self.loss(link, it));
-                self.moves.push(Move::Fault(
-                    lost.collect(),
-                    vec![Action::Drop { link, position: 0 }; queue.len()],
-                ));
+            let count = match is_past_last_line(self.evidence, self.state) {
+                true => queue.len(),
+                false => self.never_heard_of(link),
+            };
+            if count > usize::from(may_be_lost && position == 0) {
+                let lost = queue[..count].iter().filter(|it| !it.is_routine());
+                let lost = lost.map(|it| self.loss(link, it)).collect();
+                self.moves.push(Move::Fault(lost, vec![Action::Drop { link, position: 0 }; count]));
             }
         }
     }
 
-    fn provider_faults(&mut self, provider: Name) {
-        let strike = |fault| Action::Fault(Fault::Provider(provider, fault));
-        let link = Link::new(Actor::Agent(self.agent), Actor::Provider(provider));
-        if let Some(Message::ApplyOperation { submission, .. }) =
-            self.world.queue(link).first().map(|it| &**it)
-        {
-            let name = submission.operation.name;
-            if !self.evidence.has(|mark| *mark == Mark::Operation(name, OperationState::Finished)) {
-                let actions = vec![
-                    strike(ProviderFault::FailNext { silently: false }),
-                    Action::Deliver { link, position: 0 },
-                ];
-                self.moves.push(Move::Fault(vec![Happening::ProviderFails(name)], actions));
-            }
-        }
-        for (cite, change) in self.resizes(provider) {
-            self.fault(Happening::ProviderChanges(cite), strike(change));
-        }
-    }
-
-    /// No operation changes how much disk a provider has, so a total that has more or less shows
-    /// a resize.
-    fn resizes(&self, provider: Name) -> Vec<(Option<crate::survey::Cite>, ProviderFault)> {
-        let (place, evidence) = (self.state.place, self.evidence);
-        let disk = |all: &Resources| all.quantity("disk");
-        let Some(own) = self.world.provider(provider) else { return Vec::new() };
-        let change = |had: Scalar, has: Scalar| match has.cmp(&had) {
-            std::cmp::Ordering::Greater => Some(ProviderFault::Grow(has - had)),
-            std::cmp::Ordering::Less => Some(ProviderFault::Shrink(had - has)),
-            std::cmp::Ordering::Equal => None,
-        };
-        if self.watches_agent() && evidence.compares_providers {
-            let next =
-                evidence.agent.sightings[place.agent..].iter().find_map(|it| match &it.mark {
-                    Mark::ProviderState(name, total) if *name == provider => {
-                        Some((Some(it.cite), change(disk(&own.stored.total), disk(total))?))
-                    }
-                    _ => None,
-                });
-            let is_repeat =
-                matches!(self.at_agent, Some(Mark::ProviderState(name, _)) if *name == provider);
-            let cite = place.at_agent(evidence).map(|it| it.cite);
-            return next
-                .into_iter()
-                .chain(is_repeat.then_some((cite, ProviderFault::UpdateState)))
-                .collect();
-        }
-        let had = disk(&evidence.inventory.own)
-            + self.world.providers().map(|it| disk(&it.stored.total)).sum();
-        let pool = own
-            .config
-            .resources
-            .first()
-            .and_then(|pool| own.stored.total.iter().find(|it| it.same_kind(pool)));
-        let pool = pool.map(|it| it.quantity()).unwrap_or_default();
-        // Just after a re-registration, a total lacks whole providers. That is more than a pool.
-        let next =
-            evidence.reports.sightings[place.reports..].iter().find_map(|it| match &it.mark {
-                Mark::Report(Some(total))
-                    if disk(total) + pool >= had && disk(total) > disk(&evidence.inventory.own) =>
-                {
-                    Some((Some(it.cite), change(had, disk(total))?))
-                }
-                _ => None,
-            });
-        let is_dropped = |it: &Sighting| {
-            matches!(
-                it.mark,
-                Mark::Operation(_, OperationState::Dropped)
-                    | Mark::Task(_, TaskState::Dropped | TaskState::Lost)
-            )
-        };
-        let may_be_unseen = evidence.master.sightings[place.master..].iter().any(is_dropped)
-            && self.is_in_flight(|it| {
-                matches!(it, Message::ApplyOperation { .. } | Message::Launch(_))
-            });
-        next.into_iter()
-            .chain(may_be_unseen.then_some((None, ProviderFault::UpdateState)))
-            .collect()
+    /// How many operations and launches at the head of the link have no later line. Their statuses
+    /// could be lost together at the end, so losing them is one fault as well.
+    fn never_heard_of(&self, link: Link) -> usize {
+        let is_silent = |message: &Message| matches!(self.loss(link, message), Happening::Lost(Parcel::Work(name), _) if !self.evidence.has_news_of(name));
+        let is_open = self.evidence.master.is_watched && !self.watches_agent();
+        self.world.queue(link).iter().take_while(|it| is_open && is_silent(it)).count()
     }
 }

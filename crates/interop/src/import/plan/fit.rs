@@ -3,7 +3,6 @@
 use offerlab_explain::amount;
 use offerlab_model::{AgentConfig, Cluster, Design, FrameworkInfo, ProviderConfig, Release};
 use offerlab_resources::{Name, Resource, Resources};
-use offerlab_scenario::parse_release;
 
 use super::invent::invent;
 use super::{Plan, Sending, Subject};
@@ -73,8 +72,7 @@ impl Setting {
                 .push(format!("The paste names no release, so it is judged on Mesos {chosen}."));
             return chosen;
         };
-        let series = stated.rsplit_once('.').map_or(&**stated, |(series, _)| series);
-        let release = parse_release(stated).or(parse_release(series)).unwrap_or(chosen);
+        let release = crate::import::version::modelled(stated).unwrap_or(chosen);
         if release.as_str() != stated || options.release.is_some_and(|own| own != release) {
             let stated = excerpt(stated);
             self.assumptions
