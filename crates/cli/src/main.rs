@@ -148,8 +148,14 @@ fn check_complete(input: &Input, run: &Run) -> Result<(), String> {
 fn run(input: &Input, mut run: Run, unfold: bool) -> Result<ExitCode, String> {
     // The report moves the cursor, and the lines of problems with it.
     let completeness = check_complete(input, &run);
-    terminal::print(|out| report::write(out, &mut run, unfold))?;
-    completeness.map(|()| status(&run))
+    // A story that long would only delay the refusal, and bury it.
+    if !run.branches().iter().any(|branch| branch.passes_limit) {
+        terminal::print(|out| report::write(out, &mut run, unfold))?;
+    }
+    let outcome = completeness.map(|()| status(&run));
+    // The process is about to end, and freeing a long history takes a good part of playing it.
+    std::mem::forget(run);
+    outcome
 }
 
 fn compare(input: &Input, own: Run, settings: &[String]) -> Result<ExitCode, String> {

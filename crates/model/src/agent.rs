@@ -26,7 +26,7 @@ use crate::design::AgentProtocol;
 use crate::effects::{Effects, Input, MayCrash, Signal};
 use crate::token::holds_tokens;
 use crate::{Action, Actor, AgentConfig, AgentFault, AgentId, CheckpointFault, Crash, Fault, Map};
-use crate::{AgentCapability, Design, Difference};
+use crate::{AgentCapability, Design, Difference, SharedMap};
 use crate::{Message, OperationRecord, OperatorCall, TaskKey, TaskState, Timer, Uuid, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +81,7 @@ pub struct Memory {
     /// What it takes to be on disk.
     pub checkpointed: ResourceState,
     pub providers: Map<Name, ProviderCopy>,
-    pub operations: Map<Uuid, OperationRecord>,
+    pub operations: SharedMap<Uuid, OperationRecord>,
     pub splits: Map<Uuid, Split>,
     pub workload: Workload,
 }
@@ -104,7 +104,7 @@ pub struct ProviderCopy {
     pub total: Resources,
     /// `None` until its first UPDATE_STATE.
     pub version: Option<Version>,
-    pub operations: Map<Uuid, ()>,
+    pub operations: SharedMap<Uuid, ()>,
     /// It has disconnected, on a release whose agent then keeps the record.
     pub is_away: bool,
 }
@@ -199,6 +199,13 @@ impl Agent {
     pub fn running_tasks(&self) -> impl Iterator<Item = TaskKey> {
         let tasks = self.memory.iter().flat_map(|memory| memory.workload.tasks());
         tasks.filter(|task| task.state == TaskState::Running).map(|task| task.task.key)
+    }
+
+    pub(crate) fn runs(&self, task: TaskKey) -> bool {
+        let containers = self.memory.iter().flat_map(|memory| memory.workload.containers_of(task));
+        containers.flat_map(|(_, container)| &container.tasks).any(|member| {
+            member.task.key == task && member.state == TaskState::Running
+        })
     }
 
     pub(crate) fn crash(&mut self) {

@@ -17,6 +17,7 @@ mod effects;
 mod fact;
 pub mod master;
 mod message;
+pub mod meter;
 mod named_enum;
 mod operation;
 pub mod provider;
@@ -24,6 +25,7 @@ mod refusal;
 mod release;
 pub mod rules;
 pub mod scheduler;
+mod shared;
 pub mod spec;
 mod status;
 mod timer;
@@ -56,11 +58,12 @@ pub use operation::{
 };
 pub use refusal::Refusal;
 pub use release::{Difference, Release};
+pub use shared::{Queue, SharedMap};
 pub use status::{
     OperationState, OperationStatus, OperationUpdate, Reason, Source, TaskState, TaskUpdate,
 };
 pub use timer::{Millis, Timer};
-pub use token::{HoldsTokens, Lane, Mentions, OfferId, Token, Uuid, Version};
+pub use token::{HoldsTokens, Lane, Mentions, OfferId, Tally, Token, Uuid, Version};
 pub use world::{Break, Part, Read, Trace, Visit, Wire, World, deliverable, is_retried};
 
 /// The commit of Apache Mesos that this crate models.
@@ -68,9 +71,3 @@ pub const MESOS_COMMIT: &str = "c1b42f79d157aa900be5cbb0c1023f1479962aa7";
 
 /// A sorted vector: canonical like a B-tree, but cheaper to copy.
 pub type Map<K, V> = litemap::LiteMap<K, V>;
-
-/// A sorted map whose copies share all but what was changed, for what grows with the roles.
-///
-/// A run keeps the world after every step, so copying such a map whole would cost the square of
-/// its size.
-pub type SharedMap<K, V> = rpds::RedBlackTreeMapSync<K, V>;

@@ -5,6 +5,7 @@ mod agents;
 mod allocator;
 mod bookings;
 mod books;
+mod counts;
 mod drf;
 mod frameworks;
 mod launch;

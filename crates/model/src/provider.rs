@@ -11,7 +11,7 @@ use crate::action::needs;
 use crate::design::Versions;
 use crate::effects::{Effects, Input, Signal};
 use crate::token::holds_tokens;
-use crate::{Action, Actor, Fact, FailCause, Fault, Impossible, Map, Message, OperationRecord};
+use crate::{Action, Actor, Fact, FailCause, Fault, Impossible, Message, OperationRecord, SharedMap};
 use crate::{ProviderConfig, ProviderFault, ProviderReport, Timer, Uuid, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +41,7 @@ holds_tokens!(Scratch { counter, publishes });
 pub struct Stored {
     pub total: Resources,
     /// Pending, or not yet acknowledged.
-    pub operations: Map<Uuid, OperationRecord>,
+    pub operations: SharedMap<Uuid, OperationRecord>,
     /// How many disks it has cut from its pools, which numbers the next.
     pub disks_created: u32,
     /// An operator has marked it gone.
@@ -84,7 +84,7 @@ impl Provider {
         let total = config.resources.iter().collect();
         let stored = Stored {
             total,
-            operations: Map::new(),
+            operations: SharedMap::new(),
             disks_created: 0,
             removed: false,
             counter: None,

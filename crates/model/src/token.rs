@@ -1,7 +1,10 @@
 //! Stand-ins for Mesos's random UUIDs and offer ids.
 
+mod tally;
 mod visit;
 
+pub(crate) use tally::Counts;
+pub use tally::Tally;
 pub use visit::HoldsTokens;
 pub(crate) use visit::holds_tokens;
 

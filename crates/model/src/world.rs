@@ -16,8 +16,8 @@ use crate::master::Master;
 use crate::provider::Provider;
 use crate::scheduler::Scheduler;
 use crate::token::holds_tokens;
-use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map, Message};
-use crate::{FrameworkConfig, SharedMap, Timer};
+use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map};
+use crate::{FrameworkConfig, Queue, SharedMap, Tally, Timer};
 pub use breaks::Break;
 pub use choices::is_retried;
 pub use order::deliverable;
@@ -36,7 +36,7 @@ pub struct World {
     agents: Arc<Map<Name, Arc<Agent>>>,
     providers: Arc<Map<Name, Arc<Provider>>>,
     /// No queue is empty.
-    queues: Map<Link, Arc<Vec<Arc<Message>>>>,
+    queues: Map<Link, Queue>,
     timers: SharedMap<(Actor, Timer), ()>,
     /// The agents that are cut off from the master.
     partitioned: Map<Name, ()>,
@@ -88,6 +88,12 @@ impl World {
     pub fn apply(&mut self, action: &Action) -> Result<Vec<Event>, Impossible> {
         self.check(action)?;
         Ok(Step::new(self, Some(action), None).take(action))
+    }
+
+    /// As [`World::apply`], but in a large world much faster, if the tally is kept between steps.
+    pub fn play(&mut self, action: &Action, tally: &mut Tally) -> Result<Vec<Event>, Impossible> {
+        self.check(action)?;
+        Ok(Step::new(self, Some(action), None).with_tally(tally).take(action))
     }
 
     /// From now on, keeps no trace of the order of unrelated steps, as a search needs.
@@ -163,8 +169,9 @@ impl World {
     }
 
     /// The messages in flight on a link, the next to arrive first.
-    pub fn queue(&self, link: Link) -> &[Arc<Message>] {
-        self.queues.get(&link).map_or(&[], |queue| queue.as_slice())
+    pub fn queue(&self, link: Link) -> &Queue {
+        static EMPTY: Queue = Queue::new();
+        self.queues.get(&link).unwrap_or(&EMPTY)
     }
 
     /// The links that carry a message, in the order in which they are served by default.
@@ -175,6 +182,6 @@ impl World {
     }
 
     pub fn timers(&self) -> impl Iterator<Item = (Actor, Timer)> {
-        self.timers.iter().map(|(key, ())| *key)
+        self.timers.keys().copied()
     }
 }

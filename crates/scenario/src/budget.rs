@@ -1,6 +1,6 @@
 //! What a run may still spend, so that no text can make it take minutes or gigabytes.
 
-use offerlab_model::{Action, Cluster, FrameworkInfo, World};
+use offerlab_model::{Action, Cluster, FrameworkInfo, World, meter};
 use offerlab_resources::{Resource, Value};
 
 use crate::resolve::Obstacle;
@@ -8,10 +8,10 @@ use crate::{Branch, Condition, Moment, limits};
 
 /// The work of an action in an empty cluster.
 const ACTION: usize = 20;
-/// Roles are looked at and not copied, so this many count as one.
-const ROLES_PER_UNIT: usize = 8;
+/// See [`meter`].
+const LOOKS_PER_UNIT: usize = 8;
 /// Looking through steps costs this much less than taking them did.
-const WORK_PER_LOOK: usize = 64;
+const WORK_PER_REVIEW: usize = 64;
 /// An action counts once for every so many things that happen in it.
 const EVENTS_PER_ACTION: usize = 4;
 /// To add or subtract resources, each is compared with every other.
@@ -46,7 +46,7 @@ impl Budget {
     pub(crate) fn allows(self, position: usize, now: &Moment) -> Result<(), Obstacle> {
         if position >= self.steps {
             let message = format!("a scenario is limited to {} steps", limits::STEPS);
-            return Err(Obstacle::new(message, "Split it into several."));
+            return Err(Obstacle::limit(message, "Split it into several."));
         }
         allows_work(now.work, self.work)
     }
@@ -60,42 +60,46 @@ impl Budget {
 pub(crate) fn allows_work(spent: usize, most: usize) -> Result<(), Obstacle> {
     let message = || format!("a scenario is limited to {} units of work", limits::WORK);
     let help = "Use fewer steps and `expect` lines, or keep fewer messages, tasks and roles about.";
-    if spent < most { Ok(()) } else { Err(Obstacle::new(message(), help)) }
+    if spent < most { Ok(()) } else { Err(Obstacle::limit(message(), help)) }
 }
 
 /// Each test of a condition looks through the whole history up to `now`.
 pub(crate) fn checking(condition: &Condition, now: &Moment) -> usize {
     let tests: usize = condition.clauses.iter().map(|clause| clause.tests.len()).sum();
-    tests.saturating_mul(now.work / WORK_PER_LOOK)
+    tests.saturating_mul(now.work / WORK_PER_REVIEW)
 }
 
-/// Roughly what an action with so many events costs in this world, with keeping the result.
+/// The work that the model has counted itself, since this was last asked.
+pub(crate) fn looked_at() -> usize {
+    meter::take() / LOOKS_PER_UNIT
+}
+
+/// Roughly what else an action with so many events costs in this world, with keeping the result.
 pub(crate) fn work(world: &World, action: Option<&Action>, events: usize) -> usize {
     let comparing = |count: usize| count.saturating_mul(count) / COMPARISONS_PER_UNIT;
-    let (mut work, mut idle_agents, mut roles, mut kinds) = (ACTION, 0, 0_usize, 0);
-    for link in world.busy_links() {
-        work += world.queue(link).len();
-    }
+    // The lists that are copied or read whole, once for an action.
+    let mut lists = 0;
     for scheduler in world.schedulers() {
-        work += scheduler.offers.len();
-        let cost = scheduler.info.roles.len().saturating_mul(1 + minimums(&scheduler.info));
-        roles = roles.saturating_add(cost);
+        lists += 1 + scheduler.offers.len() + scheduler.owed.len();
+        lists += scheduler.driver.suppressed.len() / LOOKS_PER_UNIT;
     }
-    if let Some(books) = &world.master().books {
-        for agent in books.agents.values() {
-            let total = agent.total.as_slice();
-            work +=
-                bulk(total) + comparing(total.len()) + agent.tasks.len() + agent.operations.len();
-            kinds += total.len();
-        }
-        idle_agents = books.agents.len().saturating_sub(books.offers.len());
+    for memory in world.agents().flat_map(|agent| &agent.memory) {
+        lists += memory.workload.pending.len() + memory.workload.guest_count();
     }
-    // The allocator tries each role on each agent that is not on offer, and ranks by all resources.
-    work = work.saturating_add(roles.saturating_mul(idle_agents.max(1)) / ROLES_PER_UNIT);
+    // An agent's resources are gone through for each thing that happens to them.
+    let (mut largest, mut kinds) = (0, 0);
+    for agent in world.master().books.iter().flat_map(|books| books.agents.values()) {
+        let total = agent.total.as_slice();
+        let own = bulk(total) + comparing(total.len()) + agent.held.len();
+        lists += own + agent.orphans.len() / LOOKS_PER_UNIT;
+        largest = largest.max(own);
+        kinds += total.len();
+    }
+    // The allocator ranks by all resources.
     if matches!(action, Some(Action::Allocate | Action::Visit(_))) {
-        work = work.saturating_add(comparing(kinds));
+        largest = largest.saturating_add(comparing(kinds));
     }
-    work.saturating_mul((events / EVENTS_PER_ACTION).max(1))
+    (ACTION + largest).saturating_mul((events / EVENTS_PER_ACTION).max(1)).saturating_add(lists)
 }
 
 /// One for each amount, range, member of a set, reservation and label.

@@ -7,34 +7,36 @@ pub struct Clock {
     pub now: Millis,
     /// When each armed timer is due, and how often in a row it has fired.
     armed: SharedMap<(Actor, Timer), (Millis, u32)>,
+    /// The same timers, the next one first.
+    agenda: SharedMap<(Millis, Actor, Timer), ()>,
 }
 
 impl Clock {
     /// The armed timers, the next one first.
     pub fn timers(&self) -> Vec<(Millis, Actor, Timer)> {
-        let mut timers: Vec<_> = self.entries().collect();
-        timers.sort_unstable();
-        timers
+        self.agenda.keys().copied().collect()
     }
 
     pub fn next(&self) -> Option<(Millis, Actor, Timer)> {
-        self.entries().min()
+        self.agenda.keys().next().copied()
     }
 
     pub fn due(&self, actor: Actor, timer: Timer) -> Option<Millis> {
         self.armed.get(&(actor, timer)).map(|(due, _)| *due)
     }
 
-    fn entries(&self) -> impl Iterator<Item = (Millis, Actor, Timer)> {
-        self.armed.iter().map(|(&(actor, timer), &(due, _))| (due, actor, timer))
+    /// Returns how often in a row it had fired.
+    fn disarm(&mut self, actor: Actor, timer: Timer) -> Option<u32> {
+        let (due, repeats) = self.armed.remove(&(actor, timer))?;
+        self.agenda.remove(&(due, actor, timer));
+        Some(repeats)
     }
 
     /// A timer that arms itself again as it fires backs off.
     pub(crate) fn record(&mut self, action: Option<&Action>, events: &[Event]) {
         let mut fired = None;
         if let Some(&Action::Fire { actor, timer }) = action {
-            fired = self.armed.get(&(actor, timer)).map(|&(_, repeats)| (actor, timer, repeats));
-            self.armed.remove_mut(&(actor, timer));
+            fired = self.disarm(actor, timer).map(|repeats| (actor, timer, repeats));
         }
         for Event { actor, fact } in events {
             match *fact {
@@ -43,9 +45,11 @@ impl Clock {
                         .filter(|f| (f.0, f.1) == (*actor, timer))
                         .map_or(0, |f| f.2.saturating_add(1));
                     let due = Millis(self.now.0.saturating_add(timer.delay(repeats).0));
-                    self.armed.insert_mut((*actor, timer), (due, repeats));
+                    self.disarm(*actor, timer);
+                    self.armed.insert((*actor, timer), (due, repeats));
+                    self.agenda.insert((due, *actor, timer), ());
                 }
-                Fact::Disarmed(timer) => _ = self.armed.remove_mut(&(*actor, timer)),
+                Fact::Disarmed(timer) => _ = self.disarm(*actor, timer),
                 _ => {}
             }
         }

@@ -1,8 +1,10 @@
 //! The world after one step, and everything that happened in that step.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use offerlab_model::{Action, Actor, Break, Cluster, Event, Fact, Impossible, Map, Millis, World};
+use offerlab_model::{Tally, meter};
 
 use crate::resolve::{self, Obstacle, Past};
 use crate::{Automatic, Clock, Names, Step, budget, limits};
@@ -23,6 +25,8 @@ pub struct Moment {
     pub breaks: Map<Actor, Break>,
     /// Of every turn since the start.
     pub(crate) work: usize,
+    /// One for the whole run.
+    tally: Rc<RefCell<Tally>>,
 }
 
 /// One action of the model.
@@ -49,10 +53,11 @@ impl Held {
 impl Moment {
     /// Everyone has registered, and unless allocation is held the first offers are in flight.
     pub fn start(cluster: &Cluster) -> Self {
+        meter::take();
         let (world, events) = World::boot(cluster);
-        let (names, clock, held, breaks) = Default::default();
+        let (turns, names, clock, held, breaks, tally) = Default::default();
         let mut moment =
-            Self { step: None, turns: Vec::new(), world, names, clock, held, breaks, work: 0 };
+            Self { step: None, turns, world, names, clock, held, breaks, work: 0, tally };
         moment.record(None, &events);
         moment.follow_up();
         moment
@@ -70,7 +75,10 @@ impl Moment {
             held: last.held,
             breaks: last.breaks.clone(),
             work: last.work,
+            tally: last.tally.clone(),
         };
+        // What others have looked at since the last step is no part of this one.
+        meter::take();
         match *step {
             Step::Hold(kind) => next.held.0[kind as usize] = true,
             Step::Release(kind) => next.held.0[kind as usize] = false,
@@ -92,6 +100,7 @@ impl Moment {
         if next.turns.is_empty() {
             next.work = next.work.saturating_add(budget::work(&next.world, None, 0));
         }
+        next.turns.shrink_to_fit();
         Ok(next)
     }
 
@@ -133,7 +142,7 @@ impl Moment {
             self.follow_up();
         }
         let message = format!("one wait is limited to {} timers", limits::TIMERS_PER_WAIT);
-        Err(Obstacle::new(
+        Err(Obstacle::limit(
             message,
             "Wait less long, or let the retries that keep firing get through.",
         ))
@@ -141,6 +150,7 @@ impl Moment {
 
     fn follow_up(&mut self) {
         while self.next_automatic().is_some_and(|action| self.apply(action, true).is_ok()) {}
+        self.work = self.work.saturating_add(budget::looked_at());
     }
 
     /// Stored runs depend on this order. An acknowledgement waits behind other messages.
@@ -172,7 +182,8 @@ impl Moment {
     }
 
     fn apply(&mut self, action: Action, automatic: bool) -> Result<(), Impossible> {
-        let events = self.world.apply(&action)?;
+        let mut events = self.world.play(&action, &mut self.tally.borrow_mut())?;
+        events.shrink_to_fit();
         self.work =
             self.work.saturating_add(budget::work(&self.world, Some(&action), events.len()));
         self.record(Some(&action), &events);

@@ -1,6 +1,6 @@
 //! What people call the model's tokens. The model reuses tokens; a run never reuses a name.
 
-use offerlab_model::{Actor, Map, OfferId, Purpose, Token, World};
+use offerlab_model::{Actor, Map, OfferId, Purpose, SharedMap, Token, World};
 use offerlab_resources::Name;
 
 /// How a scenario names an offer id that the master never issued.
@@ -13,7 +13,7 @@ pub(crate) fn offer_number(name: &str) -> Option<u32> {
 
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    current: Map<Token, (Purpose, Name)>,
+    current: SharedMap<Token, (Purpose, Name)>,
     offers_named: u32,
     has_renumbered: bool,
     versions_named: Map<Actor, u32>,

@@ -23,11 +23,17 @@ use crate::{CallSpec, MessageRef, Moment, Step, Subject, TaskVerb, Verb, label, 
 pub struct Obstacle {
     pub message: String,
     pub help: String,
+    /// The step itself may be possible, but the scenario has passed one of its limits.
+    pub(crate) is_limit: bool,
 }
 
 impl Obstacle {
     pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { message: message.into(), help: help.into() }
+        Self { message: message.into(), help: help.into(), is_limit: false }
+    }
+
+    pub(crate) fn limit(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { is_limit: true, ..Self::new(message, help) }
     }
 }
 
@@ -199,8 +205,8 @@ fn task_action(agent: Name, verb: TaskVerb, task: TaskKey) -> Action {
 /// Where in its queue the message is.
 pub(crate) fn position(now: &Moment, wanted: &MessageRef) -> Option<usize> {
     let (link, queue) = (wanted.link, now.world.queue(wanted.link));
-    let mut matches = (0..queue.len()).filter(|&at| wanted.matches(link, &queue[at], &now.names));
-    matches.nth(wanted.nth.saturating_sub(1))
+    let mut matches = queue.iter().zip(0..).filter(|(it, _)| wanted.matches(link, it, &now.names));
+    matches.nth(wanted.nth.saturating_sub(1)).map(|(_, at)| at)
 }
 
 fn message_action(now: &Moment, verb: Verb, wanted: &MessageRef) -> Result<Action, Obstacle> {
@@ -215,7 +221,7 @@ fn message_action(now: &Moment, verb: Verb, wanted: &MessageRef) -> Result<Actio
         return Err(Obstacle::new(format!("`{wanted}` is not in flight"), help));
     };
     match verb {
-        Verb::Deliver if position >= now.world.deliverable(link) => Err(Obstacle::new(
+        Verb::Deliver if now.is_out_of_turn(link, position) => Err(Obstacle::new(
             format!("{} is behind {} on the same connection", words(position), words(0)),
             format!("Deliver or drop {} first.", words(0)),
         )),
@@ -234,7 +240,7 @@ impl Moment {
             Step::Task { agent, verb, task: Subject { name: key.id, framework } }
         };
         Some(match *action {
-            Action::Deliver { link, position } if position >= self.world.deliverable(link) => {
+            Action::Deliver { link, position } if self.is_out_of_turn(link, position) => {
                 self.on_message(Verb::DeliverEarly, link, position)?
             }
             Action::Deliver { link, position } => self.on_message(Verb::Deliver, link, position)?,
@@ -295,12 +301,15 @@ impl Moment {
         Step::Fire { actor, words, nth }
     }
 
+    fn is_out_of_turn(&self, link: Link, position: usize) -> bool {
+        position > 0 && position >= self.world.deliverable(link)
+    }
+
     fn on_message(&self, verb: Verb, link: Link, position: usize) -> Option<Step> {
         let queue = self.world.queue(link);
         let mut message =
             MessageRef { link, words: label(queue.get(position)?, &self.names), nth: 1 };
-        message.nth += queue[..position]
-            .iter()
+        message.nth += queue.iter().take(position)
             .filter(|earlier| message.matches(link, earlier, &self.names))
             .count();
         Some(Step::Message { verb, message })

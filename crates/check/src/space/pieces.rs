@@ -135,13 +135,13 @@ impl Pieces {
         id
     }
 
-    pub(super) fn queue_of(&mut self, messages: &[Arc<Message>]) -> u32 {
+    pub(super) fn queue_of(&mut self, messages: &offerlab_model::Queue) -> u32 {
         let ids = messages.iter().map(|message| self.messages.id(message.clone())).collect();
         self.queue(ids)
     }
 
-    pub(super) fn messages_of(&self, queue: u32) -> Arc<Vec<Arc<Message>>> {
-        Arc::new(self.queues[queue].iter().map(|&id| self.messages[id].clone()).collect())
+    pub(super) fn messages_of(&self, queue: u32) -> offerlab_model::Queue {
+        self.queues[queue].iter().map(|&id| self.messages[id].clone()).collect()
     }
 
     pub(super) fn without(&mut self, queue: u32, position: usize) -> u32 {

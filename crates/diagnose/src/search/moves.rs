@@ -195,7 +195,7 @@ impl Outlook<'_> {
         let (link, is_watched) = (self.upward(), self.state.place.watches_master(self.evidence));
         let queue = self.world.queue(link);
         let is_first = |position: usize, test: fn(&Message) -> bool| {
-            !queue[..position].iter().any(|it| test(it))
+            !queue.iter().take(position).any(|it| test(it))
         };
         for (position, message) in queue.iter().enumerate().skip(1).filter(|_| is_watched) {
             let is_wanted = match (&**message, self.at_master) {

@@ -130,7 +130,7 @@ impl<'a> Play<'a> {
             Message::ExecutorExited(_) => true,
             Message::TaskUpdate(update) => {
                 let is_first = |it: &Message| !matches!(it, Message::TaskUpdate(other) if other.task == update.task);
-                world.queue(link)[..position].iter().all(|it| is_first(it))
+                world.queue(link).iter().take(position).all(|it| is_first(it))
                     && (!place.watches_master(evidence)
                         || is_old_news(Mark::Task(update.task.id, update.state)))
             }

@@ -1,6 +1,6 @@
 //! What one actor takes an agent's resources to be, and how that compares with the truth.
 
-use offerlab_model::{Actor, Map, OperationRecord, TaskState, Uuid, World};
+use offerlab_model::{Actor, OperationRecord, SharedMap, TaskState, Uuid, World};
 use offerlab_resources::{Name, Resource, Resources, Scalar};
 
 use super::truth::{Truth, own_total};
@@ -148,7 +148,7 @@ impl Belief {
         }
     }
 
-    fn await_all(&mut self, records: &Map<Uuid, OperationRecord>) {
+    fn await_all(&mut self, records: &SharedMap<Uuid, OperationRecord>) {
         for record in records.values().filter(|r| !r.is_terminal() && !r.submission.is_part()) {
             let operation = &record.submission.operation;
             if operation.is_speculative() {

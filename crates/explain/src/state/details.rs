@@ -127,7 +127,7 @@ fn agent(agent: &Agent, names: &Names, stored: &mut Sheet, volatile: &mut Sheet)
     let committed = agent.stored.committed.as_ref().unwrap_or(&nothing);
     stored.put("Agent id", &agent.stored.id);
     list(stored, "Reservations and volumes", &committed.resources);
-    committed.operations.iter().for_each(|record| stored.record("Operations", record));
+    committed.operations.values().for_each(|record| stored.record("Operations", record));
     if let Some(target) = &agent.stored.target {
         list(stored, "Interrupted checkpoint", &target.state.resources);
     }
@@ -147,7 +147,7 @@ fn agent(agent: &Agent, names: &Names, stored: &mut Sheet, volatile: &mut Sheet)
             None => {}
         }
     }
-    for record in memory.operations.values().filter(|r| !committed.operations.contains(r)) {
+    for (_, record) in memory.operations.iter().filter(|&(id, r)| committed.operations.get(id) != Some(r)) {
         volatile.record("Operations", record);
     }
     for waiting in agent.pending().iter().filter_map(|one| one.operation()) {

@@ -199,7 +199,7 @@ pub(super) fn kept_by_owner<'a>(
         Some(memory) => memory.operations.get(&submission.uuid).filter(is_it),
         None => {
             let target = agent.stored.target.as_ref().map(|target| &target.state);
-            target.or(agent.stored.committed.as_ref())?.operations.iter().find(is_it)
+            target.or(agent.stored.committed.as_ref())?.operations.values().find(is_it)
         }
     }
 }

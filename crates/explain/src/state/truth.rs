@@ -114,7 +114,7 @@ pub(super) fn own_total(world: &World, agent: &Agent) -> Resources {
         return memory.own.clone();
     }
     let (name, stored) = (agent.config.name, &agent.stored);
-    let mut operations = stored.committed.iter().flat_map(|state| &state.operations);
+    let mut operations = stored.committed.iter().flat_map(|state| state.operations.values());
     if stored.target.is_some() || operations.any(|record| !record.is_terminal()) {
         // Only recovery knows what an interrupted checkpoint comes to. It may take two starts.
         let mut copy = world.clone();
@@ -137,8 +137,8 @@ pub(super) fn after_calls(world: &World) -> World {
     let mut world = world.clone();
     for link in world.busy_links() {
         let is_accept = |message: &Message| matches!(message, Message::Call(Call::Accept(_)));
-        let last = world.queue(link).iter().rposition(|message| is_accept(message));
-        for _ in 0..last.map_or(0, |last| last + 1) {
+        let last = world.queue(link).iter().zip(1..).filter(|(it, _)| is_accept(it)).last();
+        for _ in 0..last.map_or(0, |(_, count)| count) {
             _ = world.apply(&Action::Deliver { link, position: 0 });
         }
     }

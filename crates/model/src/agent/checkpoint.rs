@@ -8,14 +8,14 @@ use super::{Agent, Memory, Running, Workload};
 use crate::effects::{Effects, MayCrash};
 use crate::token::holds_tokens;
 use crate::{
-    CheckpointFault, Crash, Difference, Fact, Map, OperationRecord, OperationType, Submission,
+    CheckpointFault, Crash, Difference, Fact, Map, OperationRecord, OperationType, SharedMap, Submission, Uuid,
 };
 
 /// The contents of a checkpoint. Provider resources are never in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ResourceState {
     pub resources: Resources,
-    pub operations: Vec<OperationRecord>,
+    pub operations: SharedMap<Uuid, OperationRecord>,
 }
 
 holds_tokens!(ResourceState { resources: _, operations });
@@ -57,15 +57,11 @@ impl Running<'_, '_> {
     /// `Slave::checkpointResourceState`, dying at `fault`. Any failure is fatal to the agent.
     pub(super) fn checkpoint(&mut self, fault: Option<CheckpointFault>) -> MayCrash {
         let stores_operations = !self.out.design.has(Difference::StoresNoOperations);
+        let records = self.memory.operations.iter();
+        let records = records.filter(|(_, record)| stores_operations && needs_checkpoint(record));
         let state = ResourceState {
             resources: self.memory.own.filter(Resource::needs_checkpoint),
-            operations: self
-                .memory
-                .operations
-                .values()
-                .filter(|record| stores_operations && needs_checkpoint(record))
-                .cloned()
-                .collect(),
+            operations: self.memory.checkpointed.operations.updated_to(records),
         };
         if state == self.memory.checkpointed {
             return Ok(());
@@ -153,11 +149,7 @@ impl Agent {
                 .with_checkpointed(&state.resources)
                 .unwrap_or_else(|| configured.clone()),
             providers: Map::new(),
-            operations: state
-                .operations
-                .iter()
-                .map(|record| (record.submission.uuid, record.clone()))
-                .collect(),
+            operations: state.operations.clone(),
             checkpointed: state,
             workload: std::mem::take(&mut stored.workload),
         });

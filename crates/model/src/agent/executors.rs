@@ -8,7 +8,7 @@ use super::{Container, Publish, Running};
 use crate::design::Publishing;
 use crate::effects::MayCrash;
 use crate::{
-    Actor, Crash, Difference, Fact, Ignored, Launch, Map, Message, Purpose, Reason, ReportedTask,
+    Actor, Crash, Difference, Fact, Ignored, Launch, Message, Purpose, Reason,
     TaskKey, TaskState, Timer, Uuid,
 };
 
@@ -18,29 +18,12 @@ impl Running<'_, '_> {
         let Some(key) = launch.executor_key() else { return };
         self.out.fact(Fact::LaunchAdmitted(launch.clone()));
         let is_new = !self.memory.workload.containers.contains_key(&key);
-        let container = self.memory.workload.containers.entry(key).or_insert_with(|| Container {
-            executor: launch.executor.clone(),
-            started: false,
-            doomed: false,
-            exited: false,
-            tasks: Vec::new(),
-            groups: Vec::new(),
-            publishes: Vec::new(),
-            stamps: Map::new(),
-        });
+        let Some(container) = self.memory.workload.add_tasks(key, launch) else { return };
         if self.out.design.publish == Publishing::Versioned {
             container.stamps = launch.versions.clone();
         }
-        let ids: Vec<_> = launch.tasks.iter().map(|task| task.key.id).collect();
-        container.groups.push(ids.clone());
-        let queued = |task: &Arc<crate::Task>| ReportedTask {
-            task: task.clone(),
-            state: TaskState::Staging,
-            forwarded: None,
-        };
-        container.tasks.extend(launch.tasks.iter().map(queued));
         if is_new || container.started {
-            self.publish(key, ids);
+            self.publish(key, launch.tasks.iter().map(|task| task.key.id).collect());
         }
     }
 
@@ -85,10 +68,10 @@ impl Running<'_, '_> {
 
     pub(super) fn published(&mut self, request: Uuid, ok: bool) {
         let awaits = |publish: &Publish| publish.awaited.iter().any(|(_, id)| *id == request);
-        let mut containers = self.memory.workload.containers.iter_mut();
-        let found = containers.find_map(|(&key, c)| {
-            Some((key, c.publishes.iter().position(awaits)?, &mut c.publishes))
-        });
+        let containers = &mut self.memory.workload.containers;
+        let found =
+            containers.iter().find_map(|(&key, c)| Some((key, c.publishes.iter().position(awaits)?)));
+        let found = found.and_then(|(key, at)| Some((key, at, &mut containers.get_mut(&key)?.publishes)));
         let Some((key, at, publishes)) = found else {
             return self.out.ignore(Ignored::UnknownPublish);
         };
@@ -169,6 +152,7 @@ impl Running<'_, '_> {
         if is_tracked_by_master {
             self.out.send(Actor::Master, Message::ExecutorExited(key));
         }
+        self.memory.workload.remove_if_finished(key);
         self.tidy(key.framework);
     }
 
@@ -268,7 +252,9 @@ impl Running<'_, '_> {
         for task in std::mem::take(&mut self.memory.workload.abandoned) {
             self.update_task(task, TaskState::Failed, Some(Reason::ExecutorTerminated));
         }
-        for (&key, container) in self.memory.workload.containers.clone().iter() {
+        let containers = self.memory.workload.containers.clone();
+        self.memory.workload.containers.retain(|_, container| !container.is_finished());
+        for (&key, container) in containers.iter() {
             let framework = self.memory.workload.frameworks.get(&key.framework);
             let dropped =
                 framework.map_or(TaskState::Lost, |info| info.or_lost(TaskState::Dropped));
@@ -285,6 +271,7 @@ impl Running<'_, '_> {
                 let idle = container.live_tasks().next().is_none();
                 container.exited |= idle;
             }
+            self.memory.workload.remove_if_finished(key);
             self.tidy(key.framework);
         }
         Ok(())
@@ -299,7 +286,7 @@ impl Running<'_, '_> {
             return self.out.ignore(Ignored::UnknownFramework);
         }
         workload.pending.retain(|one| one.launch().is_none() || one.framework() != Some(framework));
-        workload.containers.retain(|key, _| key.framework != framework);
+        workload.retain_containers(|name| name != framework);
         self.out.fact(Fact::FrameworkShutDown(framework));
         self.tidy(framework);
     }

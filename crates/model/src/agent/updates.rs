@@ -27,28 +27,34 @@ impl Running<'_, '_> {
 
         let source = if reason.is_some() { Source::Agent } else { Source::Executor };
         let (agent, uuid) = (Some(self.stored.id), Some(self.out.draw(Purpose::Status)));
-        let stream =
-            workload.streams.entry(task).or_insert(Stream { updates: Vec::new(), checkpointed });
-        stream.updates.push(TaskUpdate { task, agent, state, reason, source, uuid, latest: None });
-        if stream.updates.len() == 1 {
-            self.forward_task_update(task);
+        let update = TaskUpdate { task, agent, state, reason, source, uuid, latest: None };
+        if let Some(stream) = workload.streams.get_mut(&task) {
+            return stream.updates.push(update);
+        }
+        workload.streams.insert(task, Stream { updates: vec![update], checkpointed });
+        // Its uuid is new, so there is no copy to look for in the queue.
+        if let Some(update) = self.next_task_update(task) {
+            self.out.send(Actor::Master, update);
+            self.out.arm(Timer::RetryTaskUpdate(task));
         }
     }
 
-    /// `Slave::forward`.
     pub(super) fn forward_task_update(&mut self, task: TaskKey) {
+        if let Some(update) = self.next_task_update(task) {
+            self.out.send_reliably(Actor::Master, update, Timer::RetryTaskUpdate(task));
+        }
+    }
+
+    /// `Slave::forward`, short of sending.
+    fn next_task_update(&mut self, task: TaskKey) -> Option<Message> {
         let workload = &mut self.memory.workload;
         let head = workload.streams.get(&task).and_then(|stream| stream.updates.first().copied());
-        let Some(mut update) = head.filter(|_| self.memory.registered) else { return };
+        let mut update = head.filter(|_| self.memory.registered)?;
         if let Some(record) = workload.task_mut(task) {
             record.forwarded = update.uuid.map(|uuid| (update.state, uuid));
             update.latest = Some(record.state);
         }
-        self.out.send_reliably(
-            Actor::Master,
-            Message::TaskUpdate(update),
-            Timer::RetryTaskUpdate(task),
-        );
+        Some(Message::TaskUpdate(update))
     }
 
     /// `TaskStatusUpdateManager::resume`: the streams of every framework start their retries afresh.
@@ -89,23 +95,15 @@ impl Running<'_, '_> {
         if !terminal || workload.container_of(task).is_none() {
             return self.forward_task_update(task);
         }
-        for (_, container) in workload.containers.iter_mut() {
-            container.tasks.retain(|member| member.task.key != task || !member.state.is_terminal());
-            let remains =
-                |id: &Name| container.tasks.iter().any(|member| member.task.key.id == *id);
-            container.groups.retain(|group| group.iter().any(remains));
-        }
+        workload.remove_ended(task);
         self.tidy(task.framework);
     }
 
-    /// Removes finished executors, and then the framework if it is idle (`Slave::removeFramework`).
+    /// Removes the framework if it is idle (`Slave::removeFramework`).
     ///
     /// That closes its streams, so the update of a rejected launch may be sent only once.
     pub(super) fn tidy(&mut self, framework: Name) {
         let workload = &mut self.memory.workload;
-        workload
-            .containers
-            .retain(|_, container| !(container.exited && container.tasks.is_empty()));
         let busy = workload.containers.keys().any(|key| key.framework == framework)
             || workload.pending.iter().any(|one| one.framework() == Some(framework));
         if !busy && let Some(info) = workload.frameworks.remove(&framework) {

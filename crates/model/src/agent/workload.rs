@@ -8,7 +8,7 @@ use super::Waiting;
 use crate::token::holds_tokens;
 use crate::{
     Executor, FrameworkInfo, Launch, Map, ReportedTask, TaskKey, TaskState, TaskUpdate, Uuid,
-    Version,
+    SharedMap, Version, meter,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,13 +20,15 @@ pub struct Workload {
     /// What has yet to be checked or applied, in order of arrival.
     pub pending: Vec<Waiting>,
     /// By executor id, which for a command task is the task's.
-    pub containers: Map<TaskKey, Container>,
-    pub streams: Map<TaskKey, Stream>,
+    pub containers: SharedMap<TaskKey, Container>,
+    /// Each task whose container has another id than its own, with that container.
+    guests: SharedMap<(TaskKey, TaskKey), ()>,
+    pub streams: SharedMap<TaskKey, Stream>,
     /// The tasks that ended with their executors while the agent was down, which it has yet to find.
     pub abandoned: Vec<TaskKey>,
 }
 
-holds_tokens!(Workload { frameworks: _, leftovers: _, pending, containers, streams, abandoned: _ });
+holds_tokens!(Workload { frameworks: _, leftovers: _, pending, containers, guests: _, streams, abandoned: _ });
 
 /// An executor, from its launch until the last of its tasks is acknowledged as terminal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -78,6 +80,23 @@ pub struct Stream {
 holds_tokens!(Stream { updates, checkpointed: _ });
 
 impl Container {
+    fn new(executor: Option<Arc<Executor>>) -> Self {
+        Self {
+            executor,
+            started: false,
+            doomed: false,
+            exited: false,
+            tasks: Vec::new(),
+            groups: Vec::new(),
+            publishes: Vec::new(),
+            stamps: Map::new(),
+        }
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.exited && self.tasks.is_empty()
+    }
+
     pub(super) fn is_running(&self) -> bool {
         self.started && !self.exited
     }
@@ -92,6 +111,7 @@ impl Container {
 
     /// `Executor::allocatedResources`.
     pub(super) fn resources(&self) -> Resources {
+        meter::count(self.tasks.len() * meter::LOOKS_PER_SUM);
         let own = self.executor.iter().flat_map(|executor| &executor.resources);
         own.chain(self.live_tasks().flat_map(|task| &task.task.resources)).collect()
     }
@@ -108,17 +128,75 @@ impl Workload {
         self.containers.values().flat_map(|container| &container.tasks)
     }
 
-    pub(super) fn task_mut(&mut self, key: TaskKey) -> Option<&mut ReportedTask> {
-        self.containers
-            .iter_mut()
-            .flat_map(|(_, container)| &mut container.tasks)
-            .find(|task| task.task.key == key)
+    /// For a run's budget: a container is copied whole, with each of its tasks.
+    pub fn guest_count(&self) -> usize {
+        self.guests.len()
+    }
+
+    pub(super) fn task_mut(&mut self, task: TaskKey) -> Option<&mut ReportedTask> {
+        let (key, _) = self.container_of(task)?;
+        self.containers.get_mut(&key)?.tasks.iter_mut().find(|member| member.task.key == task)
+    }
+
+    /// The containers that have this task. There are several only if its id was used again.
+    pub(super) fn containers_of(
+        &self,
+        task: TaskKey,
+    ) -> impl Iterator<Item = (TaskKey, &Container)> {
+        let lowest = || (task, TaskKey { id: Name::new(""), ..task });
+        let guests = (!self.guests.is_empty()).then(|| self.guests.iter_from(lowest()));
+        let hosts = guests.into_iter().flatten().map_while(move |(&(guest, host), ())| {
+            (guest == task).then_some(host)
+        });
+        let found = hosts.chain([task]).filter_map(|key| Some((key, self.containers.get(&key)?)));
+        found.filter(move |(_, it)| it.tasks.iter().any(|member| member.task.key == task))
     }
 
     pub(super) fn container_of(&self, task: TaskKey) -> Option<(TaskKey, &Container)> {
-        let mut containers = self.containers.iter().map(|(&key, container)| (key, container));
-        containers
-            .find(|(_, container)| container.tasks.iter().any(|member| member.task.key == task))
+        self.containers_of(task).min_by_key(|(key, _)| *key)
+    }
+
+    /// Queues the tasks of a launch in a container, which it makes if need be.
+    pub(super) fn add_tasks(&mut self, key: TaskKey, launch: &Launch) -> Option<&mut Container> {
+        if !self.containers.contains_key(&key) {
+            self.containers.insert(key, Container::new(launch.executor.clone()));
+        }
+        let container = self.containers.get_mut(&key)?;
+        container.groups.push(launch.tasks.iter().map(|task| task.key.id).collect());
+        for task in launch.tasks.iter().cloned() {
+            if task.key != key {
+                self.guests.insert((task.key, key), ());
+            }
+            container.tasks.push(ReportedTask { task, state: TaskState::Staging, forwarded: None });
+        }
+        Some(container)
+    }
+
+    /// Forgets a task wherever it has ended.
+    pub(super) fn remove_ended(&mut self, task: TaskKey) {
+        for key in self.containers_of(task).map(|(key, _)| key).collect::<Vec<_>>() {
+            let Some(Container { tasks, groups, .. }) = self.containers.get_mut(&key) else {
+                continue;
+            };
+            tasks.retain(|member| member.task.key != task || !member.state.is_terminal());
+            let remains = |id: &Name| tasks.iter().any(|member| member.task.key.id == *id);
+            groups.retain(|group| !group.contains(&task.id) || group.iter().any(remains));
+            if !remains(&task.id) {
+                self.guests.remove(&(task, key));
+            }
+            self.remove_if_finished(key);
+        }
+    }
+
+    pub(super) fn remove_if_finished(&mut self, key: TaskKey) {
+        if self.containers.get(&key).is_some_and(Container::is_finished) {
+            self.containers.remove(&key);
+        }
+    }
+
+    pub(super) fn retain_containers(&mut self, of_framework: impl Fn(Name) -> bool) {
+        self.containers.retain(|key, _| of_framework(key.framework));
+        self.guests.retain(|(task, _), ()| of_framework(task.framework));
     }
 
     pub(super) fn has_task(&self, task: TaskKey) -> bool {
@@ -131,23 +209,22 @@ impl Workload {
 
     /// `ExecutorProcess::_recoveryTimeout`: every executor gives up on its agent, and shuts down.
     pub(super) fn abandon(&mut self) {
-        for (_, container) in self.containers.iter_mut().filter(|(_, it)| it.is_running()) {
+        self.containers.edit_where(Container::is_running, |_, container| {
             container.exited = true;
             for member in container.tasks.iter_mut().filter(|it| !it.state.is_terminal()) {
                 member.state = TaskState::Failed;
                 self.abandoned.push(member.task.key);
             }
-        }
+        });
     }
 
     /// The part that survives a crash: that of the frameworks which checkpoint.
     pub fn checkpointed(&self) -> Self {
         let mut kept = Self { pending: Vec::new(), ..self.clone() };
-        kept.containers
-            .retain(|key, _| self.frameworks.get(&key.framework).is_some_and(|f| f.checkpoint));
+        kept.retain_containers(|name| self.frameworks.get(&name).is_some_and(|f| f.checkpoint));
         kept.frameworks.retain(|&name, _| kept.containers.keys().any(|key| key.framework == name));
         kept.streams.retain(|_, stream| stream.checkpointed);
-        kept.containers.iter_mut().for_each(|(_, container)| container.publishes.clear());
+        kept.containers.edit_where(|it| !it.publishes.is_empty(), |_, it| it.publishes.clear());
         kept
     }
 }

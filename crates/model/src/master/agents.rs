@@ -2,7 +2,7 @@
 
 use offerlab_resources::Name;
 
-use super::{FrameworkRecord, Running, Standing, drf};
+use super::{FrameworkRecord, Running, Standing};
 use crate::effects::Signal;
 use crate::{
     Actor, AgentId, Crash, Difference, Fact, Message, OperationState, OperationStatus, Reason,
@@ -117,11 +117,11 @@ impl Running<'_, '_> {
         }
         self.rescind(RescindCause::AgentLost, |offer| offer.agent.name == name);
         for framework in self.books.frameworks.keys().copied().collect::<Vec<_>>() {
-            self.clear_filters(framework, |_, agent, _| agent == name);
+            self.clear_filters(framework, |_, agent| agent == name);
         }
         self.books.agents.remove(&name);
         self.failed_check = failed_before;
-        agent.held.keys().for_each(|&holder| drf::forget_if_departed(self.books, holder));
+        self.books.forget_departed(agent.held.keys().copied());
         self.stop_watching(name);
         self.out.disarm(Timer::OrphanGrace(name));
         self.strike_off(agent.id, cause);

@@ -1,10 +1,13 @@
 //! One run of the hierarchical allocator, without quota (`__generateOffers`).
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, Resources, Scalar};
+use offerlab_resources::{Name, Resource, Resources, Scalar};
 
-use super::{AgentRecord, Books, Filter, FrameworkRecord, Running, drf};
+use super::drf::{Client, Order};
+use super::{AgentRecord, Books, Filter, FrameworkRecord, Running};
+use crate::{FrameworkInfo, meter};
 use crate::{Actor, AgentCapability, Fact, Map, Message, Offer, OfferId, Purpose, Timer, Visit};
 
 /// Why a framework is offered nothing from an agent under one of its roles.
@@ -56,6 +59,7 @@ impl Books {
         let flat_only = agent.config.lacks.contains(&AgentCapability::HierarchicalRole);
         unless(flat_only && role.contains('/'), Withheld::AgentLacksHierarchicalRole)?;
 
+        meter::count(meter::LOOKS_PER_SUM + 2 * available.as_slice().len());
         let candidate = available.filter(|resource| {
             resource.is_allocatable_to(role)
                 && (info.shared_resources || !resource.is_shared())
@@ -70,14 +74,7 @@ impl Books {
             candidate.is_empty() || (only_shared && self.offers.values().any(has_them));
         unless(nothing_new, Withheld::NothingAvailable)?;
 
-        let reaches = |minimum: &Resources| {
-            minimum.iter().all(|r| candidate.quantity(&r.name) >= r.quantity())
-        };
-        let big_enough = match &info.min_offer {
-            Some(minimums) => minimums.is_empty() || minimums.iter().any(reaches),
-            None => candidate.quantity("cpus") >= MIN_CPUS || candidate.quantity("mem") >= MIN_MEM,
-        };
-        if !big_enough {
+        if !is_big_enough(&candidate, info) {
             return Err(Withheld::BelowMinimum(candidate));
         }
         // One filter must cover all of it: anything extra lets the whole candidate through.
@@ -88,23 +85,77 @@ impl Books {
         }
     }
 
-    /// The frameworks and roles that would take something from this agent. The last roles are the
-    /// last to be served, so starting with them finds a taker soonest.
+    fn takes(
+        &self,
+        agent: &AgentRecord,
+        available: &Resources,
+        framework: &FrameworkRecord,
+        role: Name,
+    ) -> bool {
+        meter::count(meter::LOOKS_PER_SUM / 2);
+        // A short cut that counts with hundreds of roles: what was declined is usually all there is.
+        let mut filters = framework.filters.get(&(role, agent.id.name)).into_iter().flatten();
+        !filters.any(|filter| filter.resources == *available)
+            && self.choose(agent, available, framework, role).is_ok()
+    }
+
+    /// The frameworks and roles that would take something from this agent.
     fn takers<'a>(
         &'a self,
         agent: &'a AgentRecord,
         available: &'a Resources,
-    ) -> impl Iterator<Item = (Name, Name)> {
-        let frameworks = self.frameworks.values().filter(|_| !available.is_empty());
-        let clients =
-            frameworks.flat_map(|f| f.info.roles.iter().rev().map(move |&role| (f, role)));
-        let takers = clients.filter(move |(f, role)| {
-            // A short cut that counts with hundreds of roles: what was declined is usually all there is.
-            let mut filters = f.filters.get(&(*role, agent.id.name)).into_iter().flatten();
-            !filters.any(|filter| filter.resources == *available)
-                && self.choose(agent, available, f, *role).is_ok()
+    ) -> impl Iterator<Item = Client> {
+        let frameworks = self.frameworks.values().filter(move |framework| {
+            !available.is_empty()
+                && agent.connected
+                && framework.connected
+                && framework.suppressed != framework.info.roles
+                && is_big_enough(available, &framework.info)
         });
-        takers.map(|(framework, role)| (framework.info.name, role))
+        frameworks.flat_map(move |f| {
+            let roles = roles_to_try(&f.info.roles, available);
+            let takers = roles.filter(move |&role| self.takes(agent, available, f, role));
+            takers.map(|role| (f.info.name, role))
+        })
+    }
+
+    /// Who gets what from an agent in one run, in order.
+    ///
+    /// Whoever refuses some resources also refuses a part of them. So it is enough to find the first
+    /// taker, who usually takes all there is, and to ask the others only about the rest.
+    fn share_out(
+        &self,
+        agent: &AgentRecord,
+        weights: &Map<Name, Scalar>,
+    ) -> Vec<(Client, Resources)> {
+        let mut available = agent.available();
+        let two: Vec<_> = self.takers(agent, &available).take(2).collect();
+        if two.len() < 2 {
+            return self.serve(agent, &mut available, two);
+        }
+        let order = Order::new(self, weights);
+        let first = order.first(&|(name, role)| {
+            self.frameworks.get(&name).is_some_and(|f| self.takes(agent, &available, f, role))
+        });
+        let mut shares = self.serve(agent, &mut available, first);
+        let mut rest: Vec<_> = self.takers(agent, &available).collect();
+        order.sort(&mut rest);
+        shares.extend(self.serve(agent, &mut available, rest));
+        shares
+    }
+
+    fn serve(
+        &self,
+        agent: &AgentRecord,
+        available: &mut Resources,
+        clients: impl IntoIterator<Item = Client>,
+    ) -> Vec<(Client, Resources)> {
+        let share = |(name, role)| {
+            let resources = self.choose(agent, available, self.frameworks.get(&name)?, role).ok()?;
+            *available -= &resources;
+            Some(((name, role), resources))
+        };
+        clients.into_iter().filter_map(share).collect()
     }
 
     pub(crate) fn has_something_to_offer(&self) -> bool {
@@ -114,7 +165,8 @@ impl Books {
     /// Each framework that could be served first on this agent, with its role.
     pub(crate) fn leaders(&self, agent: Name, weights: &Map<Name, Scalar>) -> Vec<(Name, Name)> {
         let Some(agent) = self.agents.get(&agent) else { return Vec::new() };
-        drf::Order::new(self, weights, self.takers(agent, &agent.available()).collect()).leaders()
+        let takers: Vec<_> = self.takers(agent, &agent.available()).collect();
+        if takers.len() < 2 { takers } else { Order::new(self, weights).leaders(takers) }
     }
 
     /// Where frameworks compete, a visit makes one offer, so that the next tie is a choice too.
@@ -138,6 +190,35 @@ impl Books {
     }
 }
 
+fn is_big_enough(resources: &Resources, info: &FrameworkInfo) -> bool {
+    let reaches = |minimum: &Resources| {
+        meter::count(meter::LOOKS_PER_SUM / 2);
+        minimum.iter().all(|r| resources.quantity(&r.name) >= r.quantity())
+    };
+    match &info.min_offer {
+        Some(minimums) => minimums.is_empty() || minimums.iter().any(reaches),
+        None => resources.quantity("cpus") >= MIN_CPUS || resources.quantity("mem") >= MIN_MEM,
+    }
+}
+
+/// At least the roles to which any of `available` could go. The last roles are the last to be
+/// served, so starting with them finds a taker soonest.
+fn roles_to_try<'a>(
+    roles: &'a BTreeSet<Name>,
+    available: &Resources,
+) -> impl Iterator<Item = Name> + use<'a> {
+    let tries_all =
+        roles.len() <= available.as_slice().len() || !available.iter().all(Resource::is_reserved);
+    let mut entitled = BTreeSet::new();
+    for owner in available.iter().filter_map(Resource::role).filter(|_| !tries_all) {
+        meter::count(2 * meter::LOOKS_PER_SUM);
+        let prefix = Name::new(&format!("{owner}/"));
+        entitled.extend(roles.get(&owner));
+        entitled.extend(roles.range(prefix..).take_while(|role| role.starts_with(&*prefix)));
+    }
+    tries_all.then_some(roles).into_iter().flatten().rev().chain(entitled).copied()
+}
+
 impl Running<'_, '_> {
     /// Mesos visits the agents in random order; here they go by name.
     pub(super) fn allocate(&mut self) {
@@ -147,38 +228,25 @@ impl Running<'_, '_> {
     }
 
     pub(super) fn visit(&mut self, name: Name, only: Option<Name>) {
-        let Some(agent) = self.books.agents.get(&name).cloned() else { return };
-        let (mut available, weights) = (agent.available(), &self.config.weights);
-        let takers = match only {
-            None => self.books.takers(&agent, &available).collect(),
+        let (books, weights) = (&*self.books, &self.config.weights);
+        let Some(record) = books.agents.get(&name) else { return };
+        let shares = match only {
+            None => books.share_out(record, weights),
             Some(only) => {
-                self.books.leaders(name, weights).into_iter().filter(|one| one.0 == only).collect()
+                let leader = books.leaders(name, weights).into_iter().find(|one| one.0 == only);
+                books.serve(record, &mut record.available(), leader)
             }
         };
-        let mut order = drf::Order::new(self.books, weights, takers);
-        while !available.is_empty()
-            && let Some((framework, role)) = order.next()
-        {
-            let record = self.books.frameworks.get(&framework);
-            if let Some(Ok(resources)) =
-                record.map(|f| self.books.choose(&agent, &available, f, role))
-            {
-                available -= &resources;
-                let id = self.out.draw(Purpose::Offer);
-                self.make_offer(Arc::new(Offer {
-                    id,
-                    framework,
-                    role,
-                    agent: agent.id,
-                    resources,
-                }));
-            }
+        let agent = record.id;
+        for ((framework, role), resources) in shares {
+            let id = self.out.draw(Purpose::Offer);
+            self.make_offer(Arc::new(Offer { id, framework, role, agent, resources }));
         }
     }
 
     pub(super) fn unmake_offer(&mut self, id: OfferId) {
         if let Some(offer) = self.books.offers.get(&id).cloned() {
-            drf::uncount_allocation(self.books, offer.framework, offer.role);
+            self.books.allocations.uncount(offer.framework, offer.role);
             self.discard_offers(|other| other.id == id);
         }
     }
@@ -187,9 +255,9 @@ impl Running<'_, '_> {
         if let Some(agent) = self.books.agent_mut(offer.agent.name) {
             agent.hold((offer.framework, offer.role), &offer.resources);
         }
-        drf::count_allocation(self.books, offer.framework, offer.role);
+        self.books.allocations.count(offer.framework, offer.role);
         if self.out.recurs {
-            drf::rank_allocations(self.books);
+            self.books.allocations.rank();
         }
         if let Some(after) = self.config.offer_timeout {
             self.out.arm(Timer::OfferTimeout { offer: offer.id, after });

@@ -2,7 +2,7 @@
 
 use offerlab_resources::{Name, Resource, Resources, Value};
 
-use super::{AgentRecord, Running, drf};
+use super::{AgentRecord, Running};
 use crate::Crash;
 
 /// A framework, and the role under which it holds something.
@@ -53,7 +53,7 @@ impl Running<'_, '_> {
     pub(super) fn recover(&mut self, agent: Name, holder: Holder, resources: &Resources) {
         let missing = self.books.agent_mut(agent).and_then(|it| it.release(holder, resources));
         self.assert_booked(missing);
-        drf::forget_if_departed(self.books, holder);
+        self.books.forget_departed([holder]);
     }
 
     /// The same, for what a task or an executor used.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
+use crate::meter;
 use crate::token::holds_tokens;
 use crate::{AgentConfig, AgentId, Executor, FrameworkInfo, Map, Millis, Offer, OfferId};
 use crate::{OperationRecord, SharedMap, Task, TaskKey, TaskState, Timer, Token, Uuid, Version};
@@ -48,8 +49,7 @@ pub struct Books {
     pub offers: Map<OfferId, Arc<Offer>>,
     /// Marked gone before they returned to this master, which still counts them as recovering.
     pub gone_while_recovering: BTreeSet<AgentId>,
-    /// DRF's tie-break: how many offers each role has had, and each framework within it.
-    pub(crate) allocations: SharedMap<super::drf::Node, u32>,
+    pub(crate) allocations: super::counts::Allocations,
 }
 
 holds_tokens!(Books {
@@ -72,12 +72,12 @@ pub struct AgentRecord {
     pub version: Version,
     /// The total and the version of each provider.
     pub providers: Map<Name, (Resources, Version)>,
-    pub operations: Map<Uuid, OperationRecord>,
+    pub operations: SharedMap<Uuid, OperationRecord>,
     /// Non-speculative operations whose framework is removed or not yet known.
     pub orphans: Map<Uuid, ()>,
     pub orphans_may_wait: bool,
-    pub tasks: Map<TaskKey, TaskRecord>,
-    pub executors: Map<TaskKey, Arc<Executor>>,
+    pub tasks: SharedMap<TaskKey, TaskRecord>,
+    pub executors: SharedMap<TaskKey, Arc<Executor>>,
     /// The allocator's account of what is offered or in use, by framework and role.
     /// After a rollback it may hold what the total no longer has.
     pub held: Map<(Name, Name), Resources>,
@@ -130,9 +130,9 @@ pub struct FrameworkRecord {
     /// By role and agent.
     pub filters: SharedMap<(Name, Name), Vec<Arc<Filter>>>,
     /// Ids are not checked for uniqueness: a repeat takes the entry over.
-    pub operation_ids: Map<Name, Uuid>,
+    pub operation_ids: SharedMap<Name, Uuid>,
     /// Their ids cannot be used again until their agent returns.
-    pub unreachable_tasks: Map<Name, AgentId>,
+    pub unreachable_tasks: SharedMap<Name, AgentId>,
     /// The tasks whose KILL has overtaken their ACCEPT, each with that call's first offer.
     pub(crate) killed_early: Vec<(Name, OfferId)>,
 }
@@ -183,7 +183,9 @@ impl Books {
     }
 
     pub(super) fn framework_mut(&mut self, name: Name) -> Option<&mut FrameworkRecord> {
-        self.frameworks.get_mut(&name).map(Arc::make_mut)
+        let record = self.frameworks.get_mut(&name)?;
+        meter::count(record.suppressed.len());
+        Some(Arc::make_mut(record))
     }
 
     /// `state`, or TASK_LOST unless the framework is known to be partition-aware.
@@ -203,11 +205,11 @@ impl AgentRecord {
             total,
             version,
             providers: Map::new(),
-            operations: Map::new(),
+            operations: SharedMap::new(),
             orphans: Map::new(),
             orphans_may_wait: false,
-            tasks: Map::new(),
-            executors: Map::new(),
+            tasks: SharedMap::new(),
+            executors: SharedMap::new(),
             held: Map::new(),
             ranges_in_use: Map::new(),
             leftover_frameworks: BTreeSet::new(),
@@ -229,6 +231,7 @@ impl AgentRecord {
         let tasks = tasks.flat_map(|record| &record.task.resources);
         let mut used: Resources =
             tasks.chain(self.executors.values().flat_map(|e| &e.resources)).collect();
+        meter::count(self.tasks.len() * meter::LOOKS_PER_SUM);
         for record in self.operations.values().filter(|record| record.holds_source()) {
             used += &record.submission.operation.consumed();
         }
@@ -255,9 +258,9 @@ impl FrameworkRecord {
             recovered: true,
             deactivated: false,
             suppressed: BTreeSet::new(),
-            filters: SharedMap::default(),
-            operation_ids: Map::new(),
-            unreachable_tasks: Map::new(),
+            filters: SharedMap::new(),
+            operation_ids: SharedMap::new(),
+            unreachable_tasks: SharedMap::new(),
             killed_early: Vec::new(),
         }
     }

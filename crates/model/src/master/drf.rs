@@ -1,11 +1,17 @@
 //! Dominant resource fairness: who is asked first (`DRFSorter`).
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use offerlab_resources::{Name, Resources, Scalar, Value};
 
 use super::Books;
-use crate::{Map, SharedMap};
+use crate::{Map, meter};
+
+/// Passing through a node of the role tree, or working out its share.
+const LOOKS_PER_NODE: usize = 48;
+
+/// A framework, and one of its roles.
+pub(super) type Client = (Name, Name);
 
 /// A place in the role tree.
 pub(super) type Node = (Name, Level);
@@ -21,28 +27,69 @@ pub(crate) enum Level {
 /// A node's share, its count of allocations, and the node.
 type Rank = (u64, u32, Node);
 
-/// Pairs of framework and role, in the order in which a depth-first walk of the role tree would
-/// meet them now. The first usually takes all there is, so they are not sorted ahead.
-pub(super) struct Order {
-    clients: Vec<(Name, Name)>,
-    /// Of the nodes that hold something. The bits of a non-negative double sort as the number does.
-    shares: Map<Node, u64>,
-    allocations: SharedMap<Node, u32>,
+/// The order in which a depth-first walk of the role tree would meet the clients now.
+pub(super) struct Order<'a> {
+    books: &'a Books,
+    /// Of the nodes that have one. The bits of a non-negative double sort as the number does.
+    shares: BTreeMap<Node, u64>,
 }
 
-impl Order {
-    pub(super) fn new(
-        books: &Books,
-        weights: &Map<Name, Scalar>,
-        clients: Vec<(Name, Name)>,
-    ) -> Self {
-        let shares = if clients.len() > 1 { shares(books, weights) } else { Map::new() };
-        Self { clients, shares, allocations: books.allocations.clone() }
+impl<'a> Order<'a> {
+    pub(super) fn new(books: &'a Books, weights: &Map<Name, Scalar>) -> Self {
+        Self { books, shares: shares(books, weights) }
     }
 
-    /// Who would be first under some naming: one client for each such framework.
-    pub(super) fn leaders(&self) -> Vec<(Name, Name)> {
-        let (mut leaders, mut subtrees) = (Vec::new(), vec![(self.clients.clone(), 0)]);
+    /// The first client that `takes`. It looks at no client behind that one.
+    pub(super) fn first(&self, takes: &impl Fn(Client) -> bool) -> Option<Client> {
+        let mut holders = BTreeMap::<_, Vec<_>>::new();
+        for &node in self.shares.keys().filter(|node| node.1 == Level::Subtree) {
+            holders.entry(parent(node.0)).or_default().push(node);
+        }
+        self.first_below(None, &holders, takes)
+    }
+
+    /// `holders` are the roles that have a share, by their parent. The others are already in line.
+    fn first_below(
+        &self,
+        role: Option<Name>,
+        holders: &BTreeMap<Option<Name>, Vec<Node>>,
+        takes: &impl Fn(Client) -> bool,
+    ) -> Option<Client> {
+        meter::count(LOOKS_PER_NODE);
+        let own = role.map(|role| (role, Level::Own));
+        let others = holders.get(&role).into_iter().flatten().copied().chain(own);
+        let mut others: Vec<_> = others.map(|node| self.rank_of(node)).collect();
+        others.sort_unstable();
+        let line = self.books.allocations.below(role);
+        let line = line.map(|(count, child)| (0, count, (child, Level::Subtree)));
+        let mut line = line.filter(|rank| !self.shares.contains_key(&rank.2)).peekable();
+        let mut others = others.into_iter().peekable();
+        let mut children = std::iter::from_fn(|| {
+            line.next_if(|rank| others.peek().is_none_or(|other| rank < other))
+                .or_else(|| others.next())
+        });
+        children.find_map(|(.., (role, level))| match level {
+            Level::Subtree => self.first_below(Some(role), holders, takes),
+            _ => self.first_framework(role, takes),
+        })
+    }
+
+    fn first_framework(&self, role: Name, takes: &impl Fn(Client) -> bool) -> Option<Client> {
+        meter::count(self.books.frameworks.len() * meter::LOOKS_PER_SUM);
+        let subscribed = self.books.frameworks.iter().filter(|(_, f)| f.info.roles.contains(&role));
+        let takers = subscribed.map(|(&name, _)| (name, role)).filter(|&client| takes(client));
+        takers.min_by_key(|&(name, _)| self.rank_of((role, Level::Framework(name))))
+    }
+
+    pub(super) fn sort(&self, clients: &mut [Client]) {
+        clients.sort_by_cached_key(|&(framework, role)| {
+            path(framework, role).map(|node| self.rank_of(node)).collect::<Vec<_>>()
+        });
+    }
+
+    /// Which of these would be first under some naming: one client for each such framework.
+    pub(super) fn leaders(&self, clients: Vec<Client>) -> Vec<Client> {
+        let (mut leaders, mut subtrees) = (Vec::new(), vec![(clients, 0)]);
         while let Some((clients, depth)) = subtrees.pop() {
             if let [client] = clients[..] {
                 if leaders.iter().all(|(framework, _)| *framework != client.0) {
@@ -61,99 +108,42 @@ impl Order {
         leaders
     }
 
-    fn rank(&self, (framework, role): (Name, Name), depth: usize) -> Option<Rank> {
-        let node = path(framework, role).nth(depth)?;
-        let share = self.shares.get(&node).copied().unwrap_or(0);
-        Some((share, self.allocations.get(&node).copied().unwrap_or(0), node))
+    fn rank(&self, (framework, role): Client, depth: usize) -> Option<Rank> {
+        path(framework, role).nth(depth).map(|node| self.rank_of(node))
+    }
+
+    fn rank_of(&self, node: Node) -> Rank {
+        (self.shares.get(&node).copied().unwrap_or(0), self.books.allocations.of(node), node)
     }
 }
 
-impl Iterator for Order {
-    type Item = (Name, Name);
-
-    /// Goes down the tree, keeping those under the lowest node at each depth. No two tie at the end.
-    fn next(&mut self) -> Option<(Name, Name)> {
-        let (mut leaders, mut depth) = ((0..self.clients.len()).collect::<Vec<_>>(), 0);
-        while leaders.len() > 1 {
-            let mut lowest = None;
-            for at in std::mem::take(&mut leaders) {
-                let rank = self.rank(self.clients[at], depth)?;
-                if lowest.is_none_or(|lowest| rank < lowest) {
-                    lowest = Some(rank);
-                    leaders.clear();
-                }
-                leaders.extend((lowest == Some(rank)).then_some(at));
-            }
-            depth += 1;
-        }
-        leaders.pop().map(|at| self.clients.swap_remove(at))
-    }
-}
-
-fn shares(books: &Books, weights: &Map<Name, Scalar>) -> Map<Node, u64> {
-    let total: Resources = books.agents.values().flat_map(|agent| &agent.total).collect();
-    let (mut held, mut shares) = (Map::<Node, Resources>::new(), Map::new());
+fn shares(books: &Books, weights: &Map<Name, Scalar>) -> BTreeMap<Node, u64> {
+    let mut held = BTreeMap::<Node, Resources>::new();
     for (&(framework, role), resources) in books.agents.values().flat_map(|agent| agent.held.iter())
     {
-        path(framework, role).for_each(|node| *held.entry(node).or_default() += resources);
+        for node in path(framework, role) {
+            meter::count(LOOKS_PER_NODE);
+            held.entry(node).and_modify(|sum| *sum += resources).or_insert(resources.clone());
+        }
     }
-    for (&node, held) in held.iter() {
+    if held.is_empty() {
+        return BTreeMap::new();
+    }
+    let total: Resources = books.agents.values().flat_map(|agent| &agent.total).collect();
+    let share = |(node, held): (Node, Resources)| {
         let weight =
             weights.get(&node.0).filter(|_| node.1 == Level::Subtree).map_or(1.0, |w| w.to_f64());
-        shares.insert(node, (dominant_share(held, &total) / weight).to_bits());
-    }
-    shares
+        (node, (dominant_share(&held, &total) / weight).to_bits())
+    };
+    held.into_iter().map(share).filter(|&(_, share)| share != 0).collect()
 }
 
-pub(super) fn count_allocation(books: &mut Books, framework: Name, role: Name) {
-    for node in path(framework, role) {
-        let count = books.allocations.get(&node).map_or(1, |count| count.saturating_add(1));
-        books.allocations.insert_mut(node, count);
-    }
-}
-
-/// `tryUntrackFrameworkUnderRole` and `DRFSorter::remove`. A framework leaves a role once it is
-/// neither subscribed to it nor holds anything under it, and a role leaves with its last framework.
-/// Their counts go with them.
-pub(super) fn forget_if_departed(books: &mut Books, (framework, role): (Name, Name)) {
-    if books.frameworks.get(&framework).is_some_and(|record| record.info.roles.contains(&role)) {
-        return;
-    }
-    let subscribed =
-        books.frameworks.iter().flat_map(|(&name, f)| f.info.roles.iter().map(move |&r| (name, r)));
-    let holders = books.agents.values().flat_map(|agent| agent.held.keys().copied());
-    let mut departed: Vec<_> = path(framework, role).collect();
-    for (framework, role) in subscribed.chain(holders) {
-        path(framework, role).for_each(|node| departed.retain(|other| *other != node));
-    }
-    for node in departed {
-        books.allocations.remove_mut(&node);
-    }
-}
-
-pub(super) fn uncount_allocation(books: &mut Books, framework: Name, role: Name) {
-    for node in path(framework, role) {
-        match books.allocations.get(&node).copied() {
-            Some(count @ 2..) => books.allocations.insert_mut(node, count - 1),
-            _ => _ = books.allocations.remove_mut(&node),
-        }
-    }
-}
-
-/// Keeps only the order of the counts.
-pub(super) fn rank_allocations(books: &mut Books) {
-    let before = books.allocations.clone();
-    let counts: BTreeSet<u32> = before.iter().map(|(_, &count)| count).collect();
-    for (&node, &count) in before.iter() {
-        let rank = 1 + counts.range(..count).count() as u32;
-        if rank != count {
-            books.allocations.insert_mut(node, rank);
-        }
-    }
+pub(super) fn parent(role: Name) -> Option<Name> {
+    role.rsplit_once('/').map(|(parent, _)| Name::new(parent))
 }
 
 /// From the root down.
-fn path(framework: Name, role: Name) -> impl Iterator<Item = Node> {
+pub(super) fn path(framework: Name, role: Name) -> impl Iterator<Item = Node> {
     let ancestors = role.as_str().match_indices('/').map(move |(at, _)| Name::new(&role[..at]));
     let subtrees = ancestors.chain([role]).map(|subtree| (subtree, Level::Subtree));
     subtrees.chain([(role, Level::Own), (role, Level::Framework(framework))])

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, is_valid_role};
 
-use super::{FrameworkRecord, Running, drf};
+use super::{FrameworkRecord, Running};
 use crate::design::Unsuppress;
 use crate::scheduler::Api;
 use crate::{
     Actor, Crash, Difference, Fact, FrameworkInfo, Ignored, Message, Millis, RescindCause,
-    SchedulerError, TaskState, Timer,
+    SchedulerError, TaskState, Timer, meter,
 };
 
 /// A role that is invalid, one too many without MULTI_ROLE, or suppressed without being subscribed to.
@@ -19,6 +19,7 @@ pub(crate) fn bad_role(
     roles: &BTreeSet<Name>,
     suppressed: &BTreeSet<Name>,
 ) -> Option<Name> {
+    meter::count(roles.len() * meter::LOOKS_PER_SUM);
     let surplus = roles.iter().nth(1).filter(|_| !api.is_multi_role());
     let invalid = roles.iter().find(|role| !is_valid_role(role));
     invalid.or(surplus).or((suppressed - roles).first()).copied()
@@ -98,6 +99,7 @@ impl Running<'_, '_> {
                 }
             }
         }
+        self.books.allocations.enrol(&info.roles);
         self.books.frameworks.insert(info.name, Arc::new(framework));
     }
 
@@ -139,7 +141,7 @@ impl Running<'_, '_> {
         self.rescind(RescindCause::RoleRemoved, |offer| {
             offer.framework == name && !roles.contains(&offer.role)
         });
-        self.clear_filters(name, |role, _, _| !roles.contains(&role));
+        self.clear_filters(name, |role, _| !roles.contains(&role));
         let Some(record) = self.books.framework_mut(name) else { return };
         let before = std::mem::replace(&mut record.suppressed, suppressed.clone());
         let is_spared = |role: &&Name| {
@@ -153,8 +155,8 @@ impl Running<'_, '_> {
         }
         if record.info.roles != *roles {
             let old = std::mem::replace(&mut Arc::make_mut(&mut record.info).roles, roles.clone());
-            old.difference(roles)
-                .for_each(|&role| drf::forget_if_departed(self.books, (name, role)));
+            self.books.forget_departed(old.difference(roles).map(|&role| (name, role)));
+            self.books.line_up();
         }
         let (silenced, mut lifted) = (suppressed - &before, &before - suppressed);
         lifted.retain(|role| roles.contains(role));
@@ -206,7 +208,7 @@ impl Running<'_, '_> {
 
     fn deactivate(&mut self, name: Name) {
         self.discard_offers(|offer| offer.framework == name);
-        self.clear_filters(name, |_, _, _| true);
+        self.clear_filters(name, |_, _| true);
         self.books.framework_mut(name).into_iter().for_each(|record| record.killed_early.clear());
     }
 
@@ -247,6 +249,7 @@ impl Running<'_, '_> {
                 }
             }
         }
-        roles.into_iter().for_each(|role| drf::forget_if_departed(self.books, (name, role)));
+        self.books.forget_departed(roles.into_iter().map(|role| (name, role)));
+        self.books.line_up();
     }
 }

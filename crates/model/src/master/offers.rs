@@ -8,7 +8,7 @@ use offerlab_resources::{Name, Resources};
 use super::{Filter, Running};
 use crate::timer::ALLOCATION_INTERVAL;
 use crate::{
-    Difference, Fact, Ignored, Message, Millis, Offer, OfferId, Purpose, RescindCause, Timer, Token,
+    Difference, Fact, Ignored, Message, Millis, Offer, OfferId, Purpose, RescindCause, Timer, Token, meter,
 };
 
 /// `Filters.refuse_seconds` when a call leaves it out.
@@ -78,36 +78,44 @@ impl Running<'_, '_> {
         self.out.arm(filter.timer());
         let mut filters = record.filters.get(&(role, agent)).cloned().unwrap_or_default();
         filters.push(Arc::new(filter));
-        record.filters.insert_mut((role, agent), filters);
+        record.filters.insert((role, agent), filters);
         self.out.fact(Fact::Filtered { framework, role, agent, duration });
     }
 
     pub(super) fn expire_filter(&mut self, id: Token) {
-        for framework in self.books.frameworks.keys().copied().collect::<Vec<_>>() {
-            self.clear_filters(framework, |_, _, filter| filter.id == id);
+        let found = self.books.frameworks.iter().find_map(|(&framework, record)| {
+            let mut all = record.filters.iter();
+            let (&key, _) = all.find(|(_, filters)| filters.iter().any(|it| it.id == id))?;
+            Some((framework, key))
+        });
+        if let Some((framework, key)) = found {
+            self.remove_filters(framework, &[key], |filter| filter.id == id);
         }
     }
 
-    /// `which` is given the role, the agent and the filter.
-    pub(super) fn clear_filters(
+    /// `which` is given the role and the agent.
+    pub(super) fn clear_filters(&mut self, framework: Name, which: impl Fn(Name, Name) -> bool) {
+        let keys = self.books.frameworks.get(&framework).into_iter().flat_map(|f| f.filters.keys());
+        let keys: Vec<_> = keys.copied().filter(|&(role, agent)| which(role, agent)).collect();
+        self.remove_filters(framework, &keys, |_| true);
+    }
+
+    fn remove_filters(
         &mut self,
         framework: Name,
-        which: impl Fn(Name, Name, &Filter) -> bool,
+        keys: &[(Name, Name)],
+        which: impl Fn(&Filter) -> bool,
     ) {
         let Some(record) = self.books.framework_mut(framework) else { return };
         let mut count = 0;
-        for (&(role, agent), filters) in record.filters.clone().iter() {
-            if !filters.iter().any(|filter| which(role, agent, filter)) {
-                continue;
-            }
-            let mut kept = filters.clone();
-            for filter in kept.extract_if(.., |filter| which(role, agent, filter)) {
+        for &key in keys {
+            let mut kept = record.filters.remove(&key).unwrap_or_default();
+            for filter in kept.extract_if(.., |filter| which(filter)) {
                 self.out.disarm(filter.timer());
                 count += 1;
             }
-            match kept.is_empty() {
-                true => _ = record.filters.remove_mut(&(role, agent)),
-                false => record.filters.insert_mut((role, agent), kept),
+            if !kept.is_empty() {
+                record.filters.insert(key, kept);
             }
         }
         if count > 0 {
@@ -130,7 +138,7 @@ impl Running<'_, '_> {
         if filters.any(|it| it.filters.keys().any(|(role, _)| !roles.contains(role)))
             && self.out.differs(Difference::ReviveClearsEveryRole)
         {
-            self.clear_filters(framework, |_, _, _| true);
+            self.clear_filters(framework, |_, _| true);
         }
         self.revive_roles(framework, roles);
     }
@@ -140,13 +148,14 @@ impl Running<'_, '_> {
         if let Some(record) = self.books.framework_mut(framework) {
             record.suppressed.retain(|role| !roles.contains(role));
         }
-        self.clear_filters(framework, |role, _, _| roles.contains(&role));
+        self.clear_filters(framework, |role, _| roles.contains(&role));
         self.out.fact(Fact::Revived { framework, roles });
     }
 
     /// The roles that a SUPPRESS or REVIVE means, unless one of them voids the call.
     fn named_roles(&mut self, framework: Name, named: &BTreeSet<Name>) -> Option<BTreeSet<Name>> {
         let own = &self.books.frameworks.get(&framework)?.info.roles;
+        meter::count(own.len() * meter::LOOKS_PER_SUM);
         if let Some(&stranger) = (named - own).first() {
             self.out.ignore(Ignored::BadRole(stranger));
             return None;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
-use super::{AgentRecord, Books, Running, Standing, TaskRecord, drf};
+use super::{AgentRecord, Books, Running, Standing, TaskRecord};
 use crate::effects::MayCrash;
 use crate::{Actor, Crash, Difference, Fact, Message, Reason, Registration, Removal, ReportedTask};
 use crate::{TaskUpdate, Timer};
@@ -162,10 +162,10 @@ impl Running<'_, '_> {
         }
         // `trackAllocatedResources` counts what an agent brings as it counts an offer.
         for &(framework, role) in agent.held.keys() {
-            drf::count_allocation(self.books, framework, role);
+            self.books.allocations.count(framework, role);
         }
         if self.out.recurs {
-            drf::rank_allocations(self.books);
+            self.books.allocations.rank();
         }
         self.books.agents.insert(id.name, Arc::new(agent));
         self.end_recovery_if_complete();

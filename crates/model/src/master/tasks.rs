@@ -119,14 +119,15 @@ impl Running<'_, '_> {
     /// An operation has ended. If it failed, the tasks that were built on it are killed.
     pub(super) fn rescind_launches(&mut self, name: Name, operation: Uuid, failed: bool) {
         let Some(agent) = self.books.agent_mut(name) else { return };
-        for (&task, record) in agent.tasks.iter_mut() {
-            if failed && record.builds_on.contains(&operation) && !record.state.is_terminal() {
+        let builds_on_it = |record: &TaskRecord| record.builds_on.contains(&operation);
+        agent.tasks.edit_where(builds_on_it, |&task, record| {
+            if failed && !record.state.is_terminal() {
                 record.kill_requested = true;
                 self.out.fact(Fact::LaunchRescinded(task));
                 self.out.send(Actor::Agent(name), Message::Kill(task));
             }
             record.builds_on.retain(|uuid| *uuid != operation);
-        }
+        });
     }
 
     /// `Master::exitedExecutor`.

@@ -4,10 +4,17 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
+use super::Counts;
 use crate::{Actor, Link, Map, SharedMap, TaskKey, TaskState, Token};
 
 pub trait HoldsTokens {
     fn visit_tokens(&self, visit: &mut impl FnMut(Token));
+
+    /// Takes `counts` from the tokens of `old` to those of `self`. It may skip what the two share.
+    fn recount(&self, old: &Self, counts: &mut Counts) {
+        counts.subtract(old);
+        counts.add(self);
+    }
 }
 
 /// Implements [`HoldsTokens`] from a pattern. What it binds is visited, and `_` holds no token.
@@ -19,6 +26,10 @@ macro_rules! holds_tokens {
             fn visit_tokens(&self, visit: &mut impl FnMut($crate::Token)) {
                 let Self { $($field $(: $skip)?),* } = self;
                 $(holds_tokens!(@visit visit, $field $($skip)?);)*
+            }
+
+            fn recount(&self, old: &Self, counts: &mut $crate::token::Counts) {
+                $(holds_tokens!(@recount self, old, counts, $field $($skip)?);)*
             }
         }
     };
@@ -35,6 +46,10 @@ macro_rules! holds_tokens {
                 }
             }
         }
+    };
+    (@recount $new:ident, $old:ident, $counts:ident, $field:ident _) => {};
+    (@recount $new:ident, $old:ident, $counts:ident, $field:ident) => {
+        $crate::HoldsTokens::recount(&$new.$field, &$old.$field, $counts)
     };
     (@visit $visit:ident, $($field:ident)? _) => {};
     (@visit $visit:ident, $field:ident) => {
@@ -59,13 +74,19 @@ macro_rules! holds_none {
     };
 }
 
-holds_none!((), Actor, Link, Name, Resources, TaskKey, TaskState);
+holds_none!((), u64, Actor, Link, Name, Resources, TaskKey, TaskState);
 
 macro_rules! holds_its_target {
     ($($pointer:ty),*) => {
         $(impl<T: HoldsTokens + ?Sized> HoldsTokens for $pointer {
             fn visit_tokens(&self, visit: &mut impl FnMut(Token)) {
                 T::visit_tokens(self, visit);
+            }
+
+            fn recount(&self, old: &Self, counts: &mut Counts) {
+                if !std::ptr::eq::<T>(&**self, &**old) {
+                    T::recount(self, old, counts);
+                }
             }
         })*
     };
@@ -83,7 +104,20 @@ macro_rules! holds_its_items {
     };
 }
 
-holds_its_items!([T], Option<T>, Vec<T>);
+holds_its_items!([T], Vec<T>);
+
+impl<T: HoldsTokens> HoldsTokens for Option<T> {
+    fn visit_tokens(&self, visit: &mut impl FnMut(Token)) {
+        self.as_slice().visit_tokens(visit);
+    }
+
+    fn recount(&self, old: &Self, counts: &mut Counts) {
+        match (self, old) {
+            (Some(new), Some(old)) => new.recount(old, counts),
+            _ => self.as_slice().recount(old.as_slice(), counts),
+        }
+    }
+}
 
 impl<A: HoldsTokens, B: HoldsTokens> HoldsTokens for (A, B) {
     fn visit_tokens(&self, visit: &mut impl FnMut(Token)) {
@@ -98,14 +132,33 @@ impl<A: HoldsTokens, B: HoldsTokens, C: HoldsTokens> HoldsTokens for (A, B, C) {
     }
 }
 
-impl<K: HoldsTokens, V: HoldsTokens> HoldsTokens for Map<K, V> {
+impl<K: HoldsTokens + Ord, V: HoldsTokens> HoldsTokens for Map<K, V> {
     fn visit_tokens(&self, visit: &mut impl FnMut(Token)) {
         self.iter().for_each(|entry| entry.visit_tokens(visit));
+    }
+
+    fn recount(&self, old: &Self, counts: &mut Counts) {
+        let mut old = old.iter().peekable();
+        for (key, value) in self.iter() {
+            while let Some(gone) = old.next_if(|entry| entry.0 < key) {
+                counts.subtract(&gone);
+            }
+            match old.next_if(|entry| entry.0 == key) {
+                Some((_, before)) => value.recount(before, counts),
+                None => counts.add(&(key, value)),
+            }
+        }
+        old.for_each(|gone| counts.subtract(&gone));
     }
 }
 
 impl<K: HoldsTokens + Ord, V: HoldsTokens> HoldsTokens for SharedMap<K, V> {
     fn visit_tokens(&self, visit: &mut impl FnMut(Token)) {
         self.iter().for_each(|entry| entry.visit_tokens(visit));
+    }
+
+    fn recount(&self, old: &Self, counts: &mut Counts) {
+        old.visit_unshared(self, &mut |entry| counts.subtract(entry));
+        self.visit_unshared(old, &mut |entry| counts.add(entry));
     }
 }

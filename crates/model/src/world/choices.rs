@@ -219,9 +219,7 @@ impl World {
                 needs(self.operation_waits().any(|a| a == *action), Impossible::NoSuchOperation)
             }
             Action::EndTask { agent, task, .. } => {
-                let runs =
-                    self.agent(*agent).is_some_and(|a| a.running_tasks().any(|key| key == *task));
-                needs(runs, Impossible::NoSuchTask)
+                needs(self.agent(*agent).is_some_and(|a| a.runs(*task)), Impossible::NoSuchTask)
             }
             Action::Fire { actor, timer } => {
                 needs(self.timers.get(&(*actor, *timer)).is_some(), Impossible::NoSuchTimer)

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::{Call, Design, Difference, Message, OperationState, Reason, Source};
+use crate::{Call, Design, Difference, Message, OperationState, Queue, Reason, Source};
 
 /// How many messages at the head of a queue could arrive next.
-pub fn deliverable(queue: &[Arc<Message>], design: Design) -> usize {
-    let [first, behind @ ..] = queue else { return 0 };
-    let behind = behind.iter().map(Arc::as_ref);
-    1 + match &**first {
+pub fn deliverable(queue: &Queue, design: Design) -> usize {
+    let mut behind = queue.iter().map(Arc::as_ref);
+    let Some(first) = behind.next() else { return 0 };
+    1 + match first {
         // The two leave through different actors of the provider.
         Message::OperationUpdate(update) if update.status.state == OperationState::Failed => {
             behind.take(1).filter(|next| matches!(next, Message::UpdateState(_))).count()

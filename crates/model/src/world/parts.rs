@@ -119,7 +119,7 @@ impl World {
     pub fn assemble<'a>(
         &self,
         parts: impl Iterator<Item = &'a Part>,
-        queues: impl Iterator<Item = (Link, Arc<Vec<Arc<Message>>>)>,
+        queues: impl Iterator<Item = (Link, crate::Queue)>,
     ) -> Self {
         let mut world = Self { partitioned: Map::new(), ..self.clone() };
         world.timers = Default::default();
@@ -142,7 +142,7 @@ impl World {
                     Actor::Agent(put(&mut world.agents, one.config.name, one))
                 }
             };
-            part.timers.iter().for_each(|&timer| world.timers.insert_mut((actor, timer), ()));
+            part.timers.iter().for_each(|&timer| _ = world.timers.insert((actor, timer), ()));
         }
         world.queues = queues.filter(|(_, queue)| !queue.is_empty()).collect();
         world

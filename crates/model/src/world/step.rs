@@ -9,7 +9,7 @@ use offerlab_resources::Name;
 use super::{Read, Trace, Wire, World};
 use crate::effects::{Effects, Input, Output, Signal};
 use crate::{Action, Actor, Call, Cluster, Event, Fact, Lane, Link, Map, Mentions, Message};
-use crate::{OperatorCall, Purpose, Timer, Token};
+use crate::{OperatorCall, Purpose, Tally, Timer, Token};
 
 pub(super) struct Step<'a> {
     world: &'a mut World,
@@ -22,6 +22,7 @@ pub(super) struct Step<'a> {
 struct Tokens<'a> {
     before: World,
     action: Option<&'a Action>,
+    tally: Option<&'a mut Tally>,
     mentions: Option<Mentions>,
 }
 
@@ -36,7 +37,15 @@ impl Tokens<'_> {
             }
             _ => Lane::of(None, purpose),
         };
-        (lane, self.mentions.get_or_insert_with(|| Mentions::of(&(world, self.action))).draw(lane))
+        let mentions = self.mentions.get_or_insert_with(|| match &mut self.tally {
+            Some(tally) => {
+                let mut mentions = tally.mentions(world);
+                mentions.add(&Mentions::of(&self.action));
+                mentions
+            }
+            None => Mentions::of(&(world, self.action)),
+        });
+        (lane, mentions.draw(lane))
     }
 }
 
@@ -46,8 +55,13 @@ impl<'a> Step<'a> {
         action: Option<&'a Action>,
         trace: Option<&'a mut Trace>,
     ) -> Self {
-        let tokens = Tokens { before: world.clone(), action, mentions: None };
+        let tokens = Tokens { before: world.clone(), action, tally: None, mentions: None };
         Self { world, tokens, events: Vec::new(), trace }
+    }
+
+    pub(super) fn with_tally(mut self, tally: &'a mut Tally) -> Self {
+        self.tokens.tally = Some(tally);
+        self
     }
 
     pub(super) fn boot(mut self, cluster: &Cluster) -> Vec<Event> {
@@ -96,7 +110,7 @@ impl<'a> Step<'a> {
                 if let Some(queue) = self.world.queues.get_mut(&link)
                     && let Some(message) = queue.get(position).cloned()
                 {
-                    Arc::make_mut(queue).insert(position, message.clone());
+                    queue.insert(position, message.clone());
                     self.note(link.from, Fact::Sent { link, message });
                 }
             }
@@ -113,7 +127,7 @@ impl<'a> Step<'a> {
             | Action::Resume { agent, .. }
             | Action::EndTask { agent, .. } => self.give(Actor::Agent(agent), command),
             Action::Fire { actor, timer } => {
-                self.world.timers.remove_mut(&(actor, timer));
+                self.world.timers.remove(&(actor, timer));
                 self.give(actor, Input::Timer(timer));
             }
             Action::Operator(OperatorCall::MarkProviderGone(name)) => {
@@ -154,8 +168,8 @@ impl<'a> Step<'a> {
     }
 
     fn deliver(&mut self, link: Link, position: usize) {
-        let is_in_turn = position < self.world.deliverable(link);
-        let ahead = self.world.queue(link).first().filter(|_| position > 0 && is_in_turn).cloned();
+        let overtakes = position > 0 && position < self.world.deliverable(link);
+        let ahead = self.world.queue(link).first().filter(|_| overtakes).cloned();
         if let Some(message) = self.dequeue(link, position) {
             self.read(Read::Actor(link.to));
             if let Actor::Scheduler(name) = link.to
@@ -227,13 +241,12 @@ impl<'a> Step<'a> {
     }
 
     fn arm(&mut self, actor: Actor, timer: Timer) {
-        self.world.timers.insert_mut((actor, timer), ());
+        self.world.timers.insert((actor, timer), ());
         self.note(actor, Fact::Armed(timer));
     }
 
     fn disarm(&mut self, actor: Actor, timer: Timer) {
-        if self.world.timers.get(&(actor, timer)).is_some() {
-            self.world.timers.remove_mut(&(actor, timer));
+        if self.world.timers.remove(&(actor, timer)).is_some() {
             self.note(actor, Fact::Disarmed(timer));
         }
     }
@@ -256,7 +269,7 @@ impl<'a> Step<'a> {
             trace.wire.push(Wire::Push { link, message: message.clone(), once });
         }
         if !(once && self.world.queue(link).contains(&message)) {
-            Arc::make_mut(self.world.queues.entry(link).or_default()).push(message);
+            self.world.queues.entry(link).or_default().push(message);
         }
     }
 
@@ -267,8 +280,8 @@ impl<'a> Step<'a> {
     }
 
     fn dequeue(&mut self, link: Link, position: usize) -> Option<Arc<Message>> {
-        let queue = Arc::make_mut(self.world.queues.get_mut(&link)?);
-        let message = (position < queue.len()).then(|| queue.remove(position));
+        let queue = self.world.queues.get_mut(&link)?;
+        let message = queue.remove(position);
         if queue.is_empty() {
             self.world.queues.remove(&link);
         }

@@ -19,7 +19,9 @@ pub struct Branch {
     pub checks: Vec<Check>,
     /// A `settle` stopped with messages in flight, because some rules never come to rest.
     pub is_restless: bool,
-    /// The work that went into them.
+    /// It ends before its text does, because the scenario has passed one of its limits.
+    pub passes_limit: bool,
+    /// The work that went into the checks.
     pub(crate) checking: usize,
     pub(super) problem: Option<Problem>,
     /// With those that it shares with its origin.
@@ -67,6 +69,7 @@ impl Branch {
             origin: None,
             checks: Vec::new(),
             is_restless: false,
+            passes_limit: false,
             checking: 0,
             problem: None,
             moments: vec![start],
@@ -151,7 +154,8 @@ impl Branch {
             Statement::Expect(condition) => self.check(condition, &entry, budget),
             _ => Ok(()),
         };
-        if let Err(Obstacle { message, help }) = outcome {
+        if let Err(Obstacle { message, help, is_limit }) = outcome {
+            self.passes_limit = is_limit;
             let first = entry.text.lines().next().unwrap_or_default();
             let column = first.chars().take_while(|c| c.is_whitespace()).count() + 1;
             let length = first.split(" #").next().unwrap_or_default().trim().chars().count();
