@@ -55,16 +55,19 @@ fn a_passed_limit_is_named() {
             format!("shop accept o1\n  reserve r cpus:1 labels {}k=v", "k=v,".repeat(100)),
             "100 reservations and labels",
         ),
-        (
-            format!(
-                "framework db numbered-roles team 4000 {}\n{past}",
-                "min-offer cpus:9 ".repeat(99)
-            ),
-            WORK,
-        ),
         (numbered(200, |n| format!("fork B{n}\n")), "limited to 200 branches"),
         ("wait 1ms\n".repeat(100_001), "limited to 100000 steps"),
-        ("shop revive\n".repeat(5_000), WORK),
+        ("shop revive\n".repeat(100_001), "limited to 100000 steps"),
+        (
+            numbered(20, |n| format!("agent b{n} cpus:1\n"))
+                + "framework db numbered-roles team 4999 idle 1h\nsettle",
+            WORK,
+        ),
+        (
+            "framework db numbered-roles team 4999\n".to_owned()
+                + &"settle\ndb revive\n".repeat(5_000),
+            WORK,
+        ),
         (format!("{past}shop decline {offers}"), WORK),
         (format!("{past}expect {}", ["quiet"; 10_000].join(" or ")), WORK),
     ] {

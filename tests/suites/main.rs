@@ -21,6 +21,7 @@ mod redesign;
 mod refusals;
 mod releases;
 mod rules;
+mod scale;
 mod scenarios;
 mod search;
 mod text;

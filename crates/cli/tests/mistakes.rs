@@ -84,3 +84,10 @@ fn a_wrapped_link_opens_from_a_file_and_from_standard_input() {
     assert!(code == 0 && text.starts_with("A provider fails a RESERVE"), "{text}");
     assert_eq!(outcome(offerlab("run").arg("-").stdin(File::open(link).unwrap())), (code, text));
 }
+
+#[test]
+fn a_run_past_a_limit_is_refused_without_its_story() {
+    let (code, text) = outcome(offerlab("run").arg(path("endless-wait.offerlab")));
+    assert_eq!(code, 2);
+    assert!(text.starts_with("error: one wait is limited to 2000 timers"), "{text}");
+}

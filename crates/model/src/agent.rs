@@ -202,10 +202,8 @@ impl Agent {
     }
 
     pub(crate) fn runs(&self, task: TaskKey) -> bool {
-        let containers = self.memory.iter().flat_map(|memory| memory.workload.containers_of(task));
-        containers.flat_map(|(_, container)| &container.tasks).any(|member| {
-            member.task.key == task && member.state == TaskState::Running
-        })
+        let mut records = self.memory.iter().flat_map(|memory| memory.workload.records_of(task));
+        records.any(|record| record.state == TaskState::Running)
     }
 
     pub(crate) fn crash(&mut self) {

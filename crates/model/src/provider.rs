@@ -11,7 +11,9 @@ use crate::action::needs;
 use crate::design::Versions;
 use crate::effects::{Effects, Input, Signal};
 use crate::token::holds_tokens;
-use crate::{Action, Actor, Fact, FailCause, Fault, Impossible, Message, OperationRecord, SharedMap};
+use crate::{
+    Action, Actor, Fact, FailCause, Fault, Impossible, Message, OperationRecord, SharedMap,
+};
 use crate::{ProviderConfig, ProviderFault, ProviderReport, Timer, Uuid, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

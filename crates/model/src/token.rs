@@ -85,7 +85,7 @@ impl Lane {
 }
 
 /// Which tokens are taken.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mentions(Vec<u64>);
 
 impl Mentions {
@@ -123,5 +123,12 @@ impl Mentions {
         let word = token as usize / 64;
         self.0.resize(self.0.len().max(word + 1), 0);
         self.0[word] |= 1 << (token % 64);
+    }
+
+    fn release(&mut self, token: u32) {
+        if let Some(word) = self.0.get_mut(token as usize / 64) {
+            *word &= !(1 << (token % 64));
+        }
+        while self.0.pop_if(|word| *word == 0).is_some() {}
     }
 }

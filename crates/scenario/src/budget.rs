@@ -8,6 +8,8 @@ use crate::{Branch, Condition, Moment, limits};
 
 /// The work of an action in an empty cluster.
 const ACTION: usize = 20;
+/// The work of keeping one thing that happens in it.
+const EVENT: usize = 2;
 /// See [`meter`].
 const LOOKS_PER_UNIT: usize = 8;
 /// Looking through steps costs this much less than taking them did.
@@ -59,7 +61,8 @@ impl Budget {
 
 pub(crate) fn allows_work(spent: usize, most: usize) -> Result<(), Obstacle> {
     let message = || format!("a scenario is limited to {} units of work", limits::WORK);
-    let help = "Use fewer steps and `expect` lines, or keep fewer messages, tasks and roles about.";
+    let help =
+        "Use fewer steps and `expect` lines, or fewer agents, roles, reservations and tasks.";
     if spent < most { Ok(()) } else { Err(Obstacle::limit(message(), help)) }
 }
 
@@ -99,7 +102,8 @@ pub(crate) fn work(world: &World, action: Option<&Action>, events: usize) -> usi
     if matches!(action, Some(Action::Allocate | Action::Visit(_))) {
         largest = largest.saturating_add(comparing(kinds));
     }
-    (ACTION + largest).saturating_mul((events / EVENTS_PER_ACTION).max(1)).saturating_add(lists)
+    let repeats = (events / EVENTS_PER_ACTION).max(1);
+    (ACTION + largest).saturating_mul(repeats).saturating_add(lists + events * EVENT)
 }
 
 /// One for each amount, range, member of a set, reservation and label.

@@ -59,7 +59,7 @@ impl Moment {
         let mut moment =
             Self { step: None, turns, world, names, clock, held, breaks, work: 0, tally };
         moment.record(None, &events);
-        moment.follow_up();
+        moment.follow_up(None);
         moment
     }
 
@@ -82,7 +82,7 @@ impl Moment {
         match *step {
             Step::Hold(kind) => next.held.0[kind as usize] = true,
             Step::Release(kind) => next.held.0[kind as usize] = false,
-            Step::Wait(duration) => next.wait(duration)?,
+            Step::Wait(duration) => next.wait(duration, last)?,
             _ => {
                 let past = Past::of(history);
                 let action = resolve::action(&past, last, step);
@@ -96,7 +96,7 @@ impl Moment {
                 next.apply(action, false)?
             }
         }
-        next.follow_up();
+        next.follow_up(Some(last));
         if next.turns.is_empty() {
             next.work = next.work.saturating_add(budget::work(&next.world, None, 0));
         }
@@ -128,7 +128,7 @@ impl Moment {
         self.describe(&Action::Deliver { link, position: 0 })
     }
 
-    fn wait(&mut self, duration: Millis) -> Result<(), Obstacle> {
+    fn wait(&mut self, duration: Millis, last: &Self) -> Result<(), Obstacle> {
         let end = Millis(self.clock.now.0.saturating_add(duration.0));
         for _ in 0..=limits::TIMERS_PER_WAIT {
             let Some((due, actor, timer)) = self.clock.next().filter(|(due, ..)| *due <= end)
@@ -139,7 +139,7 @@ impl Moment {
             budget::allows_work(self.work, limits::WORK)?;
             self.clock.now = self.clock.now.max(due);
             self.apply(Action::Fire { actor, timer }, false)?;
-            self.follow_up();
+            self.follow_up(Some(last));
         }
         let message = format!("one wait is limited to {} timers", limits::TIMERS_PER_WAIT);
         Err(Obstacle::limit(
@@ -148,13 +148,15 @@ impl Moment {
         ))
     }
 
-    fn follow_up(&mut self) {
-        while self.next_automatic().is_some_and(|action| self.apply(action, true).is_ok()) {}
+    fn follow_up(&mut self, last: Option<&Self>) {
+        // Unless allocation was held, the last step ended with nothing left to offer.
+        let idle = last.filter(|it| !it.held.contains(Automatic::Allocation)).map(|it| &it.world);
+        while self.next_automatic(idle).is_some_and(|action| self.apply(action, true).is_ok()) {}
         self.work = self.work.saturating_add(budget::looked_at());
     }
 
     /// Stored runs depend on this order. An acknowledgement waits behind other messages.
-    fn next_automatic(&self) -> Option<Action> {
+    fn next_automatic(&self, idle: Option<&World>) -> Option<Action> {
         let world = &self.world;
         let is_left_to_us = |owed: &Action| {
             !matches!(owed, Action::Acknowledge { framework, .. }
@@ -176,7 +178,10 @@ impl Moment {
                             .map(|link| Action::Deliver { link, position: 0 })
                     })
                 }
-                Automatic::Allocation => world.allocation(),
+                Automatic::Allocation => match idle {
+                    Some(idle) => world.allocation_since(idle),
+                    None => world.allocation(),
+                },
             },
         )
     }

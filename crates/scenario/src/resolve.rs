@@ -309,7 +309,9 @@ impl Moment {
         let queue = self.world.queue(link);
         let mut message =
             MessageRef { link, words: label(queue.get(position)?, &self.names), nth: 1 };
-        message.nth += queue.iter().take(position)
+        message.nth += queue
+            .iter()
+            .take(position)
             .filter(|earlier| message.matches(link, earlier, &self.names))
             .count();
         Some(Step::Message { verb, message })

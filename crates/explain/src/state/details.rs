@@ -147,7 +147,9 @@ fn agent(agent: &Agent, names: &Names, stored: &mut Sheet, volatile: &mut Sheet)
             None => {}
         }
     }
-    for (_, record) in memory.operations.iter().filter(|&(id, r)| committed.operations.get(id) != Some(r)) {
+    for (_, record) in
+        memory.operations.iter().filter(|&(id, r)| committed.operations.get(id) != Some(r))
+    {
         volatile.record("Operations", record);
     }
     for waiting in agent.pending().iter().filter_map(|one| one.operation()) {

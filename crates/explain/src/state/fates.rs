@@ -216,7 +216,7 @@ pub(super) fn is_on_agent(world: &World, ledger: &Ledger, at: usize) -> bool {
     let agent = ledger.entries[at].agent.and_then(|name| world.agent(name));
     agent.zip(live_key(ledger, at)).is_some_and(|(agent, key)| {
         let workload = agent.memory.as_ref().map_or(&agent.stored.workload, |m| &m.workload);
-        workload.tasks().any(|known| known.task.key == key && !known.state.is_terminal())
+        workload.records_of(key).any(|known| !known.state.is_terminal())
             || workload.launches().any(|launch| launch.has_task(key))
     })
 }

@@ -8,7 +8,8 @@ use super::{Agent, Memory, Running, Workload};
 use crate::effects::{Effects, MayCrash};
 use crate::token::holds_tokens;
 use crate::{
-    CheckpointFault, Crash, Difference, Fact, Map, OperationRecord, OperationType, SharedMap, Submission, Uuid,
+    CheckpointFault, Crash, Difference, Fact, Map, OperationRecord, OperationType, SharedMap,
+    Submission, Uuid,
 };
 
 /// The contents of a checkpoint. Provider resources are never in it.

@@ -8,8 +8,8 @@ use super::{Container, Publish, Running};
 use crate::design::Publishing;
 use crate::effects::MayCrash;
 use crate::{
-    Actor, Crash, Difference, Fact, Ignored, Launch, Message, Purpose, Reason,
-    TaskKey, TaskState, Timer, Uuid,
+    Actor, Crash, Difference, Fact, Ignored, Launch, Message, Purpose, Reason, TaskKey, TaskState,
+    Timer, Uuid,
 };
 
 impl Running<'_, '_> {
@@ -69,9 +69,11 @@ impl Running<'_, '_> {
     pub(super) fn published(&mut self, request: Uuid, ok: bool) {
         let awaits = |publish: &Publish| publish.awaited.iter().any(|(_, id)| *id == request);
         let containers = &mut self.memory.workload.containers;
+        let found = containers
+            .iter()
+            .find_map(|(&key, c)| Some((key, c.publishes.iter().position(awaits)?)));
         let found =
-            containers.iter().find_map(|(&key, c)| Some((key, c.publishes.iter().position(awaits)?)));
-        let found = found.and_then(|(key, at)| Some((key, at, &mut containers.get_mut(&key)?.publishes)));
+            found.and_then(|(key, at)| Some((key, at, &mut containers.get_mut(&key)?.publishes)));
         let Some((key, at, publishes)) = found else {
             return self.out.ignore(Ignored::UnknownPublish);
         };

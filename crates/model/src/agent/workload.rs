@@ -7,8 +7,8 @@ use offerlab_resources::{Name, Resources};
 use super::Waiting;
 use crate::token::holds_tokens;
 use crate::{
-    Executor, FrameworkInfo, Launch, Map, ReportedTask, TaskKey, TaskState, TaskUpdate, Uuid,
-    SharedMap, Version, meter,
+    Executor, FrameworkInfo, Launch, Map, ReportedTask, SharedMap, TaskKey, TaskState, TaskUpdate,
+    Uuid, Version, meter,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,7 +28,15 @@ pub struct Workload {
     pub abandoned: Vec<TaskKey>,
 }
 
-holds_tokens!(Workload { frameworks: _, leftovers: _, pending, containers, guests: _, streams, abandoned: _ });
+holds_tokens!(Workload {
+    frameworks: _,
+    leftovers: _,
+    pending,
+    containers,
+    guests: _,
+    streams,
+    abandoned: _
+});
 
 /// An executor, from its launch until the last of its tasks is acknowledged as terminal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -128,6 +136,12 @@ impl Workload {
         self.containers.values().flat_map(|container| &container.tasks)
     }
 
+    /// Those of [`Workload::tasks`] with this key.
+    pub fn records_of(&self, task: TaskKey) -> impl Iterator<Item = &ReportedTask> {
+        let members = self.containers_of(task).flat_map(|(_, container)| &container.tasks);
+        members.filter(move |member| member.task.key == task)
+    }
+
     /// For a run's budget: a container is copied whole, with each of its tasks.
     pub fn guest_count(&self) -> usize {
         self.guests.len()
@@ -139,15 +153,13 @@ impl Workload {
     }
 
     /// The containers that have this task. There are several only if its id was used again.
-    pub(super) fn containers_of(
-        &self,
-        task: TaskKey,
-    ) -> impl Iterator<Item = (TaskKey, &Container)> {
+    fn containers_of(&self, task: TaskKey) -> impl Iterator<Item = (TaskKey, &Container)> {
         let lowest = || (task, TaskKey { id: Name::new(""), ..task });
         let guests = (!self.guests.is_empty()).then(|| self.guests.iter_from(lowest()));
-        let hosts = guests.into_iter().flatten().map_while(move |(&(guest, host), ())| {
-            (guest == task).then_some(host)
-        });
+        let hosts = guests
+            .into_iter()
+            .flatten()
+            .map_while(move |(&(guest, host), ())| (guest == task).then_some(host));
         let found = hosts.chain([task]).filter_map(|key| Some((key, self.containers.get(&key)?)));
         found.filter(move |(_, it)| it.tasks.iter().any(|member| member.task.key == task))
     }

@@ -7,8 +7,8 @@ use offerlab_resources::{Name, Resource, Resources, Scalar};
 
 use super::drf::{Client, Order};
 use super::{AgentRecord, Books, Filter, FrameworkRecord, Running};
-use crate::{FrameworkInfo, meter};
 use crate::{Actor, AgentCapability, Fact, Map, Message, Offer, OfferId, Purpose, Timer, Visit};
+use crate::{FrameworkInfo, meter};
 
 /// Why a framework is offered nothing from an agent under one of its roles.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +92,7 @@ impl Books {
         framework: &FrameworkRecord,
         role: Name,
     ) -> bool {
-        meter::count(meter::LOOKS_PER_SUM / 2);
+        meter::count(meter::LOOKS_PER_SUM);
         // A short cut that counts with hundreds of roles: what was declined is usually all there is.
         let mut filters = framework.filters.get(&(role, agent.id.name)).into_iter().flatten();
         !filters.any(|filter| filter.resources == *available)
@@ -105,18 +105,22 @@ impl Books {
         agent: &'a AgentRecord,
         available: &'a Resources,
     ) -> impl Iterator<Item = Client> {
-        let frameworks = self.frameworks.values().filter(move |framework| {
-            !available.is_empty()
-                && agent.connected
-                && framework.connected
-                && framework.suppressed != framework.info.roles
-                && is_big_enough(available, &framework.info)
-        });
-        frameworks.flat_map(move |f| {
-            let roles = roles_to_try(&f.info.roles, available);
-            let takers = roles.filter(move |&role| self.takes(agent, available, f, role));
-            takers.map(|role| (f.info.name, role))
-        })
+        let frameworks =
+            self.frameworks.iter().map(|(_, record)| record).filter(move |framework| {
+                !available.is_empty()
+                    && agent.connected
+                    && framework.connected
+                    && framework.suppressed.len() < framework.info.roles.len()
+                    && is_big_enough(available, &framework.info)
+            });
+        let clients = move |framework: &'a Arc<FrameworkRecord>| {
+            roles_to_try(&framework.info.roles, available).map(move |role| (framework, role))
+        };
+        // One role of each framework comes first, since one that refuses there often refuses all.
+        let samples = frameworks.clone().flat_map(move |framework| clients(framework).take(1));
+        let all = samples.chain(frameworks.flat_map(move |framework| clients(framework).skip(1)));
+        let takers = all.filter(move |(f, role)| self.takes(agent, available, f, *role));
+        takers.map(|(framework, role)| (framework.info.name, role))
     }
 
     /// Who gets what from an agent in one run, in order.
@@ -129,9 +133,9 @@ impl Books {
         weights: &Map<Name, Scalar>,
     ) -> Vec<(Client, Resources)> {
         let mut available = agent.available();
-        let two: Vec<_> = self.takers(agent, &available).take(2).collect();
-        if two.len() < 2 {
-            return self.serve(agent, &mut available, two);
+        let Some(taker) = self.takers(agent, &available).next() else { return Vec::new() };
+        if self.frameworks.values().map(|record| record.info.roles.len()).sum::<usize>() == 1 {
+            return self.serve(agent, &mut available, [taker]);
         }
         let order = Order::new(self, weights);
         let first = order.first(&|(name, role)| {
@@ -151,7 +155,8 @@ impl Books {
         clients: impl IntoIterator<Item = Client>,
     ) -> Vec<(Client, Resources)> {
         let share = |(name, role)| {
-            let resources = self.choose(agent, available, self.frameworks.get(&name)?, role).ok()?;
+            let resources =
+                self.choose(agent, available, self.frameworks.get(&name)?, role).ok()?;
             *available -= &resources;
             Some(((name, role), resources))
         };
@@ -160,6 +165,20 @@ impl Books {
 
     pub(crate) fn has_something_to_offer(&self) -> bool {
         self.agents.values().any(|agent| self.takers(agent, &agent.available()).next().is_some())
+    }
+
+    /// Whether all that decides who takes what is as in `other`. It may miss that it is.
+    pub(crate) fn offers_as(&self, other: &Self) -> bool {
+        let frameworks = self.frameworks.values().map(Arc::as_ptr);
+        let is_alike = |(a, b): (&Arc<AgentRecord>, &Arc<AgentRecord>)| {
+            Arc::ptr_eq(a, b)
+                || (a.id, a.connected, &a.config, &a.total, &a.held)
+                    == (b.id, b.connected, &b.config, &b.total, &b.held)
+        };
+        frameworks.eq(other.frameworks.values().map(Arc::as_ptr))
+            && self.agents.len() == other.agents.len()
+            && self.agents.values().zip(other.agents.values()).all(is_alike)
+            && self.offers == other.offers
     }
 
     /// Each framework that could be served first on this agent, with its role.

@@ -157,3 +157,6 @@ fn dominant_share(held: &Resources, total: &Resources) -> f64 {
         .map(|name| held.quantity(&name).to_f64() / total.quantity(&name).to_f64())
         .fold(0.0, f64::max)
 }
+
+#[cfg(test)]
+mod tests;

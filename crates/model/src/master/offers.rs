@@ -8,7 +8,8 @@ use offerlab_resources::{Name, Resources};
 use super::{Filter, Running};
 use crate::timer::ALLOCATION_INTERVAL;
 use crate::{
-    Difference, Fact, Ignored, Message, Millis, Offer, OfferId, Purpose, RescindCause, Timer, Token, meter,
+    Difference, Fact, Ignored, Message, Millis, Offer, OfferId, Purpose, RescindCause, Timer,
+    Token, meter,
 };
 
 /// `Filters.refuse_seconds` when a call leaves it out.

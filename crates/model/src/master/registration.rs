@@ -1,5 +1,6 @@
 //! Agents registering and re-registering: the rollback for an agent's own resources.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
@@ -7,12 +8,13 @@ use offerlab_resources::{Name, Resources};
 use super::{AgentRecord, Books, Running, Standing, TaskRecord};
 use crate::effects::MayCrash;
 use crate::{Actor, Crash, Difference, Fact, Message, Reason, Registration, Removal, ReportedTask};
-use crate::{TaskUpdate, Timer};
+use crate::{TaskUpdate, Timer, meter};
 
 impl Running<'_, '_> {
     pub(super) fn register(&mut self, registration: &Registration) -> MayCrash {
         let Registration { id, again, .. } = *registration;
         let agent = Actor::Agent(id.name);
+        meter::count(registration.tasks.len() * 2 * meter::LOOKS_PER_SUM);
         let total = registration.config.resources.with_checkpointed(&registration.checkpointed);
         let Some(total) = total.filter(|_| self.registry.standing(id) != Some(Standing::Gone))
         else {
@@ -79,7 +81,9 @@ impl Running<'_, '_> {
         self.stop_watching(name);
 
         // `reconcileKnownSlave`. Tasks that only the agent lists are neither adopted nor killed.
-        let listed = |key| registration.tasks.iter().find(|reported| reported.task.key == key);
+        let reported: BTreeMap<_, _> =
+            registration.tasks.iter().rev().map(|it| (it.task.key, it)).collect();
+        let listed = |key| reported.get(&key);
         let unlisted = known.tasks.keys().filter(|&&key| listed(key).is_none());
         let mut missing = Vec::new();
         for &key in unlisted {
@@ -97,11 +101,8 @@ impl Running<'_, '_> {
             }
             self.out.send(agent, Message::CheckpointResources { resources, cause: None });
         }
-        for &key in known
-            .executors
-            .keys()
-            .filter(|&&key| registration.executors.iter().all(|e| e.key != key))
-        {
+        let executors: BTreeSet<_> = registration.executors.iter().map(|it| it.key).collect();
+        for &key in known.executors.keys().filter(|key| !executors.contains(key)) {
             self.remove_executor(name, key);
         }
         for (&key, _) in known.tasks.iter().filter(|(_, record)| record.kill_requested) {

@@ -11,7 +11,7 @@ use crate::meter;
 /// The most entries or children of one node.
 pub(super) const WIDTH: usize = 12;
 /// Copying an entry costs this many looks, since the copy is kept.
-const LOOKS_PER_COPY: usize = 2;
+const LOOKS_PER_COPY: usize = 3;
 
 #[derive(Clone)]
 pub(super) enum Node<K, V> {

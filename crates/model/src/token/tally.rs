@@ -54,7 +54,7 @@ impl Counts {
             if let Some(count @ 1..) = self.by_token.get_mut(token as usize) {
                 *count -= 1;
                 if *count == 0 {
-                    self.mentions.0[token as usize / 64] &= !(1 << (token % 64));
+                    self.mentions.release(token);
                 }
             }
         });

@@ -79,6 +79,14 @@ impl World {
         self.master.books.as_ref()?.has_something_to_offer().then_some(Action::Allocate)
     }
 
+    /// The same, given an earlier world in which it would not. That often spares asking every role.
+    pub fn allocation_since(&self, idle: &Self) -> Option<Action> {
+        match (&self.master.books, &idle.master.books) {
+            (Some(books), Some(before)) if books.offers_as(before) => None,
+            _ => self.allocation(),
+        }
+    }
+
     /// The faults, repairs and other outside events that can strike one actor now.
     pub fn disturbances(&self, actor: Actor) -> Vec<Action> {
         let mut actions = match actor {

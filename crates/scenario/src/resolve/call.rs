@@ -5,7 +5,7 @@ use std::sync::Arc;
 use offerlab_model::scheduler::Api;
 use offerlab_model::spec::{Defaults, Unexpandable};
 use offerlab_model::{
-    Accept, Action, Actor, AgentId, Call, Fact, FrameworkInfo, Impossible, Message,
+    Accept, Action, Actor, AgentId, Call, Fact, FrameworkInfo, Impossible, Link, Message,
 };
 use offerlab_model::{Offer, OfferId, Operation, OperationQuery, OperatorCall, TaskQuery};
 use offerlab_resources::{Name, Resources};
@@ -127,14 +127,15 @@ fn offer_ids(
 }
 
 fn received<'a>(past: &Past<'a>, name: Name) -> Option<&'a Arc<Offer>> {
-    past.turns().find_map(|turn| {
-        turn.events.iter().find_map(|event| match &event.fact {
-            Fact::Received { message, .. } => match &**message {
-                Message::Offer(offer) if turn.names.of(offer.id) == name => Some(offer),
-                _ => None,
-            },
+    let is_to_scheduler = |turn: &&Turn| {
+        matches!(turn.action, Action::Deliver { link: Link { to: Actor::Scheduler(_), .. }, .. })
+    };
+    past.turns().filter(is_to_scheduler).find_map(|turn| {
+        let Fact::Received { message, .. } = &turn.events.first()?.fact else { return None };
+        match &**message {
+            Message::Offer(offer) if turn.names.of(offer.id) == name => Some(offer),
             _ => None,
-        })
+        }
     })
 }
 
@@ -195,7 +196,9 @@ pub(super) fn product(past: &Past, sender: Option<Name>, name: Name) -> Option<R
                 }
                 _ => None,
             };
-            accepts(turn).map(|(by, accept)| (Some(by), &accept.operations[..])).chain(by_operator)
+            past.accepts(turn)
+                .map(|(by, accept)| (Some(by), &accept.operations[..]))
+                .chain(by_operator)
         });
         calls.filter_map(|(by, operations)| {
             Some((by, operations.iter().rev().find(|o| o.name == name && o.is_speculative())?))
@@ -214,27 +217,10 @@ fn remembered_agent(
     is_it: &dyn Fn(&Operation) -> bool,
 ) -> Option<AgentId> {
     past.turns().find_map(|turn| {
-        let (_, accept) =
-            accepts(turn).find(|(by, sent)| *by == sender && sent.operations.iter().any(is_it))?;
+        let (_, accept) = past
+            .accepts(turn)
+            .find(|(by, sent)| *by == sender && sent.operations.iter().any(is_it))?;
         let offer = accept.offers.iter().find_map(|&id| received(past, turn.names.of(id)));
         offer.map(|offer| offer.agent)
     })
-}
-
-/// The ACCEPTs that a turn's step or a scheduler's rules made, the latest first.
-fn accepts(turn: &Turn) -> impl Iterator<Item = (Name, &Accept)> {
-    let (by_hand, events) = match &turn.action {
-        Action::Call { framework, call: Call::Accept(accept) } => {
-            (Some((*framework, accept)), &[][..])
-        }
-        _ => (None, &turn.events[..]),
-    };
-    let by_rule = events.iter().rev().filter_map(|event| {
-        let Fact::Sent { link, message } = &event.fact else { return None };
-        match (link.from, &**message) {
-            (Actor::Scheduler(by), Message::Call(Call::Accept(accept))) => Some((by, accept)),
-            _ => None,
-        }
-    });
-    by_rule.chain(by_hand)
 }
