@@ -24,22 +24,16 @@ const COMPARISONS_PER_UNIT: usize = 128;
 pub(crate) struct Budget {
     steps: usize,
     work: usize,
-    checks: usize,
 }
 
 impl Budget {
     /// For a branch that goes on from `from`, `position` steps in, beside these.
     pub(crate) fn beside(branches: &[Branch], position: usize, from: &Moment) -> Self {
-        let mut budget = Self {
-            steps: limits::STEPS + position,
-            work: limits::WORK + from.work,
-            checks: limits::WORK,
-        };
+        let mut budget = Self { steps: limits::STEPS + position, work: limits::WORK + from.work };
         for branch in branches {
             let work = branch.last().work - branch.moments()[branch.start()].work;
             budget.steps = budget.steps.saturating_sub(branch.len() - branch.start());
-            budget.work = budget.work.saturating_sub(work);
-            budget.checks = budget.checks.saturating_sub(branch.checking);
+            budget.work = budget.work.saturating_sub(work).saturating_sub(branch.checking);
         }
         budget
     }
@@ -53,9 +47,9 @@ impl Budget {
         allows_work(now.work, self.work)
     }
 
-    /// Whether the `expect` lines of a branch may have cost this much.
-    pub(crate) fn allows_checks(self, work: usize) -> Result<(), Obstacle> {
-        allows_work(work, self.checks)
+    /// Whether the `expect` lines of a branch may have cost this much, beside its steps up to `now`.
+    pub(crate) fn allows_checks(self, work: usize, now: &Moment) -> Result<(), Obstacle> {
+        allows_work(work.saturating_add(now.work), self.work)
     }
 }
 

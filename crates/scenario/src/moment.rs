@@ -25,6 +25,8 @@ pub struct Moment {
     pub breaks: Map<Actor, Break>,
     /// Of every turn since the start.
     pub(crate) work: usize,
+    /// How far back the latest step is that sent operations, so that a look back can skip the rest.
+    pub(crate) steps_since_operations: usize,
     /// One for the whole run.
     tally: Rc<RefCell<Tally>>,
 }
@@ -56,8 +58,18 @@ impl Moment {
         meter::take();
         let (world, events) = World::boot(cluster);
         let (turns, names, clock, held, breaks, tally) = Default::default();
-        let mut moment =
-            Self { step: None, turns, world, names, clock, held, breaks, work: 0, tally };
+        let mut moment = Self {
+            step: None,
+            turns,
+            world,
+            names,
+            clock,
+            held,
+            breaks,
+            work: 0,
+            steps_since_operations: 0,
+            tally,
+        };
         moment.record(None, &events);
         moment.follow_up(None);
         moment
@@ -75,6 +87,7 @@ impl Moment {
             held: last.held,
             breaks: last.breaks.clone(),
             work: last.work,
+            steps_since_operations: last.steps_since_operations.saturating_add(1),
             tally: last.tally.clone(),
         };
         // What others have looked at since the last step is no part of this one.
@@ -99,6 +112,9 @@ impl Moment {
         next.follow_up(Some(last));
         if next.turns.is_empty() {
             next.work = next.work.saturating_add(budget::work(&next.world, None, 0));
+        }
+        if next.turns.iter().any(Turn::sends_operations) {
+            next.steps_since_operations = 0;
         }
         next.turns.shrink_to_fit();
         Ok(next)

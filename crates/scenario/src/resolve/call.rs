@@ -50,7 +50,8 @@ pub(super) fn action(
         CallSpec::Teardown => Call::Teardown,
         CallSpec::Accept { offers, refuse, operations } => {
             let ids = offer_ids(past, now, framework, offers)?;
-            let role = offers.iter().find_map(|&name| received(past, name)).map(|offer| offer.role);
+            let role =
+                offers.iter().find_map(|&name| received(past, None, name)).map(|offer| offer.role);
             let operations = expand(past, &scheduler.info, role, operations)?;
             Call::Accept(Accept { offers: ids, operations, refuse: *refuse })
         }
@@ -107,7 +108,7 @@ fn offer_ids(
     names: &[Name],
 ) -> Result<Vec<OfferId>, Obstacle> {
     if let Some(name) =
-        names.iter().find(|&&name| name != UNKNOWN && received(past, name).is_none())
+        names.iter().find(|&&name| name != UNKNOWN && received(past, None, name).is_none())
     {
         let held = now
             .world
@@ -126,11 +127,12 @@ fn offer_ids(
     Ok(names.iter().map(|&name| now.names.offer(name)).collect())
 }
 
-fn received<'a>(past: &Past<'a>, name: Name) -> Option<&'a Arc<Offer>> {
+/// At or before step `latest`, if that is given.
+fn received<'a>(past: &Past<'a>, latest: Option<usize>, name: Name) -> Option<&'a Arc<Offer>> {
     let is_to_scheduler = |turn: &&Turn| {
         matches!(turn.action, Action::Deliver { link: Link { to: Actor::Scheduler(_), .. }, .. })
     };
-    past.turns().filter(is_to_scheduler).find_map(|turn| {
+    past.turns(latest).filter(is_to_scheduler).find_map(|turn| {
         let Fact::Received { message, .. } = &turn.events.first()?.fact else { return None };
         match &**message {
             Message::Offer(offer) if turn.names.of(offer.id) == name => Some(offer),
@@ -189,16 +191,14 @@ pub(super) fn unexpandable(why: Unexpandable) -> Obstacle {
 /// The output of the latest operation with this name: the sender's own if it has one, else anyone's.
 pub(super) fn product(past: &Past, sender: Option<Name>, name: Name) -> Option<Resources> {
     let sent = || {
-        let calls = past.turns().flat_map(|turn| {
+        let calls = past.sending_turns().flat_map(|(_, turn)| {
             let by_operator = match &turn.action {
                 Action::Operator(OperatorCall::Apply { operation, .. }) => {
                     Some((None, std::slice::from_ref(operation)))
                 }
                 _ => None,
             };
-            past.accepts(turn)
-                .map(|(by, accept)| (Some(by), &accept.operations[..]))
-                .chain(by_operator)
+            turn.accepts().map(|(by, accept)| (Some(by), &accept.operations[..])).chain(by_operator)
         });
         calls.filter_map(|(by, operations)| {
             Some((by, operations.iter().rev().find(|o| o.name == name && o.is_speculative())?))
@@ -216,11 +216,11 @@ fn remembered_agent(
     sender: Name,
     is_it: &dyn Fn(&Operation) -> bool,
 ) -> Option<AgentId> {
-    past.turns().find_map(|turn| {
-        let (_, accept) = past
-            .accepts(turn)
-            .find(|(by, sent)| *by == sender && sent.operations.iter().any(is_it))?;
-        let offer = accept.offers.iter().find_map(|&id| received(past, turn.names.of(id)));
+    past.sending_turns().find_map(|(step, turn)| {
+        let (_, accept) =
+            turn.accepts().find(|(by, sent)| *by == sender && sent.operations.iter().any(is_it))?;
+        let offer =
+            accept.offers.iter().find_map(|&id| received(past, Some(step), turn.names.of(id)));
         offer.map(|offer| offer.agent)
     })
 }

@@ -173,7 +173,7 @@ impl Branch {
         budget: Budget,
     ) -> Result<(), Obstacle> {
         self.checking = self.checking.saturating_add(budget::checking(condition, self.last()));
-        budget.allows_checks(self.checking)?;
+        budget.allows_checks(self.checking, self.last())?;
         let failure = (!condition.holds(&self.moments)).then(|| condition.findings(&self.moments));
         let text = entry.text.split(" #").next().unwrap_or_default().trim().to_owned();
         self.checks.push(Check {
