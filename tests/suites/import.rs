@@ -6,6 +6,8 @@ mod grounds;
 mod hostile;
 mod reports;
 mod samples;
+mod secrets;
+mod validation;
 mod verdicts;
 
 use offerlab_interop::import::{self, Import, ImportError, OperationOutcome, Options};

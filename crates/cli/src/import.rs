@@ -7,12 +7,16 @@ use std::io;
 use std::process::ExitCode;
 
 use offerlab_diagnose::Input;
+use offerlab_interop::export::escape_json;
 use offerlab_interop::import::{self, Import, OperationOutcome, OperationVerdict, Options, Remark};
 use offerlab_model::Release;
 use offerlab_scenario::parse_release;
 use offerlab_wire::Narrowing;
 
 use crate::terminal::{self, Out};
+
+/// More would push the answers off the screen.
+const MOST_UNDERSTOOD: usize = 40;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -88,7 +92,7 @@ pub(crate) fn import(arguments: Arguments) -> Result<ExitCode, String> {
 
 fn print_json(json: serde_json::Result<serde_json::Value>) -> Result<(), String> {
     let json = json.map_err(|error| terminal::error(&error.to_string()))?;
-    terminal::print(|out| out.document(&format!("{json:#}\n")))
+    terminal::print(|out| out.document(&escape_json(&format!("{json:#}\n"))))
 }
 
 fn word(outcome: OperationOutcome) -> &'static str {
@@ -103,7 +107,11 @@ fn word(outcome: OperationOutcome) -> &'static str {
 fn report(out: &mut Out, imported: &Import) -> io::Result<()> {
     let placed = |line: usize, text: &str| format!("Line {line}: {text}");
     let remarks = |all: &[Remark]| all.iter().map(|it| placed(it.line, &it.text)).collect();
-    let understood = imported.understood.iter().map(|it| placed(it.line, &it.summary));
+    let understood =
+        imported.understood.iter().take(MOST_UNDERSTOOD).map(|it| placed(it.line, &it.summary));
+    let more = imported.understood.len().saturating_sub(MOST_UNDERSTOOD);
+    let understood =
+        understood.chain((more > 0).then(|| format!("And {more} more, which `--json` lists.")));
     let sections: [(String, Vec<String>); 6] = [
         ("Answers".to_owned(), imported.answers.clone()),
         (format!("Understood, as {}", imported.forms.join(", ")), understood.collect()),

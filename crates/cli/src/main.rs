@@ -5,6 +5,7 @@ mod comparison;
 mod export;
 mod import;
 mod input;
+mod limit;
 #[cfg(unix)]
 mod program;
 mod releases;
@@ -152,10 +153,7 @@ fn run(input: &Input, mut run: Run, unfold: bool) -> Result<ExitCode, String> {
     if !run.branches().iter().any(|branch| branch.passes_limit) {
         terminal::print(|out| report::write(out, &mut run, unfold))?;
     }
-    let outcome = completeness.map(|()| status(&run));
-    // The process is about to end, and freeing a long history takes a good part of playing it.
-    std::mem::forget(run);
-    outcome
+    completeness.map(|()| status(&run))
 }
 
 fn compare(input: &Input, own: Run, settings: &[String]) -> Result<ExitCode, String> {

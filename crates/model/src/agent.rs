@@ -26,7 +26,7 @@ use crate::design::AgentProtocol;
 use crate::effects::{Effects, Input, MayCrash, Signal};
 use crate::token::holds_tokens;
 use crate::{Action, Actor, AgentConfig, AgentFault, AgentId, CheckpointFault, Crash, Fault, Map};
-use crate::{AgentCapability, Design, Difference, SharedMap};
+use crate::{AgentCapability, Design, Difference};
 use crate::{Message, OperationRecord, OperatorCall, TaskKey, TaskState, Timer, Uuid, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +81,7 @@ pub struct Memory {
     /// What it takes to be on disk.
     pub checkpointed: ResourceState,
     pub providers: Map<Name, ProviderCopy>,
-    pub operations: SharedMap<Uuid, OperationRecord>,
+    pub operations: Map<Uuid, OperationRecord>,
     pub splits: Map<Uuid, Split>,
     pub workload: Workload,
 }
@@ -104,7 +104,7 @@ pub struct ProviderCopy {
     pub total: Resources,
     /// `None` until its first UPDATE_STATE.
     pub version: Option<Version>,
-    pub operations: SharedMap<Uuid, ()>,
+    pub operations: Map<Uuid, ()>,
     /// It has disconnected, on a release whose agent then keeps the record.
     pub is_away: bool,
 }

@@ -7,7 +7,7 @@ mod parts;
 mod step;
 mod visits;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use offerlab_resources::Name;
 
@@ -20,7 +20,7 @@ use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map};
 use crate::{FrameworkConfig, Queue, SharedMap, Tally, Timer};
 pub use breaks::Break;
 pub use choices::is_retried;
-pub use order::deliverable;
+pub use order::{deliverable, is_next_for_sure};
 pub use parts::{Part, Read, Trace, Wire};
 use step::Step;
 pub use visits::Visit;
@@ -170,7 +170,7 @@ impl World {
 
     /// The messages in flight on a link, the next to arrive first.
     pub fn queue(&self, link: Link) -> &Queue {
-        static EMPTY: Queue = Queue::new();
+        static EMPTY: LazyLock<Queue> = LazyLock::new(Queue::new);
         self.queues.get(&link).unwrap_or(&EMPTY)
     }
 

@@ -1,6 +1,7 @@
 //! What a run may still spend, so that no text can make it take minutes or gigabytes.
 
-use offerlab_model::{Action, Cluster, FrameworkInfo, World, meter};
+use offerlab_model::master::{Books, FrameworkRecord};
+use offerlab_model::{Action, Cluster, Event, Fact, FrameworkInfo, Offer, World};
 use offerlab_resources::{Resource, Value};
 
 use crate::resolve::Obstacle;
@@ -10,10 +11,10 @@ use crate::{Branch, Condition, Moment, limits};
 const ACTION: usize = 20;
 /// The work of keeping one thing that happens in it.
 const EVENT: usize = 2;
-/// See [`meter`].
-const LOOKS_PER_UNIT: usize = 8;
+/// This many roles, filters, tasks or messages count as one where they are read and not copied.
+const READS_PER_UNIT: usize = 8;
 /// Looking through steps costs this much less than taking them did.
-const WORK_PER_REVIEW: usize = 64;
+const WORK_PER_LOOK: usize = 64;
 /// An action counts once for every so many things that happen in it.
 const EVENTS_PER_ACTION: usize = 4;
 /// To add or subtract resources, each is compared with every other.
@@ -24,16 +25,22 @@ const COMPARISONS_PER_UNIT: usize = 128;
 pub(crate) struct Budget {
     steps: usize,
     work: usize,
+    checks: usize,
 }
 
 impl Budget {
     /// For a branch that goes on from `from`, `position` steps in, beside these.
     pub(crate) fn beside(branches: &[Branch], position: usize, from: &Moment) -> Self {
-        let mut budget = Self { steps: limits::STEPS + position, work: limits::WORK + from.work };
+        let mut budget = Self {
+            steps: limits::STEPS + position,
+            work: limits::WORK + from.work,
+            checks: limits::WORK,
+        };
         for branch in branches {
             let work = branch.last().work - branch.moments()[branch.start()].work;
             budget.steps = budget.steps.saturating_sub(branch.len() - branch.start());
-            budget.work = budget.work.saturating_sub(work).saturating_sub(branch.checking);
+            budget.work = budget.work.saturating_sub(work);
+            budget.checks = budget.checks.saturating_sub(branch.checking);
         }
         budget
     }
@@ -47,57 +54,94 @@ impl Budget {
         allows_work(now.work, self.work)
     }
 
-    /// Whether the `expect` lines of a branch may have cost this much, beside its steps up to `now`.
-    pub(crate) fn allows_checks(self, work: usize, now: &Moment) -> Result<(), Obstacle> {
-        allows_work(work.saturating_add(now.work), self.work)
+    /// Whether the `expect` lines of a branch may have cost this much.
+    pub(crate) fn allows_checks(self, work: usize) -> Result<(), Obstacle> {
+        allows_work(work, self.checks)
     }
 }
 
 pub(crate) fn allows_work(spent: usize, most: usize) -> Result<(), Obstacle> {
     let message = || format!("a scenario is limited to {} units of work", limits::WORK);
-    let help =
-        "Use fewer steps and `expect` lines, or fewer agents, roles, reservations and tasks.";
+    let help = "Use fewer steps and `expect` lines, or keep fewer messages, tasks and roles about.";
     if spent < most { Ok(()) } else { Err(Obstacle::limit(message(), help)) }
 }
 
 /// Each test of a condition looks through the whole history up to `now`.
 pub(crate) fn checking(condition: &Condition, now: &Moment) -> usize {
     let tests: usize = condition.clauses.iter().map(|clause| clause.tests.len()).sum();
-    tests.saturating_mul(now.work / WORK_PER_REVIEW)
+    tests.saturating_mul(now.work / WORK_PER_LOOK)
 }
 
-/// The work that the model has counted itself, since this was last asked.
-pub(crate) fn looked_at() -> usize {
-    meter::take() / LOOKS_PER_UNIT
-}
-
-/// Roughly what else an action with so many events costs in this world, with keeping the result.
-pub(crate) fn work(world: &World, action: Option<&Action>, events: usize) -> usize {
+/// Roughly what an action with these events costs in this world, with keeping the result.
+pub(crate) fn work(world: &World, action: Option<&Action>, events: &[Event]) -> usize {
     let comparing = |count: usize| count.saturating_mul(count) / COMPARISONS_PER_UNIT;
-    // The lists that are copied or read whole, once for an action.
-    let mut lists = 0;
+    let (mut copied, mut tasks, mut largest, mut kinds) = (0, 0, 0, 0);
+    let mut read: usize = world.busy_links().into_iter().map(|link| world.queue(link).len()).sum();
     for scheduler in world.schedulers() {
-        lists += 1 + scheduler.offers.len() + scheduler.owed.len();
-        lists += scheduler.driver.suppressed.len() / LOOKS_PER_UNIT;
+        copied += 1 + scheduler.offers.len() + scheduler.owed.len();
+        read += scheduler.driver.suppressed.len();
     }
     for memory in world.agents().flat_map(|agent| &agent.memory) {
-        lists += memory.workload.pending.len() + memory.workload.guest_count();
+        // A container is copied with each of its tasks.
+        copied += memory.workload.pending.len() + memory.workload.hosts.len();
+    }
+    if let Some(books) = &world.master().books {
+        for agent in books.agents.values() {
+            let total = agent.total.as_slice();
+            let own = bulk(total) + comparing(total.len()) + agent.held.len();
+            copied += own + agent.operations.len();
+            largest = largest.max(own);
+            tasks += agent.tasks.len();
+            kinds += total.len();
+        }
+        read += events.iter().map(|event| reads(books, &event.fact)).sum::<usize>();
+        if let Some(Action::Fire { .. }) = action {
+            read += books.frameworks.values().map(|record| record.filters.len()).sum::<usize>();
+        }
+    }
+    match action {
+        // The allocator ranks by all resources.
+        Some(Action::Allocate | Action::Visit(_)) => largest += comparing(kinds),
+        // Either may make an agent recover or register.
+        Some(Action::Fault(_) | Action::Fire { .. }) => copied += tasks,
+        _ => read += tasks,
     }
     // An agent's resources are gone through for each thing that happens to them.
-    let (mut largest, mut kinds) = (0, 0);
-    for agent in world.master().books.iter().flat_map(|books| books.agents.values()) {
-        let total = agent.total.as_slice();
-        let own = bulk(total) + comparing(total.len()) + agent.held.len();
-        lists += own + agent.orphans.len() / LOOKS_PER_UNIT;
-        largest = largest.max(own);
-        kinds += total.len();
+    let repeated = (ACTION + largest).saturating_mul((events.len() / EVENTS_PER_ACTION).max(1));
+    repeated.saturating_add(copied + read / READS_PER_UNIT + events.len() * EVENT)
+}
+
+/// How many roles the master may have gone through for this to happen.
+fn reads(books: &Books, fact: &Fact) -> usize {
+    match fact {
+        Fact::Offered(offer) => books.frameworks.values().map(|it| passed_over(it, offer)).sum(),
+        Fact::Revived { roles, .. } | Fact::Suppressed { roles, .. } => {
+            roles.len() * READS_PER_UNIT
+        }
+        _ => 0,
     }
-    // The allocator ranks by all resources.
-    if matches!(action, Some(Action::Allocate | Action::Visit(_))) {
-        largest = largest.saturating_add(comparing(kinds));
+}
+
+/// The allocator stops at the first role that takes something, and a framework's roles take turns.
+fn passed_over(framework: &FrameworkRecord, offer: &Offer) -> usize {
+    let is_for_any_role = !offer.resources.iter().all(Resource::is_reserved);
+    if framework.info.name == offer.framework && is_for_any_role {
+        framework.suppressed.len()
+    } else {
+        asking(&framework.info)
     }
-    let repeats = (events / EVENTS_PER_ACTION).max(1);
-    (ACTION + largest).saturating_mul(repeats).saturating_add(lists + events * EVENT)
+}
+
+/// To find that nothing more can be offered, each role is tried on each agent that has anything left.
+pub(crate) fn finding_no_taker(world: &World) -> usize {
+    let Some(books) = &world.master().books else { return 0 };
+    let roles: usize = books.frameworks.values().map(|record| asking(&record.info)).sum();
+    let agents = books.agents.values().filter(|agent| !agent.available().is_empty());
+    roles.saturating_mul(agents.count()) / READS_PER_UNIT
+}
+
+fn asking(info: &FrameworkInfo) -> usize {
+    info.roles.len().saturating_mul(1 + minimums(info))
 }
 
 /// One for each amount, range, member of a set, reservation and label.

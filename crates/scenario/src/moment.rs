@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use offerlab_model::{Action, Actor, Break, Cluster, Event, Fact, Impossible, Map, Millis, World};
-use offerlab_model::{Tally, meter};
+use offerlab_model::{Action, Actor, Break, Cluster, Event, Fact, Impossible, Map, Millis};
+use offerlab_model::{Tally, World};
 
 use crate::resolve::{self, Obstacle, Past};
 use crate::{Automatic, Clock, Names, Step, budget, limits};
@@ -25,8 +25,6 @@ pub struct Moment {
     pub breaks: Map<Actor, Break>,
     /// Of every turn since the start.
     pub(crate) work: usize,
-    /// How far back the latest step is that sent operations, so that a look back can skip the rest.
-    pub(crate) steps_since_operations: usize,
     /// One for the whole run.
     tally: Rc<RefCell<Tally>>,
 }
@@ -55,23 +53,12 @@ impl Held {
 impl Moment {
     /// Everyone has registered, and unless allocation is held the first offers are in flight.
     pub fn start(cluster: &Cluster) -> Self {
-        meter::take();
         let (world, events) = World::boot(cluster);
         let (turns, names, clock, held, breaks, tally) = Default::default();
-        let mut moment = Self {
-            step: None,
-            turns,
-            world,
-            names,
-            clock,
-            held,
-            breaks,
-            work: 0,
-            steps_since_operations: 0,
-            tally,
-        };
+        let mut moment =
+            Self { step: None, turns, world, names, clock, held, breaks, work: 0, tally };
         moment.record(None, &events);
-        moment.follow_up(None);
+        moment.follow_up();
         moment
     }
 
@@ -87,15 +74,12 @@ impl Moment {
             held: last.held,
             breaks: last.breaks.clone(),
             work: last.work,
-            steps_since_operations: last.steps_since_operations.saturating_add(1),
             tally: last.tally.clone(),
         };
-        // What others have looked at since the last step is no part of this one.
-        meter::take();
         match *step {
             Step::Hold(kind) => next.held.0[kind as usize] = true,
             Step::Release(kind) => next.held.0[kind as usize] = false,
-            Step::Wait(duration) => next.wait(duration, last)?,
+            Step::Wait(duration) => next.wait(duration)?,
             _ => {
                 let past = Past::of(history);
                 let action = resolve::action(&past, last, step);
@@ -109,12 +93,9 @@ impl Moment {
                 next.apply(action, false)?
             }
         }
-        next.follow_up(Some(last));
+        next.follow_up();
         if next.turns.is_empty() {
-            next.work = next.work.saturating_add(budget::work(&next.world, None, 0));
-        }
-        if next.turns.iter().any(Turn::sends_operations) {
-            next.steps_since_operations = 0;
+            next.work = next.work.saturating_add(budget::work(&next.world, None, &[]));
         }
         next.turns.shrink_to_fit();
         Ok(next)
@@ -144,7 +125,7 @@ impl Moment {
         self.describe(&Action::Deliver { link, position: 0 })
     }
 
-    fn wait(&mut self, duration: Millis, last: &Self) -> Result<(), Obstacle> {
+    fn wait(&mut self, duration: Millis) -> Result<(), Obstacle> {
         let end = Millis(self.clock.now.0.saturating_add(duration.0));
         for _ in 0..=limits::TIMERS_PER_WAIT {
             let Some((due, actor, timer)) = self.clock.next().filter(|(due, ..)| *due <= end)
@@ -155,7 +136,7 @@ impl Moment {
             budget::allows_work(self.work, limits::WORK)?;
             self.clock.now = self.clock.now.max(due);
             self.apply(Action::Fire { actor, timer }, false)?;
-            self.follow_up(Some(last));
+            self.follow_up();
         }
         let message = format!("one wait is limited to {} timers", limits::TIMERS_PER_WAIT);
         Err(Obstacle::limit(
@@ -164,15 +145,13 @@ impl Moment {
         ))
     }
 
-    fn follow_up(&mut self, last: Option<&Self>) {
-        // Unless allocation was held, the last step ended with nothing left to offer.
-        let idle = last.filter(|it| !it.held.contains(Automatic::Allocation)).map(|it| &it.world);
-        while self.next_automatic(idle).is_some_and(|action| self.apply(action, true).is_ok()) {}
-        self.work = self.work.saturating_add(budget::looked_at());
+    fn follow_up(&mut self) {
+        while self.next_automatic().is_some_and(|action| self.apply(action, true).is_ok()) {}
+        self.work = self.work.saturating_add(budget::finding_no_taker(&self.world));
     }
 
     /// Stored runs depend on this order. An acknowledgement waits behind other messages.
-    fn next_automatic(&self, idle: Option<&World>) -> Option<Action> {
+    fn next_automatic(&self) -> Option<Action> {
         let world = &self.world;
         let is_left_to_us = |owed: &Action| {
             !matches!(owed, Action::Acknowledge { framework, .. }
@@ -185,7 +164,7 @@ impl Moment {
                 Automatic::Acknowledgements => {
                     world.acknowledgements().find(is_left_to_us).or_else(|| {
                         let leads = |link: &_| {
-                            world.queue(*link).first().is_some_and(|head| head.is_routine())
+                            world.queue(*link).front().is_some_and(|head| head.is_routine())
                         };
                         world
                             .busy_links()
@@ -194,10 +173,7 @@ impl Moment {
                             .map(|link| Action::Deliver { link, position: 0 })
                     })
                 }
-                Automatic::Allocation => match idle {
-                    Some(idle) => world.allocation_since(idle),
-                    None => world.allocation(),
-                },
+                Automatic::Allocation => world.allocation(),
             },
         )
     }
@@ -205,8 +181,7 @@ impl Moment {
     fn apply(&mut self, action: Action, automatic: bool) -> Result<(), Impossible> {
         let mut events = self.world.play(&action, &mut self.tally.borrow_mut())?;
         events.shrink_to_fit();
-        self.work =
-            self.work.saturating_add(budget::work(&self.world, Some(&action), events.len()));
+        self.work = self.work.saturating_add(budget::work(&self.world, Some(&action), &events));
         self.record(Some(&action), &events);
         self.breaks.retain(|&client, _| !self.world.ends_connection(&action, client));
         if let Some((client, outlook)) = action.endangers() {

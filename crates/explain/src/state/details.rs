@@ -127,7 +127,7 @@ fn agent(agent: &Agent, names: &Names, stored: &mut Sheet, volatile: &mut Sheet)
     let committed = agent.stored.committed.as_ref().unwrap_or(&nothing);
     stored.put("Agent id", &agent.stored.id);
     list(stored, "Reservations and volumes", &committed.resources);
-    committed.operations.values().for_each(|record| stored.record("Operations", record));
+    committed.operations.iter().for_each(|record| stored.record("Operations", record));
     if let Some(target) = &agent.stored.target {
         list(stored, "Interrupted checkpoint", &target.state.resources);
     }
@@ -147,9 +147,7 @@ fn agent(agent: &Agent, names: &Names, stored: &mut Sheet, volatile: &mut Sheet)
             None => {}
         }
     }
-    for (_, record) in
-        memory.operations.iter().filter(|&(id, r)| committed.operations.get(id) != Some(r))
-    {
+    for record in memory.operations.values().filter(|r| !committed.operations.contains(r)) {
         volatile.record("Operations", record);
     }
     for waiting in agent.pending().iter().filter_map(|one| one.operation()) {
@@ -166,11 +164,11 @@ fn workload(sheet: &mut Sheet, all: &Workload, except: &Workload) {
     for task in all.launches().flat_map(|launch| &launch.tasks) {
         sheet.task("Launches that wait", task, TaskState::Staging);
     }
-    for (_, container) in all.containers.iter().filter(|(k, _)| !except.containers.contains_key(k))
+    for (_, container) in all.containers.iter().filter(|(k, _)| !except.containers.contains_key(*k))
     {
         container.tasks.iter().for_each(|known| sheet.task("Tasks", &known.task, known.state));
     }
-    for (key, stream) in all.streams.iter().filter(|(key, _)| !except.streams.contains_key(key)) {
+    for (key, stream) in all.streams.iter().filter(|(key, _)| !except.streams.contains_key(*key)) {
         for update in &stream.updates {
             sheet.put("Unacknowledged statuses", &format_args!("{}: {}", key.id, update.state));
         }

@@ -11,7 +11,7 @@ use offerlab_resources::{Name, Resource, Resources};
 
 use super::limits::SURVEYS;
 use super::notes::excerpt;
-use super::plan::{Host, Party, Plan, Setting};
+use super::plan::{Act, Host, Party, Plan, Setting};
 
 /// What was left out comes first, then the tasks that wait, then the frameworks.
 pub(super) fn answers(plan: &Plan, setting: &Setting, unfit: &[Name]) -> Vec<String> {
@@ -96,9 +96,7 @@ fn survey(
     party: &Party,
     info: &FrameworkInfo,
 ) -> Survey {
-    // The run lowers the minimum offer to get going, which the real master does not.
-    let info = FrameworkInfo { min_offer: None, ..info.clone() };
-    let mut record = FrameworkRecord::new(Arc::new(info));
+    let mut record = FrameworkRecord::new(Arc::new(info.clone()));
     record.connected = !party.standing.is_away;
     record.suppressed = match &party.standing.suppressed {
         Some(roles) if roles.is_empty() => record.info.roles.clone(),
@@ -121,6 +119,14 @@ fn of_party(plan: &Plan, hosts: &Hosts, party: &Party, survey: Option<Survey>) -
         return None;
     } else if standing.has_timed_out {
         return Some(timed_out(party));
+    } else if let Some(rejection) = &standing.rejection {
+        return Some(format!(
+            "{} {rejection} Correct that, and subscribe again.",
+            offers::no_offer(name)
+        ));
+    } else if plan.has_no_agent {
+        let cause = "The master has no agent. Look in an agent's log for why it does not register.";
+        return Some(format!("{} {cause}", offers::no_offer(name)));
     } else if party.roles.is_empty() && party.info["roles"].as_array().is_some_and(Vec::is_empty) {
         let cause = "It has MULTI_ROLE and no `roles`. Subscribe with at least one role.";
         return Some(format!("{} {cause}", offers::no_offer(name)));
@@ -148,7 +154,10 @@ fn of_party(plan: &Plan, hosts: &Hosts, party: &Party, survey: Option<Survey>) -
         let holds = |other: &&Party| !other.standing.unanswered.is_empty();
         let holders: BTreeSet<_> =
             plan.cast.frameworks.iter().filter(holds).map(Party::label).collect();
-        if !holders.is_empty() && !standing.has_had_offer && party.is_asked_about() {
+        // One that has answered before may just not have got to its latest offer.
+        let is_own = |at: usize| plan.cast.frameworks[at].name == party.name;
+        let is_mute = holds(&party) && !plan.acts.iter().filter_map(Act::framework).any(is_own);
+        if !holders.is_empty() && (!standing.has_had_offer || is_mute) && party.is_asked_about() {
             causes.push(told(Cause::Offered(holders), "the offered agents"));
         }
     }
@@ -216,6 +225,10 @@ fn waiting(plan: &Plan, hosts: &Hosts, unfit: &[Name]) -> Vec<String> {
         let amounts: Vec<_> = offers.iter().map(plain).collect();
         let need = wish.need.summary();
         answers.push(match misfit(&who, &wish.need, &amounts, noun) {
+            _ if wish.is_constrained => format!(
+                "{who} has constraints that the offer's agent does not meet. Loosen them, or add \
+                 an agent with the hostname or the attributes that they ask for."
+            ),
             Some(answer) => answer.to_string(),
             None if offers.is_empty() => format!(
                 "{who} needs {need}, which its scheduler did not find in an offer. Paste that \
@@ -232,7 +245,8 @@ fn waiting(plan: &Plan, hosts: &Hosts, unfit: &[Name]) -> Vec<String> {
     for task in only_launches.flat_map(|it| it.operations()).flat_map(Operation::tasks) {
         let need = Need { resources: task.resources.iter().collect(), any_ports: 0 };
         let who = format!("Task {}", excerpt(&task.id));
-        let answer = unfit.contains(&task.id).then(|| misfit(&who, &need, &pasted, noun));
+        let answer = (unfit.contains(&task.id) && !plan.has_cut_offer())
+            .then(|| misfit(&who, &need, &pasted, noun));
         answers.extend(answer.flatten().map(|answer| answer.to_string()));
     }
     answers

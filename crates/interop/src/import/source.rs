@@ -80,6 +80,25 @@ impl Source {
         is_changed.then(|| Self::of(&lines))
     }
 
+    /// With each string of JSON that was wrapped at a space on one line again.
+    pub(super) fn requoted(paste: &str) -> Option<Self> {
+        let (mut lines, mut open, mut is_changed) = (lines(paste), None::<usize>, false);
+        for at in 0..lines.len() {
+            let line = &lines[at];
+            let quotes = line.matches('"').count() - line.matches("\\\"").count();
+            let (is_odd, is_json) = (quotes % 2 == 1, line.contains("\":"));
+            match open {
+                Some(head) => {
+                    let rest = std::mem::take(&mut lines[at]);
+                    lines[head].to_mut().extend([" ", rest.trim()]);
+                    (open, is_changed) = (open.filter(|_| !is_odd), is_changed || is_odd);
+                }
+                None => open = (is_odd && is_json).then_some(at),
+            }
+        }
+        is_changed.then(|| Self::of(&lines))
+    }
+
     fn of(lines: &[Cow<str>]) -> Self {
         let mut source = Self::default();
         for line in lines {
@@ -112,7 +131,20 @@ impl Source {
 
 fn lines(paste: &str) -> Vec<Cow<'_, str>> {
     let lines = paste.trim_start_matches('\u{feff}').lines();
-    lines.flat_map(|line| line.trim_end_matches('\r').split('\r')).map(plain).collect()
+    let lines: Vec<_> = lines.flat_map(|line| line.trim_end_matches('\r').split('\r')).collect();
+    unnumbered(&lines).unwrap_or(lines).into_iter().map(plain).collect()
+}
+
+/// Without the numbers that `cat -n` or an editor has put before all of the lines.
+fn unnumbered<'a>(lines: &[&'a str]) -> Option<Vec<&'a str>> {
+    let split = |line: &&'a str| {
+        let line = line.trim_start();
+        let (number, rest) = line.split_once([' ', '\t', ':']).unwrap_or((line, ""));
+        Some((number.parse::<u32>().ok()?, rest))
+    };
+    let (numbers, rests): (Vec<_>, Vec<_>) = lines.iter().map(split).collect::<Option<_>>()?;
+    let counts_up = numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+    (numbers.len() > 2 && counts_up).then_some(rests)
 }
 
 /// As `journalctl -r` and log viewers give it. Only glog's stamps are compared.
@@ -167,7 +199,10 @@ fn prefix_length(line: &str) -> usize {
     if line.starts_with([' ', '\t', '"', '{', '}']) {
         return 0;
     }
-    let mut length = 0;
+    // A `>` alone closes a message in protobuf text.
+    let quoted = line.trim_start_matches('>');
+    let mut length =
+        if quoted.is_empty() || quoted.starts_with(' ') { 0 } else { line.len() - quoted.len() };
     for _ in 0..8 {
         let rest = &line[length..line.floor_char_boundary(length + 200)];
         let Some(found) = stamp.find(rest).or_else(|| origin.find(rest).filter(|_| length > 0))

@@ -7,6 +7,7 @@ use offerlab_resources::{Name, Resources};
 use super::{Container, Publish, Running};
 use crate::design::Publishing;
 use crate::effects::MayCrash;
+use crate::shared::retain;
 use crate::{
     Actor, Crash, Difference, Fact, Ignored, Launch, Message, Purpose, Reason, TaskKey, TaskState,
     Timer, Uuid,
@@ -18,7 +19,7 @@ impl Running<'_, '_> {
         let Some(key) = launch.executor_key() else { return };
         self.out.fact(Fact::LaunchAdmitted(launch.clone()));
         let is_new = !self.memory.workload.containers.contains_key(&key);
-        let Some(container) = self.memory.workload.add_tasks(key, launch) else { return };
+        let container = self.memory.workload.add_tasks(key, launch);
         if self.out.design.publish == Publishing::Versioned {
             container.stamps = launch.versions.clone();
         }
@@ -255,7 +256,7 @@ impl Running<'_, '_> {
             self.update_task(task, TaskState::Failed, Some(Reason::ExecutorTerminated));
         }
         let containers = self.memory.workload.containers.clone();
-        self.memory.workload.containers.retain(|_, container| !container.is_finished());
+        retain(&mut self.memory.workload.containers, |_, container| !container.is_finished());
         for (&key, container) in containers.iter() {
             let framework = self.memory.workload.frameworks.get(&key.framework);
             let dropped =

@@ -6,6 +6,8 @@ use offerlab_resources::Name;
 
 use super::{Running, Stream};
 use crate::design::OperationsWait;
+use crate::shared::retain;
+use crate::token::Topic;
 use crate::{
     Actor, Fact, FrameworkInfo, Ignored, Message, Purpose, Reason, Source, TaskKey, TaskState,
     TaskUpdate, Timer, Uuid,
@@ -26,35 +28,30 @@ impl Running<'_, '_> {
         self.out.fact(Fact::TaskChanged { task, state, reason });
 
         let source = if reason.is_some() { Source::Agent } else { Source::Executor };
-        let (agent, uuid) = (Some(self.stored.id), Some(self.out.draw(Purpose::Status)));
-        let update = TaskUpdate { task, agent, state, reason, source, uuid, latest: None };
-        if let Some(stream) = workload.streams.get_mut(&task) {
-            return stream.updates.push(update);
-        }
-        workload.streams.insert(task, Stream { updates: vec![update], checkpointed });
-        // Its uuid is new, so there is no copy to look for in the queue.
-        if let Some(update) = self.next_task_update(task) {
-            self.out.send(Actor::Master, update);
-            self.out.arm(Timer::RetryTaskUpdate(task));
+        let agent = Some(self.stored.id);
+        let uuid = Some(self.out.draw_for(Purpose::Status, Topic::Task(task.id, state)));
+        let stream =
+            workload.streams.entry(task).or_insert(Stream { updates: Vec::new(), checkpointed });
+        stream.updates.push(TaskUpdate { task, agent, state, reason, source, uuid, latest: None });
+        if stream.updates.len() == 1 {
+            self.forward_task_update(task);
         }
     }
 
+    /// `Slave::forward`.
     pub(super) fn forward_task_update(&mut self, task: TaskKey) {
-        if let Some(update) = self.next_task_update(task) {
-            self.out.send_reliably(Actor::Master, update, Timer::RetryTaskUpdate(task));
-        }
-    }
-
-    /// `Slave::forward`, short of sending.
-    fn next_task_update(&mut self, task: TaskKey) -> Option<Message> {
         let workload = &mut self.memory.workload;
         let head = workload.streams.get(&task).and_then(|stream| stream.updates.first().copied());
-        let mut update = head.filter(|_| self.memory.registered)?;
+        let Some(mut update) = head.filter(|_| self.memory.registered) else { return };
         if let Some(record) = workload.task_mut(task) {
             record.forwarded = update.uuid.map(|uuid| (update.state, uuid));
             update.latest = Some(record.state);
         }
-        Some(Message::TaskUpdate(update))
+        self.out.send_reliably(
+            Actor::Master,
+            Message::TaskUpdate(update),
+            Timer::RetryTaskUpdate(task),
+        );
     }
 
     /// `TaskStatusUpdateManager::resume`: the streams of every framework start their retries afresh.
@@ -113,7 +110,7 @@ impl Running<'_, '_> {
             for &task in workload.streams.keys().filter(|task| task.framework == framework) {
                 self.out.disarm(Timer::RetryTaskUpdate(task));
             }
-            workload.streams.retain(|task, _| task.framework != framework);
+            retain(&mut workload.streams, |task, _| task.framework != framework);
         }
     }
 }

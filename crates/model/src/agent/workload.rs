@@ -1,14 +1,16 @@
 //! The agent's frameworks, executors, tasks and task status streams.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
 use super::Waiting;
+use crate::shared::retain;
 use crate::token::holds_tokens;
 use crate::{
     Executor, FrameworkInfo, Launch, Map, ReportedTask, SharedMap, TaskKey, TaskState, TaskUpdate,
-    Uuid, Version, meter,
+    Uuid, Version,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,8 +23,8 @@ pub struct Workload {
     pub pending: Vec<Waiting>,
     /// By executor id, which for a command task is the task's.
     pub containers: SharedMap<TaskKey, Container>,
-    /// Each task whose container has another id than its own, with that container.
-    guests: SharedMap<(TaskKey, TaskKey), ()>,
+    /// For each task in a container that has another id than its own, those containers.
+    pub hosts: SharedMap<TaskKey, BTreeSet<TaskKey>>,
     pub streams: SharedMap<TaskKey, Stream>,
     /// The tasks that ended with their executors while the agent was down, which it has yet to find.
     pub abandoned: Vec<TaskKey>,
@@ -33,7 +35,7 @@ holds_tokens!(Workload {
     leftovers: _,
     pending,
     containers,
-    guests: _,
+    hosts: _,
     streams,
     abandoned: _
 });
@@ -119,7 +121,6 @@ impl Container {
 
     /// `Executor::allocatedResources`.
     pub(super) fn resources(&self) -> Resources {
-        meter::count(self.tasks.len() * meter::LOOKS_PER_SUM);
         let own = self.executor.iter().flat_map(|executor| &executor.resources);
         own.chain(self.live_tasks().flat_map(|task| &task.task.resources)).collect()
     }
@@ -142,11 +143,6 @@ impl Workload {
         members.filter(move |member| member.task.key == task)
     }
 
-    /// For a run's budget: a container is copied whole, with each of its tasks.
-    pub fn guest_count(&self) -> usize {
-        self.guests.len()
-    }
-
     pub(super) fn task_mut(&mut self, task: TaskKey) -> Option<&mut ReportedTask> {
         let (key, _) = self.container_of(task)?;
         self.containers.get_mut(&key)?.tasks.iter_mut().find(|member| member.task.key == task)
@@ -154,12 +150,7 @@ impl Workload {
 
     /// The containers that have this task. There are several only if its id was used again.
     fn containers_of(&self, task: TaskKey) -> impl Iterator<Item = (TaskKey, &Container)> {
-        let lowest = || (task, TaskKey { id: Name::new(""), ..task });
-        let guests = (!self.guests.is_empty()).then(|| self.guests.iter_from(lowest()));
-        let hosts = guests
-            .into_iter()
-            .flatten()
-            .map_while(move |(&(guest, host), ())| (guest == task).then_some(host));
+        let hosts = self.hosts.get(&task).into_iter().flatten().copied();
         let found = hosts.chain([task]).filter_map(|key| Some((key, self.containers.get(&key)?)));
         found.filter(move |(_, it)| it.tasks.iter().any(|member| member.task.key == task))
     }
@@ -169,19 +160,17 @@ impl Workload {
     }
 
     /// Queues the tasks of a launch in a container, which it makes if need be.
-    pub(super) fn add_tasks(&mut self, key: TaskKey, launch: &Launch) -> Option<&mut Container> {
-        if !self.containers.contains_key(&key) {
-            self.containers.insert(key, Container::new(launch.executor.clone()));
-        }
-        let container = self.containers.get_mut(&key)?;
+    pub(super) fn add_tasks(&mut self, key: TaskKey, launch: &Launch) -> &mut Container {
+        let container =
+            self.containers.entry(key).or_insert_with(|| Container::new(launch.executor.clone()));
         container.groups.push(launch.tasks.iter().map(|task| task.key.id).collect());
         for task in launch.tasks.iter().cloned() {
             if task.key != key {
-                self.guests.insert((task.key, key), ());
+                self.hosts.entry(task.key).or_default().insert(key);
             }
             container.tasks.push(ReportedTask { task, state: TaskState::Staging, forwarded: None });
         }
-        Some(container)
+        container
     }
 
     /// Forgets a task wherever it has ended.
@@ -193,10 +182,14 @@ impl Workload {
             tasks.retain(|member| member.task.key != task || !member.state.is_terminal());
             let remains = |id: &Name| tasks.iter().any(|member| member.task.key.id == *id);
             groups.retain(|group| !group.contains(&task.id) || group.iter().any(remains));
-            if !remains(&task.id) {
-                self.guests.remove(&(task, key));
-            }
             self.remove_if_finished(key);
+        }
+        let remaining = self.containers_of(task).map(|(key, _)| key);
+        let hosts: BTreeSet<_> = remaining.filter(|&key| key != task).collect();
+        if hosts.is_empty() {
+            self.hosts.remove(&task);
+        } else {
+            self.hosts.insert(task, hosts);
         }
     }
 
@@ -207,8 +200,8 @@ impl Workload {
     }
 
     pub(super) fn retain_containers(&mut self, of_framework: impl Fn(Name) -> bool) {
-        self.containers.retain(|key, _| of_framework(key.framework));
-        self.guests.retain(|(task, _), ()| of_framework(task.framework));
+        retain(&mut self.containers, |key, _| of_framework(key.framework));
+        retain(&mut self.hosts, |task, _| of_framework(task.framework));
     }
 
     pub(super) fn has_task(&self, task: TaskKey) -> bool {
@@ -221,13 +214,13 @@ impl Workload {
 
     /// `ExecutorProcess::_recoveryTimeout`: every executor gives up on its agent, and shuts down.
     pub(super) fn abandon(&mut self) {
-        self.containers.edit_where(Container::is_running, |_, container| {
+        for (_, container) in self.containers.iter_mut().filter(|(_, it)| it.is_running()) {
             container.exited = true;
             for member in container.tasks.iter_mut().filter(|it| !it.state.is_terminal()) {
                 member.state = TaskState::Failed;
                 self.abandoned.push(member.task.key);
             }
-        });
+        }
     }
 
     /// The part that survives a crash: that of the frameworks which checkpoint.
@@ -235,8 +228,8 @@ impl Workload {
         let mut kept = Self { pending: Vec::new(), ..self.clone() };
         kept.retain_containers(|name| self.frameworks.get(&name).is_some_and(|f| f.checkpoint));
         kept.frameworks.retain(|&name, _| kept.containers.keys().any(|key| key.framework == name));
-        kept.streams.retain(|_, stream| stream.checkpointed);
-        kept.containers.edit_where(|it| !it.publishes.is_empty(), |_, it| it.publishes.clear());
+        retain(&mut kept.streams, |_, stream| stream.checkpointed);
+        kept.containers.iter_mut().for_each(|(_, container)| container.publishes.clear());
         kept
     }
 }

@@ -4,6 +4,7 @@ use offerlab_resources::Name;
 
 use super::{FrameworkRecord, Running, Standing};
 use crate::effects::Signal;
+use crate::shared::retain;
 use crate::{
     Actor, AgentId, Crash, Difference, Fact, Message, OperationState, OperationStatus, Reason,
     Removal,
@@ -117,7 +118,7 @@ impl Running<'_, '_> {
         }
         self.rescind(RescindCause::AgentLost, |offer| offer.agent.name == name);
         for framework in self.books.frameworks.keys().copied().collect::<Vec<_>>() {
-            self.clear_filters(framework, |_, agent| agent == name);
+            self.clear_filters(framework, |_, agent, _| agent == name);
         }
         self.books.agents.remove(&name);
         self.failed_check = failed_before;
@@ -181,7 +182,9 @@ impl Running<'_, '_> {
         for (&framework, record) in self.books.frameworks.iter_mut() {
             let on_agent = record.unreachable_tasks.iter().filter(|(_, agent)| **agent == id);
             taken.extend(on_agent.map(|(&id, _)| TaskKey { framework, id }));
-            std::sync::Arc::make_mut(record).unreachable_tasks.retain(|_, agent| *agent != id);
+            retain(&mut std::sync::Arc::make_mut(record).unreachable_tasks, |_, agent| {
+                *agent != id
+            });
         }
         taken
     }

@@ -1,14 +1,13 @@
 //! One run of the hierarchical allocator, without quota (`__generateOffers`).
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use offerlab_resources::{Name, Resource, Resources, Scalar};
+use offerlab_resources::{Name, Resources, Scalar};
 
 use super::drf::{Client, Order};
 use super::{AgentRecord, Books, Filter, FrameworkRecord, Running};
+use crate::token::Topic;
 use crate::{Actor, AgentCapability, Fact, Map, Message, Offer, OfferId, Purpose, Timer, Visit};
-use crate::{FrameworkInfo, meter};
 
 /// Why a framework is offered nothing from an agent under one of its roles.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +58,6 @@ impl Books {
         let flat_only = agent.config.lacks.contains(&AgentCapability::HierarchicalRole);
         unless(flat_only && role.contains('/'), Withheld::AgentLacksHierarchicalRole)?;
 
-        meter::count(meter::LOOKS_PER_SUM + 2 * available.as_slice().len());
         let candidate = available.filter(|resource| {
             resource.is_allocatable_to(role)
                 && (info.shared_resources || !resource.is_shared())
@@ -74,7 +72,14 @@ impl Books {
             candidate.is_empty() || (only_shared && self.offers.values().any(has_them));
         unless(nothing_new, Withheld::NothingAvailable)?;
 
-        if !is_big_enough(&candidate, info) {
+        let reaches = |minimum: &Resources| {
+            minimum.iter().all(|r| candidate.quantity(&r.name) >= r.quantity())
+        };
+        let big_enough = match &info.min_offer {
+            Some(minimums) => minimums.is_empty() || minimums.iter().any(reaches),
+            None => candidate.quantity("cpus") >= MIN_CPUS || candidate.quantity("mem") >= MIN_MEM,
+        };
+        if !big_enough {
             return Err(Withheld::BelowMinimum(candidate));
         }
         // One filter must cover all of it: anything extra lets the whole candidate through.
@@ -92,34 +97,23 @@ impl Books {
         framework: &FrameworkRecord,
         role: Name,
     ) -> bool {
-        meter::count(meter::LOOKS_PER_SUM);
         // A short cut that counts with hundreds of roles: what was declined is usually all there is.
         let mut filters = framework.filters.get(&(role, agent.id.name)).into_iter().flatten();
         !filters.any(|filter| filter.resources == *available)
             && self.choose(agent, available, framework, role).is_ok()
     }
 
-    /// The frameworks and roles that would take something from this agent.
+    /// The frameworks and roles that would take something from this agent. The last roles are the
+    /// last to be served, so starting with them finds a taker soonest.
     fn takers<'a>(
         &'a self,
         agent: &'a AgentRecord,
         available: &'a Resources,
     ) -> impl Iterator<Item = Client> {
-        let frameworks =
-            self.frameworks.iter().map(|(_, record)| record).filter(move |framework| {
-                !available.is_empty()
-                    && agent.connected
-                    && framework.connected
-                    && framework.suppressed.len() < framework.info.roles.len()
-                    && is_big_enough(available, &framework.info)
-            });
-        let clients = move |framework: &'a Arc<FrameworkRecord>| {
-            roles_to_try(&framework.info.roles, available).map(move |role| (framework, role))
-        };
-        // One role of each framework comes first, since one that refuses there often refuses all.
-        let samples = frameworks.clone().flat_map(move |framework| clients(framework).take(1));
-        let all = samples.chain(frameworks.flat_map(move |framework| clients(framework).skip(1)));
-        let takers = all.filter(move |(f, role)| self.takes(agent, available, f, *role));
+        let frameworks = self.frameworks.values().filter(|_| !available.is_empty());
+        let clients =
+            frameworks.flat_map(|f| f.info.roles.iter().rev().map(move |&role| (f, role)));
+        let takers = clients.filter(move |(f, role)| self.takes(agent, available, f, *role));
         takers.map(|(framework, role)| (framework.info.name, role))
     }
 
@@ -133,9 +127,9 @@ impl Books {
         weights: &Map<Name, Scalar>,
     ) -> Vec<(Client, Resources)> {
         let mut available = agent.available();
-        let Some(taker) = self.takers(agent, &available).next() else { return Vec::new() };
-        if self.frameworks.values().map(|record| record.info.roles.len()).sum::<usize>() == 1 {
-            return self.serve(agent, &mut available, [taker]);
+        let few: Vec<_> = self.takers(agent, &available).take(2).collect();
+        if few.len() < 2 {
+            return self.serve(agent, &mut available, few);
         }
         let order = Order::new(self, weights);
         let first = order.first(&|(name, role)| {
@@ -167,20 +161,6 @@ impl Books {
         self.agents.values().any(|agent| self.takers(agent, &agent.available()).next().is_some())
     }
 
-    /// Whether all that decides who takes what is as in `other`. It may miss that it is.
-    pub(crate) fn offers_as(&self, other: &Self) -> bool {
-        let frameworks = self.frameworks.values().map(Arc::as_ptr);
-        let is_alike = |(a, b): (&Arc<AgentRecord>, &Arc<AgentRecord>)| {
-            Arc::ptr_eq(a, b)
-                || (a.id, a.connected, &a.config, &a.total, &a.held)
-                    == (b.id, b.connected, &b.config, &b.total, &b.held)
-        };
-        frameworks.eq(other.frameworks.values().map(Arc::as_ptr))
-            && self.agents.len() == other.agents.len()
-            && self.agents.values().zip(other.agents.values()).all(is_alike)
-            && self.offers == other.offers
-    }
-
     /// Each framework that could be served first on this agent, with its role.
     pub(crate) fn leaders(&self, agent: Name, weights: &Map<Name, Scalar>) -> Vec<(Name, Name)> {
         let Some(agent) = self.agents.get(&agent) else { return Vec::new() };
@@ -209,35 +189,6 @@ impl Books {
     }
 }
 
-fn is_big_enough(resources: &Resources, info: &FrameworkInfo) -> bool {
-    let reaches = |minimum: &Resources| {
-        meter::count(meter::LOOKS_PER_SUM / 2);
-        minimum.iter().all(|r| resources.quantity(&r.name) >= r.quantity())
-    };
-    match &info.min_offer {
-        Some(minimums) => minimums.is_empty() || minimums.iter().any(reaches),
-        None => resources.quantity("cpus") >= MIN_CPUS || resources.quantity("mem") >= MIN_MEM,
-    }
-}
-
-/// At least the roles to which any of `available` could go. The last roles are the last to be
-/// served, so starting with them finds a taker soonest.
-fn roles_to_try<'a>(
-    roles: &'a BTreeSet<Name>,
-    available: &Resources,
-) -> impl Iterator<Item = Name> + use<'a> {
-    let tries_all =
-        roles.len() <= available.as_slice().len() || !available.iter().all(Resource::is_reserved);
-    let mut entitled = BTreeSet::new();
-    for owner in available.iter().filter_map(Resource::role).filter(|_| !tries_all) {
-        meter::count(2 * meter::LOOKS_PER_SUM);
-        let prefix = Name::new(&format!("{owner}/"));
-        entitled.extend(roles.get(&owner));
-        entitled.extend(roles.range(prefix..).take_while(|role| role.starts_with(&*prefix)));
-    }
-    tries_all.then_some(roles).into_iter().flatten().rev().chain(entitled).copied()
-}
-
 impl Running<'_, '_> {
     /// Mesos visits the agents in random order; here they go by name.
     pub(super) fn allocate(&mut self) {
@@ -258,7 +209,7 @@ impl Running<'_, '_> {
         };
         let agent = record.id;
         for ((framework, role), resources) in shares {
-            let id = self.out.draw(Purpose::Offer);
+            let id = self.out.draw_for(Purpose::Offer, Topic::Agent(name));
             self.make_offer(Arc::new(Offer { id, framework, role, agent, resources }));
         }
     }

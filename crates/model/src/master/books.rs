@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
-use crate::meter;
 use crate::token::holds_tokens;
 use crate::{AgentConfig, AgentId, Executor, FrameworkInfo, Map, Millis, Offer, OfferId};
 use crate::{OperationRecord, SharedMap, Task, TaskKey, TaskState, Timer, Token, Uuid, Version};
@@ -72,7 +71,7 @@ pub struct AgentRecord {
     pub version: Version,
     /// The total and the version of each provider.
     pub providers: Map<Name, (Resources, Version)>,
-    pub operations: SharedMap<Uuid, OperationRecord>,
+    pub operations: Map<Uuid, OperationRecord>,
     /// Non-speculative operations whose framework is removed or not yet known.
     pub orphans: Map<Uuid, ()>,
     pub orphans_may_wait: bool,
@@ -130,7 +129,7 @@ pub struct FrameworkRecord {
     /// By role and agent.
     pub filters: SharedMap<(Name, Name), Vec<Arc<Filter>>>,
     /// Ids are not checked for uniqueness: a repeat takes the entry over.
-    pub operation_ids: SharedMap<Name, Uuid>,
+    pub operation_ids: Map<Name, Uuid>,
     /// Their ids cannot be used again until their agent returns.
     pub unreachable_tasks: SharedMap<Name, AgentId>,
     /// The tasks whose KILL has overtaken their ACCEPT, each with that call's first offer.
@@ -183,9 +182,7 @@ impl Books {
     }
 
     pub(super) fn framework_mut(&mut self, name: Name) -> Option<&mut FrameworkRecord> {
-        let record = self.frameworks.get_mut(&name)?;
-        meter::count(record.suppressed.len());
-        Some(Arc::make_mut(record))
+        self.frameworks.get_mut(&name).map(Arc::make_mut)
     }
 
     /// `state`, or TASK_LOST unless the framework is known to be partition-aware.
@@ -205,7 +202,7 @@ impl AgentRecord {
             total,
             version,
             providers: Map::new(),
-            operations: SharedMap::new(),
+            operations: Map::new(),
             orphans: Map::new(),
             orphans_may_wait: false,
             tasks: SharedMap::new(),
@@ -231,7 +228,6 @@ impl AgentRecord {
         let tasks = tasks.flat_map(|record| &record.task.resources);
         let mut used: Resources =
             tasks.chain(self.executors.values().flat_map(|e| &e.resources)).collect();
-        meter::count(self.tasks.len() * meter::LOOKS_PER_SUM);
         for record in self.operations.values().filter(|record| record.holds_source()) {
             used += &record.submission.operation.consumed();
         }
@@ -259,7 +255,7 @@ impl FrameworkRecord {
             deactivated: false,
             suppressed: BTreeSet::new(),
             filters: SharedMap::new(),
-            operation_ids: SharedMap::new(),
+            operation_ids: Map::new(),
             unreachable_tasks: SharedMap::new(),
             killed_early: Vec::new(),
         }

@@ -6,10 +6,7 @@ use offerlab_resources::Name;
 
 use super::Books;
 use super::drf::{Level, Node, parent, path};
-use crate::{SharedMap, meter};
-
-/// Working out the path of a role costs this many looks.
-const LOOKS_PER_PATH: usize = 16;
+use crate::SharedMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Allocations {
@@ -26,7 +23,7 @@ impl Allocations {
 
     /// The roles just below `parent`, each with its count, the lowest first.
     pub(super) fn below(&self, parent: Option<Name>) -> impl Iterator<Item = (u32, Name)> {
-        let from_first = self.line.iter_from((parent, 0, Name::new(""))).map(|(&key, ())| key);
+        let from_first = self.line.range((parent, 0, Name::new(""))..).map(|(&key, ())| key);
         from_first.take_while(move |key| key.0 == parent).map(|(_, count, role)| (count, role))
     }
 
@@ -100,7 +97,6 @@ impl Books {
         let subscribed = frameworks.flat_map(|(&f, it)| it.info.roles.iter().map(move |&r| (f, r)));
         let holders = self.agents.values().flat_map(|agent| agent.held.keys().copied());
         for (framework, role) in subscribed.chain(holders) {
-            meter::count(LOOKS_PER_PATH);
             path(framework, role).for_each(|node| _ = departed.remove(&node));
         }
         departed.into_iter().for_each(|node| self.allocations.set(node, 0));

@@ -5,10 +5,7 @@ use std::collections::BTreeMap;
 use offerlab_resources::{Name, Resources, Scalar, Value};
 
 use super::Books;
-use crate::{Map, meter};
-
-/// Passing through a node of the role tree, or working out its share.
-const LOOKS_PER_NODE: usize = 48;
+use crate::Map;
 
 /// A framework, and one of its roles.
 pub(super) type Client = (Name, Name);
@@ -55,7 +52,6 @@ impl<'a> Order<'a> {
         holders: &BTreeMap<Option<Name>, Vec<Node>>,
         takes: &impl Fn(Client) -> bool,
     ) -> Option<Client> {
-        meter::count(LOOKS_PER_NODE);
         let own = role.map(|role| (role, Level::Own));
         let others = holders.get(&role).into_iter().flatten().copied().chain(own);
         let mut others: Vec<_> = others.map(|node| self.rank_of(node)).collect();
@@ -75,7 +71,6 @@ impl<'a> Order<'a> {
     }
 
     fn first_framework(&self, role: Name, takes: &impl Fn(Client) -> bool) -> Option<Client> {
-        meter::count(self.books.frameworks.len() * meter::LOOKS_PER_SUM);
         let subscribed = self.books.frameworks.iter().filter(|(_, f)| f.info.roles.contains(&role));
         let takers = subscribed.map(|(&name, _)| (name, role)).filter(|&client| takes(client));
         takers.min_by_key(|&(name, _)| self.rank_of((role, Level::Framework(name))))
@@ -121,10 +116,7 @@ fn shares(books: &Books, weights: &Map<Name, Scalar>) -> BTreeMap<Node, u64> {
     let mut held = BTreeMap::<Node, Resources>::new();
     for (&(framework, role), resources) in books.agents.values().flat_map(|agent| agent.held.iter())
     {
-        for node in path(framework, role) {
-            meter::count(LOOKS_PER_NODE);
-            held.entry(node).and_modify(|sum| *sum += resources).or_insert(resources.clone());
-        }
+        path(framework, role).for_each(|node| *held.entry(node).or_default() += resources);
     }
     if held.is_empty() {
         return BTreeMap::new();

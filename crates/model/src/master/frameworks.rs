@@ -8,9 +8,10 @@ use offerlab_resources::{Name, is_valid_role};
 use super::{FrameworkRecord, Running};
 use crate::design::Unsuppress;
 use crate::scheduler::Api;
+use crate::shared::retain;
 use crate::{
     Actor, Crash, Difference, Fact, FrameworkInfo, Ignored, Message, Millis, RescindCause,
-    SchedulerError, TaskState, Timer, meter,
+    SchedulerError, TaskState, Timer,
 };
 
 /// A role that is invalid, one too many without MULTI_ROLE, or suppressed without being subscribed to.
@@ -19,7 +20,6 @@ pub(crate) fn bad_role(
     roles: &BTreeSet<Name>,
     suppressed: &BTreeSet<Name>,
 ) -> Option<Name> {
-    meter::count(roles.len() * meter::LOOKS_PER_SUM);
     let surplus = roles.iter().nth(1).filter(|_| !api.is_multi_role());
     let invalid = roles.iter().find(|role| !is_valid_role(role));
     invalid.or(surplus).or((suppressed - roles).first()).copied()
@@ -141,7 +141,7 @@ impl Running<'_, '_> {
         self.rescind(RescindCause::RoleRemoved, |offer| {
             offer.framework == name && !roles.contains(&offer.role)
         });
-        self.clear_filters(name, |role, _| !roles.contains(&role));
+        self.clear_filters(name, |role, _, _| !roles.contains(&role));
         let Some(record) = self.books.framework_mut(name) else { return };
         let before = std::mem::replace(&mut record.suppressed, suppressed.clone());
         let is_spared = |role: &&Name| {
@@ -208,7 +208,7 @@ impl Running<'_, '_> {
 
     fn deactivate(&mut self, name: Name) {
         self.discard_offers(|offer| offer.framework == name);
-        self.clear_filters(name, |_, _| true);
+        self.clear_filters(name, |_, _, _| true);
         self.books.framework_mut(name).into_iter().for_each(|record| record.killed_early.clear());
     }
 
@@ -232,8 +232,8 @@ impl Running<'_, '_> {
         for (&agent_name, agent) in self.books.agents.iter_mut() {
             self.out.send(Actor::Agent(agent_name), Message::ShutdownFramework(name));
             let agent = Arc::make_mut(agent);
-            agent.tasks.retain(|key, _| key.framework != name);
-            agent.executors.retain(|key, _| key.framework != name);
+            retain(&mut agent.tasks, |key, _| key.framework != name);
+            retain(&mut agent.executors, |key, _| key.framework != name);
             agent.held.retain(|(framework, _), _| *framework != name);
             let own =
                 agent.operations.values().filter(|it| it.submission.framework() == Some(name));

@@ -8,13 +8,12 @@ use offerlab_resources::{Name, Resources};
 use super::{AgentRecord, Books, Running, Standing, TaskRecord};
 use crate::effects::MayCrash;
 use crate::{Actor, Crash, Difference, Fact, Message, Reason, Registration, Removal, ReportedTask};
-use crate::{TaskUpdate, Timer, meter};
+use crate::{TaskUpdate, Timer};
 
 impl Running<'_, '_> {
     pub(super) fn register(&mut self, registration: &Registration) -> MayCrash {
         let Registration { id, again, .. } = *registration;
         let agent = Actor::Agent(id.name);
-        meter::count(registration.tasks.len() * 2 * meter::LOOKS_PER_SUM);
         let total = registration.config.resources.with_checkpointed(&registration.checkpointed);
         let Some(total) = total.filter(|_| self.registry.standing(id) != Some(Standing::Gone))
         else {

@@ -119,15 +119,16 @@ impl Running<'_, '_> {
     /// An operation has ended. If it failed, the tasks that were built on it are killed.
     pub(super) fn rescind_launches(&mut self, name: Name, operation: Uuid, failed: bool) {
         let Some(agent) = self.books.agent_mut(name) else { return };
-        let builds_on_it = |record: &TaskRecord| record.builds_on.contains(&operation);
-        agent.tasks.edit_where(builds_on_it, |&task, record| {
+        let built = agent.tasks.iter().filter(|(_, record)| record.builds_on.contains(&operation));
+        for task in built.map(|(&task, _)| task).collect::<Vec<_>>() {
+            let Some(record) = agent.tasks.get_mut(&task) else { continue };
             if failed && !record.state.is_terminal() {
                 record.kill_requested = true;
                 self.out.fact(Fact::LaunchRescinded(task));
                 self.out.send(Actor::Agent(name), Message::Kill(task));
             }
             record.builds_on.retain(|uuid| *uuid != operation);
-        });
+        }
     }
 
     /// `Master::exitedExecutor`.

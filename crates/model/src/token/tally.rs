@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{COUNTS_FROM, HoldsTokens, Mentions, Token};
-use crate::{World, meter};
+use crate::World;
 
 /// A cache for whoever plays one step after another, so that a draw need not read the whole world.
 ///
@@ -16,10 +16,10 @@ pub struct Tally {
 
 impl Tally {
     pub fn mentions(&mut self, world: &World) -> Mentions {
-        meter::uncounted(|| match self.world.replace(world.clone()) {
+        match self.world.replace(world.clone()) {
             Some(old) => world.recount(&old, &mut self.counts),
             None => self.counts.add(world),
-        });
+        }
         self.counts.mentions.clone()
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use imbl::ordmap::DiffItem;
 use offerlab_resources::{Name, Resources};
 
 use super::Counts;
-use crate::{Actor, Link, Map, SharedMap, TaskKey, TaskState, Token};
+use crate::{Actor, Link, Map, Queue, SharedMap, TaskKey, TaskState, Token};
 
 pub trait HoldsTokens {
     fn visit_tokens(&self, visit: &mut impl FnMut(Token));
@@ -74,7 +75,7 @@ macro_rules! holds_none {
     };
 }
 
-holds_none!((), u64, Actor, Link, Name, Resources, TaskKey, TaskState);
+holds_none!((), Actor, Link, Name, Resources, TaskKey, TaskState);
 
 macro_rules! holds_its_target {
     ($($pointer:ty),*) => {
@@ -152,13 +153,35 @@ impl<K: HoldsTokens + Ord, V: HoldsTokens> HoldsTokens for Map<K, V> {
     }
 }
 
-impl<K: HoldsTokens + Ord, V: HoldsTokens> HoldsTokens for SharedMap<K, V> {
+impl<K: HoldsTokens + Ord, V: HoldsTokens + PartialEq> HoldsTokens for SharedMap<K, V> {
     fn visit_tokens(&self, visit: &mut impl FnMut(Token)) {
         self.iter().for_each(|entry| entry.visit_tokens(visit));
     }
 
     fn recount(&self, old: &Self, counts: &mut Counts) {
-        old.visit_unshared(self, &mut |entry| counts.subtract(entry));
-        self.visit_unshared(old, &mut |entry| counts.add(entry));
+        for change in old.diff(self) {
+            match change {
+                DiffItem::Add(key, value) => counts.add(&(key, value)),
+                DiffItem::Update { old, new } => new.1.recount(old.1, counts),
+                DiffItem::Remove(key, value) => counts.subtract(&(key, value)),
+            }
+        }
+    }
+}
+
+impl HoldsTokens for Queue {
+    fn visit_tokens(&self, visit: &mut impl FnMut(Token)) {
+        self.iter().for_each(|message| message.visit_tokens(visit));
+    }
+
+    /// Messages leave at the head and join at the tail, so those in between pair up.
+    fn recount(&self, old: &Self, counts: &mut Counts) {
+        let mut new = self.iter().peekable();
+        for message in old {
+            if new.next_if(|next| Arc::ptr_eq(next, message)).is_none() {
+                counts.subtract(message);
+            }
+        }
+        new.for_each(|message| counts.add(message));
     }
 }

@@ -8,6 +8,8 @@ use offerlab_resources::Name;
 
 use super::{Read, Trace, Wire, World};
 use crate::effects::{Effects, Input, Output, Signal};
+use crate::scheduler::Scheduler;
+use crate::token::Topic;
 use crate::{Action, Actor, Call, Cluster, Event, Fact, Lane, Link, Map, Mentions, Message};
 use crate::{OperatorCall, Purpose, Tally, Timer, Token};
 
@@ -27,22 +29,24 @@ struct Tokens<'a> {
 }
 
 impl Tokens<'_> {
-    fn draw(&mut self, drawer: Actor, purpose: Purpose) -> (Lane, Token) {
+    fn draw(&mut self, drawer: Actor, purpose: Purpose, topic: Topic) -> (Lane, Token) {
         let world = &self.before;
-        let lane = match drawer {
+        let lane = match (drawer, topic) {
             _ if !world.recurs => Lane::ALL,
-            Actor::Agent(name) | Actor::Provider(name) => {
-                let mut owners = world.agents.keys().chain(world.providers.keys());
-                Lane::of(owners.position(|owner| *owner == name), purpose)
+            // Rules try the offers that they keep in the order of their ids, which must not be by agent.
+            _ if purpose == Purpose::Offer
+                && world.schedulers().any(Scheduler::may_keep_offers) =>
+            {
+                Lane::of(0, purpose, topic)
             }
-            _ => Lane::of(None, purpose),
+            (Actor::Agent(name) | Actor::Provider(name), _) | (_, Topic::Agent(name)) => {
+                let mut owners = world.agents.keys().chain(world.providers.keys());
+                Lane::of(owners.position(|owner| *owner == name).unwrap_or(0), purpose, topic)
+            }
+            _ => Lane::of(0, purpose, topic),
         };
         let mentions = self.mentions.get_or_insert_with(|| match &mut self.tally {
-            Some(tally) => {
-                let mut mentions = tally.mentions(world);
-                mentions.add(&Mentions::of(&self.action));
-                mentions
-            }
+            Some(tally) => tally.mentions(world).with(&self.action),
             None => Mentions::of(&(world, self.action)),
         });
         (lane, mentions.draw(lane))
@@ -169,7 +173,7 @@ impl<'a> Step<'a> {
 
     fn deliver(&mut self, link: Link, position: usize) {
         let overtakes = position > 0 && position < self.world.deliverable(link);
-        let ahead = self.world.queue(link).first().filter(|_| overtakes).cloned();
+        let ahead = self.world.queue(link).front().filter(|_| overtakes).cloned();
         if let Some(message) = self.dequeue(link, position) {
             self.read(Read::Actor(link.to));
             if let Actor::Scheduler(name) = link.to
@@ -197,8 +201,8 @@ impl<'a> Step<'a> {
     /// Runs one handler of one actor to completion, then carries out what it asked for.
     fn give(&mut self, actor: Actor, input: Input) {
         self.read(Read::Actor(actor));
-        let mut draw = |purpose| {
-            let (lane, token) = self.tokens.draw(actor, purpose);
+        let mut draw = |purpose, topic| {
+            let (lane, token) = self.tokens.draw(actor, purpose, topic);
             self.trace.iter_mut().for_each(|trace| trace.reads.push(Read::Drew(lane, token)));
             token
         };
@@ -269,7 +273,7 @@ impl<'a> Step<'a> {
             trace.wire.push(Wire::Push { link, message: message.clone(), once });
         }
         if !(once && self.world.queue(link).contains(&message)) {
-            self.world.queues.entry(link).or_default().push(message);
+            self.world.queues.entry(link).or_default().push_back(message);
         }
     }
 
@@ -281,7 +285,7 @@ impl<'a> Step<'a> {
 
     fn dequeue(&mut self, link: Link, position: usize) -> Option<Arc<Message>> {
         let queue = self.world.queues.get_mut(&link)?;
-        let message = queue.remove(position);
+        let message = (position < queue.len()).then(|| queue.remove(position));
         if queue.is_empty() {
             self.world.queues.remove(&link);
         }

@@ -173,7 +173,7 @@ impl Branch {
         budget: Budget,
     ) -> Result<(), Obstacle> {
         self.checking = self.checking.saturating_add(budget::checking(condition, self.last()));
-        budget.allows_checks(self.checking, self.last())?;
+        budget.allows_checks(self.checking)?;
         let failure = (!condition.holds(&self.moments)).then(|| condition.findings(&self.moments));
         let text = entry.text.split(" #").next().unwrap_or_default().trim().to_owned();
         self.checks.push(Check {
@@ -204,7 +204,7 @@ impl Branch {
                 return Ok(());
             }
             let is_free = |&link: &_| {
-                let head = now.world.queue(link).first();
+                let head = now.world.queue(link).front();
                 head.is_some_and(|head| {
                     !held.iter().any(|hold| hold.matches(link, head, &now.names))
                 })

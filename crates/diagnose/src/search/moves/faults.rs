@@ -85,7 +85,7 @@ impl Outlook<'_> {
     fn failed_checkpoint(&mut self, cite: crate::survey::Cite) {
         let link = Link::new(Actor::Master, Actor::Agent(self.agent));
         if let Some(Message::ApplyOperation { submission, .. }) =
-            self.world.queue(link).first().map(|it| &**it)
+            self.world.queue(link).front().map(|it| &**it)
             && submission.provider.is_none()
             && (!self.watches_agent() || self.at_agent == Some(&Mark::CannotStore))
         {
@@ -143,7 +143,7 @@ impl Outlook<'_> {
         let strike = |fault| Action::Fault(Fault::Provider(provider, fault));
         let link = Link::new(Actor::Agent(self.agent), Actor::Provider(provider));
         if let Some(Message::ApplyOperation { submission, .. }) =
-            self.world.queue(link).first().map(|it| &**it)
+            self.world.queue(link).front().map(|it| &**it)
         {
             let name = submission.operation.name;
             if !self.evidence.has(|mark| *mark == Mark::Operation(name, OperationState::Finished)) {

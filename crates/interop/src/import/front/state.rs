@@ -11,6 +11,7 @@ use crate::import::tree::{Node, Shape};
 use crate::import::{private, schema};
 
 const FORM: &str = "cluster state";
+const LIVE: [&str; 4] = ["TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING"];
 
 /// Whether a key holds what has ended, or what an agent's own entry already counts.
 pub(in crate::import) fn is_past(key: &str) -> bool {
@@ -28,6 +29,24 @@ pub(in crate::import) fn is_agent(node: &Node) -> bool {
 pub(in crate::import) fn is_framework(node: &Node) -> bool {
     let has_plain_id = node.get("id").is_some_and(|id| id.as_str().is_some());
     has_plain_id && node.has("name") && ["used_resources", "tasks"].iter().any(|key| node.has(key))
+}
+
+pub(in crate::import) fn lists_no_agent(node: &Node) -> bool {
+    node.has("frameworks") && node.get("agents").is_some_and(|all| all.members().is_empty())
+}
+
+/// GET_STATE says beside a `FrameworkInfo` how the framework stands. `inner` came from the node.
+pub(in crate::import) fn note_standing(node: &Node, inner: &mut [Item]) {
+    if node.has("framework_info")
+        && node.has("active")
+        && let Some(framework) = inner.iter_mut().find(|item| item.kind == Kind::Framework)
+    {
+        framework.json[private::KEY] = json!({"is_away": is_away(node)});
+    }
+}
+
+fn is_away(framework: &Node) -> bool {
+    ["active", "connected"].iter().any(|key| flag(framework, key) == Some(false))
 }
 
 pub(in crate::import) fn agent(node: &Node, reader: &mut Normaliser) -> Reading<Item> {
@@ -110,19 +129,35 @@ pub(in crate::import) fn framework(node: &Node) -> Reading<Item> {
     let mut json = json!({
         "id": {"value": texts("id").next()},
         "name": texts("name").next(),
-        "roles": texts("roles").chain(texts("role")).collect::<Vec<_>>(),
         "checkpoint": flag(node, "checkpoint") == Some(true),
         "capabilities": texts("capabilities").map(|kind| json!({"type": kind})).collect::<Vec<_>>(),
     });
+    // `/state-summary` has no roles.
+    if node.has("roles") || node.has("role") {
+        json["roles"] = texts("roles").chain(texts("role")).collect();
+    }
     if let Some(principal) = texts("principal").next() {
         json["principal"] = principal.into();
     }
     if let Some(seconds) = texts("failover_timeout").find_map(|it| it.parse::<f64>().ok()) {
         json["failover_timeout"] = seconds.into();
     }
-    let is_away = ["active", "connected"].iter().any(|key| flag(node, key) == Some(false));
-    json[private::KEY] = json!({"is_away": is_away, "claims": claims(node)?});
+    json[private::KEY] =
+        json!({"is_away": is_away(node), "claims": claims(node)?, "ended": ended(node)});
     Ok(Item::new(node.at, Kind::Framework, json))
+}
+
+/// By id, the state of each task that has failed.
+fn ended(framework: &Node) -> Json {
+    let tasks = ["tasks", "completed_tasks"].into_iter().filter_map(|list| framework.get(list));
+    let states = tasks.flat_map(Node::members).filter_map(|task| {
+        let state = task
+            .get("state")?
+            .as_str()
+            .filter(|it| !LIVE.contains(it) && *it != "TASK_FINISHED")?;
+        Some((task.get("id")?.as_str()?, state))
+    });
+    states.collect()
 }
 
 /// What its live tasks, its executors and its offers hold.
@@ -131,9 +166,8 @@ fn claims(framework: &Node) -> Reading<Vec<Json>> {
     for list in ["tasks", "executors", "offers"] {
         for node in framework.get(list).map_or(&[][..], Node::members) {
             let text = |key| node.get(key).and_then(Node::as_str);
-            let live = ["TASK_STAGING", "TASK_STARTING", "TASK_RUNNING", "TASK_KILLING"];
             if let Some(sums) = node.get("resources")
-                && text("state").is_none_or(|state| live.contains(&state))
+                && text("state").is_none_or(|state| LIVE.contains(&state))
             {
                 let role = node.get("allocation_info").unwrap_or(node).get("role");
                 claims.push(json!({

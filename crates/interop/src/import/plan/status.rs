@@ -4,7 +4,9 @@ use offerlab_model::OperationKind;
 use offerlab_resources::Name;
 use offerlab_scenario::{AgentChoice, CallSpec, TaskVerb};
 
-use super::{Act, BadOffers, Plan, Sending, Subject};
+use super::validate::EMPTY_ID;
+use super::{Act, BadOffers, Omen, Plan, Sending, Subject};
+use crate::import::front::told;
 use crate::import::item::{self, Item};
 use crate::import::limits::CALLS;
 use crate::import::message;
@@ -49,11 +51,13 @@ impl Plan {
     /// It belongs to the latest task or operation of its name and framework.
     pub(super) fn status(&mut self, event: &Item) {
         let json = &item::body(&event.json)["status"];
-        let task = read::optional(&json["task_id"]);
-        let (Some(name), Some(state)) =
-            (task.or(read::optional(&json["operation_id"])), json["state"].as_str())
-        else {
-            return;
+        let task = read::optional(&json["task_id"]).map(nameable);
+        let Some(state) = json["state"].as_str() else { return };
+        let Some(name) = task.or(read::optional(&json["operation_id"])) else {
+            let failure = told::failure(state);
+            return self
+                .omens
+                .extend(failure.map(|it| Omen::of("A status with no id has", it.as_str())));
         };
         let message = json["message"].as_str().or(json["reason"].as_str());
         let is_void = json["reason"] == "REASON_INVALID_OFFERS"
@@ -112,6 +116,10 @@ impl Plan {
     }
 }
 
+fn nameable(id: Name) -> Name {
+    if id.is_empty() { Name::new(EMPTY_ID) } else { id }
+}
+
 impl Sending {
     /// If the status is for this call: whether it is news, and whether its task had started.
     fn receive(&mut self, status: &Status, is_void: bool) -> Option<(bool, bool)> {
@@ -133,12 +141,8 @@ impl Sending {
             task.defect = message::defect(message).or(task.defect);
         }
         if is_void && self.bad_offers.is_none() {
-            let flaw = if message.contains("Duplicate") {
-                BadOffers::ListedTwice
-            } else {
-                BadOffers::Spent
-            };
-            self.bad_offers = message::explain(message, status.name).map(|why| (flaw, why));
+            self.bad_offers =
+                message::explain(message, status.name).map(|why| (BadOffers::of(message), why));
         }
         Some(answer)
     }
@@ -147,7 +151,7 @@ impl Sending {
 impl Subject {
     pub(super) fn new(name: Name, is_task: bool) -> Self {
         let (is_applied, refusal, message, states, doubt) = Default::default();
-        Self { name, is_task, is_applied, refusal, message, states, doubt }
+        Self { name: nameable(name), is_task, is_applied, refusal, message, states, doubt }
     }
 
     /// Returns whether the state is news. Several lines may repeat one update, in any order.

@@ -43,7 +43,7 @@ impl Staged {
         for _ in 0..MOST_DELIVERIES {
             let now = self.run.now().clone();
             let links = now.world.busy_links();
-            let head = |link: Link| now.world.queue(link).first().map(|message| &**message);
+            let head = |link: Link| now.world.queue(link).front().map(|message| &**message);
             let is_late = |link| {
                 kind == MishapKind::ProviderFails { is_launch_late: true }
                     && matches!(head(link), Some(Message::Launch(_)))
