@@ -57,7 +57,7 @@ fn a_passed_limit_is_named() {
         ),
         (numbered(200, |n| format!("fork B{n}\n")), "limited to 200 branches"),
         ("wait 1ms\n".repeat(100_001), "limited to 100000 steps"),
-        ("shop revive\n".repeat(100_001), "limited to 100000 steps"),
+        ("shop revive\n".repeat(20_000), WORK),
         (
             numbered(20, |n| format!("agent b{n} cpus:1\n"))
                 + "framework db numbered-roles team 4999 idle 1h\nsettle",
@@ -66,6 +66,18 @@ fn a_passed_limit_is_named() {
         (
             "framework db numbered-roles team 4999\n".to_owned()
                 + &"settle\ndb revive\n".repeat(5_000),
+            WORK,
+        ),
+        (
+            format!(
+                "framework db numbered-roles team 4000 {}\nsettle\nshop decline o1 refuse 1h\n{past}",
+                "min-offer cpus:9 ".repeat(99)
+            ),
+            WORK,
+        ),
+        (
+            "framework db numbered-roles team 4999\n".to_owned()
+                + &"settle\nmaster restart\n".repeat(500),
             WORK,
         ),
         (format!("{past}shop decline {offers}"), WORK),

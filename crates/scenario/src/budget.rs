@@ -1,6 +1,6 @@
 //! What a run may still spend, so that no text can make it take minutes or gigabytes.
 
-use offerlab_model::master::{Books, FrameworkRecord};
+use offerlab_model::master::FrameworkRecord;
 use offerlab_model::{Action, Cluster, Event, Fact, FrameworkInfo, Offer, World};
 use offerlab_resources::{Resource, Value};
 
@@ -9,9 +9,11 @@ use crate::{Branch, Condition, Moment, limits};
 
 /// The work of an action in an empty cluster.
 const ACTION: usize = 20;
-/// The work of keeping one thing that happens in it.
-const EVENT: usize = 2;
-/// This many roles, filters, tasks or messages count as one where they are read and not copied.
+/// The work of one thing that happens in it, for each level of the shared maps that it changes.
+const EVENT: usize = 3;
+/// The work for each role or task where all of them are put in place afresh.
+const REBUILDING: usize = 8;
+/// This many entries count as one where an action only reads them, and often not all.
 const READS_PER_UNIT: usize = 8;
 /// Looking through steps costs this much less than taking them did.
 const WORK_PER_LOOK: usize = 64;
@@ -75,51 +77,55 @@ pub(crate) fn checking(condition: &Condition, now: &Moment) -> usize {
 /// Roughly what an action with these events costs in this world, with keeping the result.
 pub(crate) fn work(world: &World, action: Option<&Action>, events: &[Event]) -> usize {
     let comparing = |count: usize| count.saturating_mul(count) / COMPARISONS_PER_UNIT;
-    let (mut copied, mut tasks, mut largest, mut kinds) = (0, 0, 0, 0);
+    let (mut copied, mut largest, mut kinds, mut roles, mut tasks) = (0, 0, 0, 0, 0);
     let mut read: usize = world.busy_links().into_iter().map(|link| world.queue(link).len()).sum();
     for scheduler in world.schedulers() {
         copied += 1 + scheduler.offers.len() + scheduler.owed.len();
         read += scheduler.driver.suppressed.len();
+        roles += scheduler.info.roles.len();
     }
     for memory in world.agents().flat_map(|agent| &agent.memory) {
         // A container is copied with each of its tasks.
         copied += memory.workload.pending.len() + memory.workload.hosts.len();
+        tasks += memory.workload.containers.len();
     }
-    if let Some(books) = &world.master().books {
-        for agent in books.agents.values() {
-            let total = agent.total.as_slice();
-            let own = bulk(total) + comparing(total.len()) + agent.held.len();
-            copied += own + agent.operations.len();
-            largest = largest.max(own);
-            tasks += agent.tasks.len();
-            kinds += total.len();
-        }
-        read += events.iter().map(|event| reads(books, &event.fact)).sum::<usize>();
-        if let Some(Action::Fire { .. }) = action {
-            read += books.frameworks.values().map(|record| record.filters.len()).sum::<usize>();
-        }
+    let books = world.master().books.iter();
+    for agent in books.clone().flat_map(|books| books.agents.values()) {
+        let total = agent.total.as_slice();
+        let own = bulk(total) + comparing(total.len()) + agent.held.len();
+        copied += own + agent.operations.len();
+        largest = largest.max(own);
+        kinds += total.len();
     }
+    let frameworks = books.flat_map(|books| books.frameworks.values());
     match action {
         // The allocator ranks by all resources.
         Some(Action::Allocate | Action::Visit(_)) => largest += comparing(kinds),
-        // Either may make an agent recover or register.
-        Some(Action::Fault(_) | Action::Fire { .. }) => copied += tasks,
-        _ => read += tasks,
+        Some(Action::Fault(_)) => copied += tasks * REBUILDING,
+        Some(Action::Fire { .. }) => {
+            read += frameworks.clone().map(|it| it.filters.len()).sum::<usize>()
+        }
+        _ => {}
     }
+    for Event { fact, .. } in events {
+        match fact {
+            Fact::Offered(offer) => {
+                read += frameworks.clone().map(|it| passed_over(it, offer)).sum::<usize>();
+            }
+            Fact::Revived { roles, .. } | Fact::Suppressed { roles, .. } => copied += roles.len(),
+            Fact::FrameworkSubscribed(name) => {
+                copied += world.scheduler(*name).map_or(0, |it| it.info.roles.len()) * REBUILDING;
+            }
+            Fact::FrameworkUpdated(_) | Fact::FrameworkRemoved(_) => copied += roles * REBUILDING,
+            Fact::AgentRegistered { .. } => copied += tasks * REBUILDING,
+            _ => {}
+        }
+    }
+    let levels = (2 + roles + tasks).ilog2() as usize;
     // An agent's resources are gone through for each thing that happens to them.
     let repeated = (ACTION + largest).saturating_mul((events.len() / EVENTS_PER_ACTION).max(1));
-    repeated.saturating_add(copied + read / READS_PER_UNIT + events.len() * EVENT)
-}
-
-/// How many roles the master may have gone through for this to happen.
-fn reads(books: &Books, fact: &Fact) -> usize {
-    match fact {
-        Fact::Offered(offer) => books.frameworks.values().map(|it| passed_over(it, offer)).sum(),
-        Fact::Revived { roles, .. } | Fact::Suppressed { roles, .. } => {
-            roles.len() * READS_PER_UNIT
-        }
-        _ => 0,
-    }
+    repeated
+        .saturating_add(copied + (read + tasks) / READS_PER_UNIT + events.len() * EVENT * levels)
 }
 
 /// The allocator stops at the first role that takes something, and a framework's roles take turns.
@@ -137,7 +143,7 @@ pub(crate) fn finding_no_taker(world: &World) -> usize {
     let Some(books) = &world.master().books else { return 0 };
     let roles: usize = books.frameworks.values().map(|record| asking(&record.info)).sum();
     let agents = books.agents.values().filter(|agent| !agent.available().is_empty());
-    roles.saturating_mul(agents.count()) / READS_PER_UNIT
+    roles.saturating_mul(agents.count())
 }
 
 fn asking(info: &FrameworkInfo) -> usize {

@@ -25,6 +25,8 @@ pub struct Moment {
     pub breaks: Map<Actor, Break>,
     /// Of every turn since the start.
     pub(crate) work: usize,
+    /// How far back the latest step is that sent operations, so that a look back can skip the rest.
+    pub(crate) steps_since_operations: usize,
     /// One for the whole run.
     tally: Rc<RefCell<Tally>>,
 }
@@ -55,8 +57,18 @@ impl Moment {
     pub fn start(cluster: &Cluster) -> Self {
         let (world, events) = World::boot(cluster);
         let (turns, names, clock, held, breaks, tally) = Default::default();
-        let mut moment =
-            Self { step: None, turns, world, names, clock, held, breaks, work: 0, tally };
+        let mut moment = Self {
+            step: None,
+            turns,
+            world,
+            names,
+            clock,
+            held,
+            breaks,
+            work: 0,
+            steps_since_operations: 0,
+            tally,
+        };
         moment.record(None, &events);
         moment.follow_up();
         moment
@@ -74,6 +86,7 @@ impl Moment {
             held: last.held,
             breaks: last.breaks.clone(),
             work: last.work,
+            steps_since_operations: last.steps_since_operations.saturating_add(1),
             tally: last.tally.clone(),
         };
         match *step {
@@ -96,6 +109,9 @@ impl Moment {
         next.follow_up();
         if next.turns.is_empty() {
             next.work = next.work.saturating_add(budget::work(&next.world, None, &[]));
+        }
+        if next.turns.iter().any(Turn::sends_operations) {
+            next.steps_since_operations = 0;
         }
         next.turns.shrink_to_fit();
         Ok(next)
@@ -147,7 +163,9 @@ impl Moment {
 
     fn follow_up(&mut self) {
         while self.next_automatic().is_some_and(|action| self.apply(action, true).is_ok()) {}
-        self.work = self.work.saturating_add(budget::finding_no_taker(&self.world));
+        if !self.held.contains(Automatic::Allocation) {
+            self.work = self.work.saturating_add(budget::finding_no_taker(&self.world));
+        }
     }
 
     /// Stored runs depend on this order. An acknowledgement waits behind other messages.

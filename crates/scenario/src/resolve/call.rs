@@ -5,7 +5,7 @@ use std::sync::Arc;
 use offerlab_model::scheduler::Api;
 use offerlab_model::spec::{Defaults, Unexpandable};
 use offerlab_model::{
-    Accept, Action, Actor, AgentId, Call, Fact, FrameworkInfo, Impossible, Message,
+    Accept, Action, Actor, AgentId, Call, Fact, FrameworkInfo, Impossible, Link, Message,
 };
 use offerlab_model::{Offer, OfferId, Operation, OperationQuery, OperatorCall, TaskQuery};
 use offerlab_resources::{Name, Resources};
@@ -50,7 +50,8 @@ pub(super) fn action(
         CallSpec::Teardown => Call::Teardown,
         CallSpec::Accept { offers, refuse, operations } => {
             let ids = offer_ids(past, now, framework, offers)?;
-            let role = offers.iter().find_map(|&name| received(past, name)).map(|offer| offer.role);
+            let role =
+                offers.iter().find_map(|&name| received(past, None, name)).map(|offer| offer.role);
             let operations = expand(past, &scheduler.info, role, operations)?;
             Call::Accept(Accept { offers: ids, operations, refuse: *refuse })
         }
@@ -107,7 +108,7 @@ fn offer_ids(
     names: &[Name],
 ) -> Result<Vec<OfferId>, Obstacle> {
     if let Some(name) =
-        names.iter().find(|&&name| name != UNKNOWN && received(past, name).is_none())
+        names.iter().find(|&&name| name != UNKNOWN && received(past, None, name).is_none())
     {
         let held = now
             .world
@@ -126,15 +127,17 @@ fn offer_ids(
     Ok(names.iter().map(|&name| now.names.offer(name)).collect())
 }
 
-fn received<'a>(past: &Past<'a>, name: Name) -> Option<&'a Arc<Offer>> {
-    past.turns().find_map(|turn| {
-        turn.events.iter().find_map(|event| match &event.fact {
-            Fact::Received { message, .. } => match &**message {
-                Message::Offer(offer) if turn.names.of(offer.id) == name => Some(offer),
-                _ => None,
-            },
+/// At or before step `latest`, if that is given.
+fn received<'a>(past: &Past<'a>, latest: Option<usize>, name: Name) -> Option<&'a Arc<Offer>> {
+    let is_to_scheduler = |turn: &&Turn| {
+        matches!(turn.action, Action::Deliver { link: Link { to: Actor::Scheduler(_), .. }, .. })
+    };
+    past.turns(latest).filter(is_to_scheduler).find_map(|turn| {
+        let Fact::Received { message, .. } = &turn.events.first()?.fact else { return None };
+        match &**message {
+            Message::Offer(offer) if turn.names.of(offer.id) == name => Some(offer),
             _ => None,
-        })
+        }
     })
 }
 
@@ -188,14 +191,14 @@ pub(super) fn unexpandable(why: Unexpandable) -> Obstacle {
 /// The output of the latest operation with this name: the sender's own if it has one, else anyone's.
 pub(super) fn product(past: &Past, sender: Option<Name>, name: Name) -> Option<Resources> {
     let sent = || {
-        let calls = past.turns().flat_map(|turn| {
+        let calls = past.sending_turns().flat_map(|(_, turn)| {
             let by_operator = match &turn.action {
                 Action::Operator(OperatorCall::Apply { operation, .. }) => {
                     Some((None, std::slice::from_ref(operation)))
                 }
                 _ => None,
             };
-            accepts(turn).map(|(by, accept)| (Some(by), &accept.operations[..])).chain(by_operator)
+            turn.accepts().map(|(by, accept)| (Some(by), &accept.operations[..])).chain(by_operator)
         });
         calls.filter_map(|(by, operations)| {
             Some((by, operations.iter().rev().find(|o| o.name == name && o.is_speculative())?))
@@ -213,28 +216,11 @@ fn remembered_agent(
     sender: Name,
     is_it: &dyn Fn(&Operation) -> bool,
 ) -> Option<AgentId> {
-    past.turns().find_map(|turn| {
+    past.sending_turns().find_map(|(step, turn)| {
         let (_, accept) =
-            accepts(turn).find(|(by, sent)| *by == sender && sent.operations.iter().any(is_it))?;
-        let offer = accept.offers.iter().find_map(|&id| received(past, turn.names.of(id)));
+            turn.accepts().find(|(by, sent)| *by == sender && sent.operations.iter().any(is_it))?;
+        let offer =
+            accept.offers.iter().find_map(|&id| received(past, Some(step), turn.names.of(id)));
         offer.map(|offer| offer.agent)
     })
-}
-
-/// The ACCEPTs that a turn's step or a scheduler's rules made, the latest first.
-fn accepts(turn: &Turn) -> impl Iterator<Item = (Name, &Accept)> {
-    let (by_hand, events) = match &turn.action {
-        Action::Call { framework, call: Call::Accept(accept) } => {
-            (Some((*framework, accept)), &[][..])
-        }
-        _ => (None, &turn.events[..]),
-    };
-    let by_rule = events.iter().rev().filter_map(|event| {
-        let Fact::Sent { link, message } = &event.fact else { return None };
-        match (link.from, &**message) {
-            (Actor::Scheduler(by), Message::Call(Call::Accept(accept))) => Some((by, accept)),
-            _ => None,
-        }
-    });
-    by_rule.chain(by_hand)
 }
