@@ -22,6 +22,7 @@ mod reductions;
 mod refusals;
 mod releases;
 mod rules;
+mod scale;
 mod scenarios;
 mod search;
 mod text;

@@ -201,6 +201,11 @@ impl Agent {
         tasks.filter(|task| task.state == TaskState::Running).map(|task| task.task.key)
     }
 
+    pub(crate) fn runs(&self, task: TaskKey) -> bool {
+        let mut records = self.memory.iter().flat_map(|memory| memory.workload.records_of(task));
+        records.any(|record| record.state == TaskState::Running)
+    }
+
     pub(crate) fn crash(&mut self) {
         if let Some(memory) = self.memory.take() {
             self.stored.workload = memory.workload.checkpointed();

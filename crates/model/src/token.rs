@@ -1,7 +1,10 @@
 //! Stand-ins for Mesos's random UUIDs and offer ids.
 
+mod tally;
 mod visit;
 
+pub(crate) use tally::Counts;
+pub use tally::Tally;
 pub use visit::HoldsTokens;
 pub(crate) use visit::holds_tokens;
 
@@ -111,18 +114,21 @@ impl Lane {
 }
 
 /// Which tokens are taken.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mentions(Vec<u64>);
 
 impl Mentions {
     pub fn of(holder: &impl HoldsTokens) -> Self {
-        let mut mentions = Self::default();
+        Self::default().with(holder)
+    }
+
+    pub(crate) fn with(mut self, holder: &impl HoldsTokens) -> Self {
         holder.visit_tokens(&mut |Token(token)| {
             if token < COUNTS_FROM {
-                mentions.take(token);
+                self.take(token);
             }
         });
-        mentions
+        self
     }
 
     pub fn has(&self, Token(token): Token) -> bool {
@@ -144,5 +150,12 @@ impl Mentions {
         let word = token as usize / 64;
         self.0.resize(self.0.len().max(word + 1), 0);
         self.0[word] |= 1 << (token % 64);
+    }
+
+    fn release(&mut self, token: u32) {
+        if let Some(word) = self.0.get_mut(token as usize / 64) {
+            *word &= !(1 << (token % 64));
+        }
+        while self.0.pop_if(|word| *word == 0).is_some() {}
     }
 }

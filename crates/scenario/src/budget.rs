@@ -1,6 +1,7 @@
 //! What a run may still spend, so that no text can make it take minutes or gigabytes.
 
-use offerlab_model::{Action, Cluster, FrameworkInfo, World};
+use offerlab_model::master::FrameworkRecord;
+use offerlab_model::{Action, Cluster, Event, Fact, FrameworkInfo, Offer, World};
 use offerlab_resources::{Resource, Value};
 
 use crate::resolve::Obstacle;
@@ -8,8 +9,12 @@ use crate::{Branch, Condition, Moment, limits};
 
 /// The work of an action in an empty cluster.
 const ACTION: usize = 20;
-/// Roles are looked at and not copied, so this many count as one.
-const ROLES_PER_UNIT: usize = 8;
+/// The work of one thing that happens in it, for each level of the shared maps that it changes.
+const EVENT: usize = 3;
+/// The work for each role or task where all of them are put in place afresh.
+const REBUILDING: usize = 8;
+/// This many entries count as one where an action only reads them, and often not all.
+const READS_PER_UNIT: usize = 8;
 /// Looking through steps costs this much less than taking them did.
 const WORK_PER_LOOK: usize = 64;
 /// An action counts once for every so many things that happen in it.
@@ -46,7 +51,7 @@ impl Budget {
     pub(crate) fn allows(self, position: usize, now: &Moment) -> Result<(), Obstacle> {
         if position >= self.steps {
             let message = format!("a scenario is limited to {} steps", limits::STEPS);
-            return Err(Obstacle::new(message, "Split it into several."));
+            return Err(Obstacle::limit(message, "Split it into several."));
         }
         allows_work(now.work, self.work)
     }
@@ -60,7 +65,7 @@ impl Budget {
 pub(crate) fn allows_work(spent: usize, most: usize) -> Result<(), Obstacle> {
     let message = || format!("a scenario is limited to {} units of work", limits::WORK);
     let help = "Use fewer steps and `expect` lines, or keep fewer messages, tasks and roles about.";
-    if spent < most { Ok(()) } else { Err(Obstacle::new(message(), help)) }
+    if spent < most { Ok(()) } else { Err(Obstacle::limit(message(), help)) }
 }
 
 /// Each test of a condition looks through the whole history up to `now`.
@@ -69,33 +74,80 @@ pub(crate) fn checking(condition: &Condition, now: &Moment) -> usize {
     tests.saturating_mul(now.work / WORK_PER_LOOK)
 }
 
-/// Roughly what an action with so many events costs in this world, with keeping the result.
-pub(crate) fn work(world: &World, action: Option<&Action>, events: usize) -> usize {
+/// Roughly what an action with these events costs in this world, with keeping the result.
+pub(crate) fn work(world: &World, action: Option<&Action>, events: &[Event]) -> usize {
     let comparing = |count: usize| count.saturating_mul(count) / COMPARISONS_PER_UNIT;
-    let (mut work, mut idle_agents, mut roles, mut kinds) = (ACTION, 0, 0_usize, 0);
-    for link in world.busy_links() {
-        work += world.queue(link).len();
-    }
+    let (mut copied, mut largest, mut kinds, mut roles, mut tasks) = (0, 0, 0, 0, 0);
+    let mut read: usize = world.busy_links().into_iter().map(|link| world.queue(link).len()).sum();
     for scheduler in world.schedulers() {
-        work += scheduler.offers.len();
-        let cost = scheduler.info.roles.len().saturating_mul(1 + minimums(&scheduler.info));
-        roles = roles.saturating_add(cost);
+        copied += 1 + scheduler.offers.len() + scheduler.owed.len();
+        read += scheduler.driver.suppressed.len();
+        roles += scheduler.info.roles.len();
     }
-    if let Some(books) = &world.master().books {
-        for agent in books.agents.values() {
-            let total = agent.total.as_slice();
-            work +=
-                bulk(total) + comparing(total.len()) + agent.tasks.len() + agent.operations.len();
-            kinds += total.len();
+    for memory in world.agents().flat_map(|agent| &agent.memory) {
+        // A container is copied with each of its tasks.
+        copied += memory.workload.pending.len() + memory.workload.hosts.len();
+        tasks += memory.workload.containers.len();
+    }
+    let books = world.master().books.iter();
+    for agent in books.clone().flat_map(|books| books.agents.values()) {
+        let total = agent.total.as_slice();
+        let own = bulk(total) + comparing(total.len()) + agent.held.len();
+        copied += own + agent.operations.len();
+        largest = largest.max(own);
+        kinds += total.len();
+    }
+    let frameworks = books.flat_map(|books| books.frameworks.values());
+    match action {
+        // The allocator ranks by all resources.
+        Some(Action::Allocate | Action::Visit(_)) => largest += comparing(kinds),
+        Some(Action::Fault(_)) => copied += tasks * REBUILDING,
+        Some(Action::Fire { .. }) => {
+            read += frameworks.clone().map(|it| it.filters.len()).sum::<usize>()
         }
-        idle_agents = books.agents.len().saturating_sub(books.offers.len());
+        _ => {}
     }
-    // The allocator tries each role on each agent that is not on offer, and ranks by all resources.
-    work = work.saturating_add(roles.saturating_mul(idle_agents.max(1)) / ROLES_PER_UNIT);
-    if matches!(action, Some(Action::Allocate | Action::Visit(_))) {
-        work = work.saturating_add(comparing(kinds));
+    for Event { fact, .. } in events {
+        match fact {
+            Fact::Offered(offer) => {
+                read += frameworks.clone().map(|it| passed_over(it, offer)).sum::<usize>();
+            }
+            Fact::Revived { roles, .. } | Fact::Suppressed { roles, .. } => copied += roles.len(),
+            Fact::FrameworkSubscribed(name) => {
+                copied += world.scheduler(*name).map_or(0, |it| it.info.roles.len()) * REBUILDING;
+            }
+            Fact::FrameworkUpdated(_) | Fact::FrameworkRemoved(_) => copied += roles * REBUILDING,
+            Fact::AgentRegistered { .. } => copied += tasks * REBUILDING,
+            _ => {}
+        }
     }
-    work.saturating_mul((events / EVENTS_PER_ACTION).max(1))
+    let levels = (2 + roles + tasks).ilog2() as usize;
+    // An agent's resources are gone through for each thing that happens to them.
+    let repeated = (ACTION + largest).saturating_mul((events.len() / EVENTS_PER_ACTION).max(1));
+    repeated
+        .saturating_add(copied + (read + tasks) / READS_PER_UNIT + events.len() * EVENT * levels)
+}
+
+/// The allocator stops at the first role that takes something, and a framework's roles take turns.
+fn passed_over(framework: &FrameworkRecord, offer: &Offer) -> usize {
+    let is_for_any_role = !offer.resources.iter().all(Resource::is_reserved);
+    if framework.info.name == offer.framework && is_for_any_role {
+        framework.suppressed.len()
+    } else {
+        asking(&framework.info)
+    }
+}
+
+/// To find that nothing more can be offered, each role is tried on each agent that has anything left.
+pub(crate) fn finding_no_taker(world: &World) -> usize {
+    let Some(books) = &world.master().books else { return 0 };
+    let roles: usize = books.frameworks.values().map(|record| asking(&record.info)).sum();
+    let agents = books.agents.values().filter(|agent| !agent.available().is_empty());
+    roles.saturating_mul(agents.count())
+}
+
+fn asking(info: &FrameworkInfo) -> usize {
+    info.roles.len().saturating_mul(1 + minimums(info))
 }
 
 /// One for each amount, range, member of a set, reservation and label.

@@ -1,8 +1,10 @@
 //! The world after one step, and everything that happened in that step.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use offerlab_model::{Action, Actor, Break, Cluster, Event, Fact, Impossible, Map, Millis, World};
+use offerlab_model::{Action, Actor, Break, Cluster, Event, Fact, Impossible, Map, Millis};
+use offerlab_model::{Tally, World};
 
 use crate::resolve::{self, Obstacle, Past};
 use crate::{Automatic, Clock, Names, Step, budget, limits};
@@ -23,6 +25,10 @@ pub struct Moment {
     pub breaks: Map<Actor, Break>,
     /// Of every turn since the start.
     pub(crate) work: usize,
+    /// How far back the latest step is that sent operations, so that a look back can skip the rest.
+    pub(crate) steps_since_operations: usize,
+    /// One for the whole run.
+    tally: Rc<RefCell<Tally>>,
 }
 
 /// One action of the model.
@@ -50,9 +56,19 @@ impl Moment {
     /// Everyone has registered, and unless allocation is held the first offers are in flight.
     pub fn start(cluster: &Cluster) -> Self {
         let (world, events) = World::boot(cluster);
-        let (names, clock, held, breaks) = Default::default();
-        let mut moment =
-            Self { step: None, turns: Vec::new(), world, names, clock, held, breaks, work: 0 };
+        let (turns, names, clock, held, breaks, tally) = Default::default();
+        let mut moment = Self {
+            step: None,
+            turns,
+            world,
+            names,
+            clock,
+            held,
+            breaks,
+            work: 0,
+            steps_since_operations: 0,
+            tally,
+        };
         moment.record(None, &events);
         moment.follow_up();
         moment
@@ -70,6 +86,8 @@ impl Moment {
             held: last.held,
             breaks: last.breaks.clone(),
             work: last.work,
+            steps_since_operations: last.steps_since_operations.saturating_add(1),
+            tally: last.tally.clone(),
         };
         match *step {
             Step::Hold(kind) => next.held.0[kind as usize] = true,
@@ -90,8 +108,12 @@ impl Moment {
         }
         next.follow_up();
         if next.turns.is_empty() {
-            next.work = next.work.saturating_add(budget::work(&next.world, None, 0));
+            next.work = next.work.saturating_add(budget::work(&next.world, None, &[]));
         }
+        if next.turns.iter().any(Turn::sends_operations) {
+            next.steps_since_operations = 0;
+        }
+        next.turns.shrink_to_fit();
         Ok(next)
     }
 
@@ -133,7 +155,7 @@ impl Moment {
             self.follow_up();
         }
         let message = format!("one wait is limited to {} timers", limits::TIMERS_PER_WAIT);
-        Err(Obstacle::new(
+        Err(Obstacle::limit(
             message,
             "Wait less long, or let the retries that keep firing get through.",
         ))
@@ -141,6 +163,9 @@ impl Moment {
 
     fn follow_up(&mut self) {
         while self.next_automatic().is_some_and(|action| self.apply(action, true).is_ok()) {}
+        if !self.held.contains(Automatic::Allocation) {
+            self.work = self.work.saturating_add(budget::finding_no_taker(&self.world));
+        }
     }
 
     /// Stored runs depend on this order. An acknowledgement waits behind other messages.
@@ -157,7 +182,7 @@ impl Moment {
                 Automatic::Acknowledgements => {
                     world.acknowledgements().find(is_left_to_us).or_else(|| {
                         let leads = |link: &_| {
-                            world.queue(*link).first().is_some_and(|head| head.is_routine())
+                            world.queue(*link).front().is_some_and(|head| head.is_routine())
                         };
                         world
                             .busy_links()
@@ -172,9 +197,9 @@ impl Moment {
     }
 
     fn apply(&mut self, action: Action, automatic: bool) -> Result<(), Impossible> {
-        let events = self.world.apply(&action)?;
-        self.work =
-            self.work.saturating_add(budget::work(&self.world, Some(&action), events.len()));
+        let mut events = self.world.play(&action, &mut self.tally.borrow_mut())?;
+        events.shrink_to_fit();
+        self.work = self.work.saturating_add(budget::work(&self.world, Some(&action), &events));
         self.record(Some(&action), &events);
         self.breaks.retain(|&client, _| !self.world.ends_connection(&action, client));
         if let Some((client, outlook)) = action.endangers() {

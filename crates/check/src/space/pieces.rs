@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use offerlab_model::{Actor, Design, Mentions, Message, Part, World};
+use offerlab_model::{Actor, Design, Mentions, Message, Part, Queue, World};
 use offerlab_model::{deliverable, is_next_for_sure};
 
 use super::tables::{Cache, Interner};
@@ -97,7 +97,7 @@ impl Pieces {
 
     fn queue(&self, messages: Vec<u32>) -> u32 {
         self.queues.id_with(messages.into(), |ids| {
-            let messages: Vec<_> = ids.iter().map(|&id| self.messages[id].clone()).collect();
+            let messages: Queue = ids.iter().map(|&id| self.messages[id].clone()).collect();
             self.largest_pile.fetch_max(ids.len(), Relaxed);
             QueueFacts {
                 mentions: Mentions::of(&messages),
@@ -109,12 +109,12 @@ impl Pieces {
         })
     }
 
-    pub(super) fn queue_of(&self, messages: &[Arc<Message>]) -> u32 {
+    pub(super) fn queue_of(&self, messages: &Queue) -> u32 {
         self.queue(messages.iter().map(|message| self.messages.id(message.clone())).collect())
     }
 
-    pub(super) fn messages_of(&self, queue: u32) -> Arc<Vec<Arc<Message>>> {
-        Arc::new(self.queues[queue].iter().map(|&id| self.messages[id].clone()).collect())
+    pub(super) fn messages_of(&self, queue: u32) -> Queue {
+        self.queues[queue].iter().map(|&id| self.messages[id].clone()).collect()
     }
 
     pub(super) fn without(&self, queue: u32, position: usize) -> u32 {

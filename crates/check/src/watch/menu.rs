@@ -21,7 +21,7 @@ fn of_cluster(world: &World) -> impl Iterator<Item = (Actor, Action, Cost)> {
 /// What can strike the master, an agent or a provider just before the head of `link` is delivered,
 /// with the actor that it strikes. A fault that lies in wait is listed only if that message sets it off.
 pub fn faults(world: &World, link: Option<Link>) -> Vec<(Actor, Action, FaultKind)> {
-    let head = link.and_then(|link| Some((link, world.queue(link).first()?)));
+    let head = link.and_then(|link| Some((link, world.queue(link).front()?)));
     let cue_of = |actor| match head {
         Some((link, head)) if link.to == actor => Cue::of(link, head),
         Some((link, _)) if link.from == actor => Cue::of_sender(link),

@@ -164,11 +164,11 @@ fn workload(sheet: &mut Sheet, all: &Workload, except: &Workload) {
     for task in all.launches().flat_map(|launch| &launch.tasks) {
         sheet.task("Launches that wait", task, TaskState::Staging);
     }
-    for (_, container) in all.containers.iter().filter(|(k, _)| !except.containers.contains_key(k))
+    for (_, container) in all.containers.iter().filter(|(k, _)| !except.containers.contains_key(*k))
     {
         container.tasks.iter().for_each(|known| sheet.task("Tasks", &known.task, known.state));
     }
-    for (key, stream) in all.streams.iter().filter(|(key, _)| !except.streams.contains_key(key)) {
+    for (key, stream) in all.streams.iter().filter(|(key, _)| !except.streams.contains_key(*key)) {
         for update in &stream.updates {
             sheet.put("Unacknowledged statuses", &format_args!("{}: {}", key.id, update.state));
         }

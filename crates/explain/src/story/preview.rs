@@ -140,7 +140,7 @@ fn deliver(sent: &Rc<Moment>, link: Link) -> Option<Rc<Moment>> {
     })?;
     let mut now = sent.clone();
     for _ in 0..hindsight::DELIVERIES {
-        let is_ours = Arc::<Message>::ptr_eq(now.world.queue(link).first()?, &call);
+        let is_ours = Arc::<Message>::ptr_eq(now.world.queue(link).front()?, &call);
         let step = now.describe(&Action::Deliver { link, position: 0 })?;
         now = Rc::new(Moment::after(&[now], &step).ok()?);
         if is_ours {

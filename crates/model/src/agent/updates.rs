@@ -6,6 +6,7 @@ use offerlab_resources::Name;
 
 use super::{Running, Stream};
 use crate::design::OperationsWait;
+use crate::shared::retain;
 use crate::token::Topic;
 use crate::{
     Actor, Fact, FrameworkInfo, Ignored, Message, Purpose, Reason, Source, TaskKey, TaskState,
@@ -91,23 +92,15 @@ impl Running<'_, '_> {
         if !terminal || workload.container_of(task).is_none() {
             return self.forward_task_update(task);
         }
-        for (_, container) in workload.containers.iter_mut() {
-            container.tasks.retain(|member| member.task.key != task || !member.state.is_terminal());
-            let remains =
-                |id: &Name| container.tasks.iter().any(|member| member.task.key.id == *id);
-            container.groups.retain(|group| group.iter().any(remains));
-        }
+        workload.remove_ended(task);
         self.tidy(task.framework);
     }
 
-    /// Removes finished executors, and then the framework if it is idle (`Slave::removeFramework`).
+    /// Removes the framework if it is idle (`Slave::removeFramework`).
     ///
     /// That closes its streams, so the update of a rejected launch may be sent only once.
     pub(super) fn tidy(&mut self, framework: Name) {
         let workload = &mut self.memory.workload;
-        workload
-            .containers
-            .retain(|_, container| !(container.exited && container.tasks.is_empty()));
         let busy = workload.containers.keys().any(|key| key.framework == framework)
             || workload.pending.iter().any(|one| one.framework() == Some(framework));
         if !busy && let Some(info) = workload.frameworks.remove(&framework) {
@@ -117,7 +110,7 @@ impl Running<'_, '_> {
             for &task in workload.streams.keys().filter(|task| task.framework == framework) {
                 self.out.disarm(Timer::RetryTaskUpdate(task));
             }
-            workload.streams.retain(|task, _| task.framework != framework);
+            retain(&mut workload.streams, |task, _| task.framework != framework);
         }
     }
 }

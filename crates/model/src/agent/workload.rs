@@ -1,14 +1,16 @@
 //! The agent's frameworks, executors, tasks and task status streams.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
 use super::Waiting;
+use crate::shared::retain;
 use crate::token::holds_tokens;
 use crate::{
-    Executor, FrameworkInfo, Launch, Map, ReportedTask, TaskKey, TaskState, TaskUpdate, Uuid,
-    Version,
+    Executor, FrameworkInfo, Launch, Map, ReportedTask, SharedMap, TaskKey, TaskState, TaskUpdate,
+    Uuid, Version,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -20,13 +22,23 @@ pub struct Workload {
     /// What has yet to be checked or applied, in order of arrival.
     pub pending: Vec<Waiting>,
     /// By executor id, which for a command task is the task's.
-    pub containers: Map<TaskKey, Container>,
-    pub streams: Map<TaskKey, Stream>,
+    pub containers: SharedMap<TaskKey, Container>,
+    /// For each task in a container that has another id than its own, those containers.
+    pub hosts: SharedMap<TaskKey, BTreeSet<TaskKey>>,
+    pub streams: SharedMap<TaskKey, Stream>,
     /// The tasks that ended with their executors while the agent was down, which it has yet to find.
     pub abandoned: Vec<TaskKey>,
 }
 
-holds_tokens!(Workload { frameworks: _, leftovers: _, pending, containers, streams, abandoned: _ });
+holds_tokens!(Workload {
+    frameworks: _,
+    leftovers: _,
+    pending,
+    containers,
+    hosts: _,
+    streams,
+    abandoned: _
+});
 
 /// An executor, from its launch until the last of its tasks is acknowledged as terminal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -78,6 +90,23 @@ pub struct Stream {
 holds_tokens!(Stream { updates, checkpointed: _ });
 
 impl Container {
+    fn new(executor: Option<Arc<Executor>>) -> Self {
+        Self {
+            executor,
+            started: false,
+            doomed: false,
+            exited: false,
+            tasks: Vec::new(),
+            groups: Vec::new(),
+            publishes: Vec::new(),
+            stamps: Map::new(),
+        }
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.exited && self.tasks.is_empty()
+    }
+
     pub(super) fn is_running(&self) -> bool {
         self.started && !self.exited
     }
@@ -108,17 +137,71 @@ impl Workload {
         self.containers.values().flat_map(|container| &container.tasks)
     }
 
-    pub(super) fn task_mut(&mut self, key: TaskKey) -> Option<&mut ReportedTask> {
-        self.containers
-            .iter_mut()
-            .flat_map(|(_, container)| &mut container.tasks)
-            .find(|task| task.task.key == key)
+    /// Those of [`Workload::tasks`] with this key.
+    pub fn records_of(&self, task: TaskKey) -> impl Iterator<Item = &ReportedTask> {
+        let members = self.containers_of(task).flat_map(|(_, container)| &container.tasks);
+        members.filter(move |member| member.task.key == task)
+    }
+
+    pub(super) fn task_mut(&mut self, task: TaskKey) -> Option<&mut ReportedTask> {
+        let (key, _) = self.container_of(task)?;
+        self.containers.get_mut(&key)?.tasks.iter_mut().find(|member| member.task.key == task)
+    }
+
+    /// The containers that have this task. There are several only if its id was used again.
+    fn containers_of(&self, task: TaskKey) -> impl Iterator<Item = (TaskKey, &Container)> {
+        let hosts = self.hosts.get(&task).into_iter().flatten().copied();
+        let found = hosts.chain([task]).filter_map(|key| Some((key, self.containers.get(&key)?)));
+        found.filter(move |(_, it)| it.tasks.iter().any(|member| member.task.key == task))
     }
 
     pub(super) fn container_of(&self, task: TaskKey) -> Option<(TaskKey, &Container)> {
-        let mut containers = self.containers.iter().map(|(&key, container)| (key, container));
-        containers
-            .find(|(_, container)| container.tasks.iter().any(|member| member.task.key == task))
+        self.containers_of(task).min_by_key(|(key, _)| *key)
+    }
+
+    /// Queues the tasks of a launch in a container, which it makes if need be.
+    pub(super) fn add_tasks(&mut self, key: TaskKey, launch: &Launch) -> &mut Container {
+        let container =
+            self.containers.entry(key).or_insert_with(|| Container::new(launch.executor.clone()));
+        container.groups.push(launch.tasks.iter().map(|task| task.key.id).collect());
+        for task in launch.tasks.iter().cloned() {
+            if task.key != key {
+                self.hosts.entry(task.key).or_default().insert(key);
+            }
+            container.tasks.push(ReportedTask { task, state: TaskState::Staging, forwarded: None });
+        }
+        container
+    }
+
+    /// Forgets a task wherever it has ended.
+    pub(super) fn remove_ended(&mut self, task: TaskKey) {
+        for key in self.containers_of(task).map(|(key, _)| key).collect::<Vec<_>>() {
+            let Some(Container { tasks, groups, .. }) = self.containers.get_mut(&key) else {
+                continue;
+            };
+            tasks.retain(|member| member.task.key != task || !member.state.is_terminal());
+            let remains = |id: &Name| tasks.iter().any(|member| member.task.key.id == *id);
+            groups.retain(|group| !group.contains(&task.id) || group.iter().any(remains));
+            self.remove_if_finished(key);
+        }
+        let remaining = self.containers_of(task).map(|(key, _)| key);
+        let hosts: BTreeSet<_> = remaining.filter(|&key| key != task).collect();
+        if hosts.is_empty() {
+            self.hosts.remove(&task);
+        } else {
+            self.hosts.insert(task, hosts);
+        }
+    }
+
+    pub(super) fn remove_if_finished(&mut self, key: TaskKey) {
+        if self.containers.get(&key).is_some_and(Container::is_finished) {
+            self.containers.remove(&key);
+        }
+    }
+
+    pub(super) fn retain_containers(&mut self, of_framework: impl Fn(Name) -> bool) {
+        retain(&mut self.containers, |key, _| of_framework(key.framework));
+        retain(&mut self.hosts, |task, _| of_framework(task.framework));
     }
 
     pub(super) fn has_task(&self, task: TaskKey) -> bool {
@@ -143,10 +226,9 @@ impl Workload {
     /// The part that survives a crash: that of the frameworks which checkpoint.
     pub fn checkpointed(&self) -> Self {
         let mut kept = Self { pending: Vec::new(), ..self.clone() };
-        kept.containers
-            .retain(|key, _| self.frameworks.get(&key.framework).is_some_and(|f| f.checkpoint));
+        kept.retain_containers(|name| self.frameworks.get(&name).is_some_and(|f| f.checkpoint));
         kept.frameworks.retain(|&name, _| kept.containers.keys().any(|key| key.framework == name));
-        kept.streams.retain(|_, stream| stream.checkpointed);
+        retain(&mut kept.streams, |_, stream| stream.checkpointed);
         kept.containers.iter_mut().for_each(|(_, container)| container.publishes.clear());
         kept
     }

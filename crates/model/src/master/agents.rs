@@ -2,8 +2,9 @@
 
 use offerlab_resources::Name;
 
-use super::{FrameworkRecord, Running, Standing, drf};
+use super::{FrameworkRecord, Running, Standing};
 use crate::effects::Signal;
+use crate::shared::retain;
 use crate::{
     Actor, AgentId, Crash, Difference, Fact, Message, OperationState, OperationStatus, Reason,
     Removal,
@@ -121,7 +122,7 @@ impl Running<'_, '_> {
         }
         self.books.agents.remove(&name);
         self.failed_check = failed_before;
-        agent.held.keys().for_each(|&holder| drf::forget_if_departed(self.books, holder));
+        self.books.forget_departed(agent.held.keys().copied());
         self.stop_watching(name);
         self.out.disarm(Timer::OrphanGrace(name));
         self.strike_off(agent.id, cause);
@@ -181,7 +182,9 @@ impl Running<'_, '_> {
         for (&framework, record) in self.books.frameworks.iter_mut() {
             let on_agent = record.unreachable_tasks.iter().filter(|(_, agent)| **agent == id);
             taken.extend(on_agent.map(|(&id, _)| TaskKey { framework, id }));
-            std::sync::Arc::make_mut(record).unreachable_tasks.retain(|_, agent| *agent != id);
+            retain(&mut std::sync::Arc::make_mut(record).unreachable_tasks, |_, agent| {
+                *agent != id
+            });
         }
         taken
     }

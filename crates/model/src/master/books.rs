@@ -48,8 +48,7 @@ pub struct Books {
     pub offers: Map<OfferId, Arc<Offer>>,
     /// Marked gone before they returned to this master, which still counts them as recovering.
     pub gone_while_recovering: BTreeSet<AgentId>,
-    /// DRF's tie-break: how many offers each role has had, and each framework within it.
-    pub(crate) allocations: SharedMap<super::drf::Node, u32>,
+    pub(crate) allocations: super::counts::Allocations,
 }
 
 holds_tokens!(Books {
@@ -76,8 +75,8 @@ pub struct AgentRecord {
     /// Non-speculative operations whose framework is removed or not yet known.
     pub orphans: Map<Uuid, ()>,
     pub orphans_may_wait: bool,
-    pub tasks: Map<TaskKey, TaskRecord>,
-    pub executors: Map<TaskKey, Arc<Executor>>,
+    pub tasks: SharedMap<TaskKey, TaskRecord>,
+    pub executors: SharedMap<TaskKey, Arc<Executor>>,
     /// The allocator's account of what is offered or in use, by framework and role.
     /// After a rollback it may hold what the total no longer has.
     pub held: Map<(Name, Name), Resources>,
@@ -132,7 +131,7 @@ pub struct FrameworkRecord {
     /// Ids are not checked for uniqueness: a repeat takes the entry over.
     pub operation_ids: Map<Name, Uuid>,
     /// Their ids cannot be used again until their agent returns.
-    pub unreachable_tasks: Map<Name, AgentId>,
+    pub unreachable_tasks: SharedMap<Name, AgentId>,
     /// The tasks whose KILL has overtaken their ACCEPT, each with that call's first offer.
     pub(crate) killed_early: Vec<(Name, OfferId)>,
 }
@@ -206,8 +205,8 @@ impl AgentRecord {
             operations: Map::new(),
             orphans: Map::new(),
             orphans_may_wait: false,
-            tasks: Map::new(),
-            executors: Map::new(),
+            tasks: SharedMap::new(),
+            executors: SharedMap::new(),
             held: Map::new(),
             ranges_in_use: Map::new(),
             leftover_frameworks: BTreeSet::new(),
@@ -255,9 +254,9 @@ impl FrameworkRecord {
             recovered: true,
             deactivated: false,
             suppressed: BTreeSet::new(),
-            filters: SharedMap::default(),
+            filters: SharedMap::new(),
             operation_ids: Map::new(),
-            unreachable_tasks: Map::new(),
+            unreachable_tasks: SharedMap::new(),
             killed_early: Vec::new(),
         }
     }

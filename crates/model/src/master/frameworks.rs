@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use offerlab_resources::{Name, is_valid_role};
 
-use super::{FrameworkRecord, Running, drf};
+use super::{FrameworkRecord, Running};
 use crate::design::Unsuppress;
 use crate::scheduler::Api;
+use crate::shared::retain;
 use crate::{
     Actor, Crash, Difference, Fact, FrameworkInfo, Ignored, Message, Millis, RescindCause,
     SchedulerError, TaskState, Timer,
@@ -98,6 +99,7 @@ impl Running<'_, '_> {
                 }
             }
         }
+        self.books.allocations.enrol(&info.roles);
         self.books.frameworks.insert(info.name, Arc::new(framework));
     }
 
@@ -153,8 +155,8 @@ impl Running<'_, '_> {
         }
         if record.info.roles != *roles {
             let old = std::mem::replace(&mut Arc::make_mut(&mut record.info).roles, roles.clone());
-            old.difference(roles)
-                .for_each(|&role| drf::forget_if_departed(self.books, (name, role)));
+            self.books.forget_departed(old.difference(roles).map(|&role| (name, role)));
+            self.books.line_up();
         }
         let (silenced, mut lifted) = (suppressed - &before, &before - suppressed);
         lifted.retain(|role| roles.contains(role));
@@ -230,8 +232,8 @@ impl Running<'_, '_> {
         for (&agent_name, agent) in self.books.agents.iter_mut() {
             self.out.send(Actor::Agent(agent_name), Message::ShutdownFramework(name));
             let agent = Arc::make_mut(agent);
-            agent.tasks.retain(|key, _| key.framework != name);
-            agent.executors.retain(|key, _| key.framework != name);
+            retain(&mut agent.tasks, |key, _| key.framework != name);
+            retain(&mut agent.executors, |key, _| key.framework != name);
             agent.held.retain(|(framework, _), _| *framework != name);
             let own =
                 agent.operations.values().filter(|it| it.submission.framework() == Some(name));
@@ -247,6 +249,7 @@ impl Running<'_, '_> {
                 }
             }
         }
-        roles.into_iter().for_each(|role| drf::forget_if_departed(self.books, (name, role)));
+        self.books.forget_departed(roles.into_iter().map(|role| (name, role)));
+        self.books.line_up();
     }
 }

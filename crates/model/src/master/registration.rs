@@ -1,10 +1,11 @@
 //! Agents registering and re-registering: the rollback for an agent's own resources.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use offerlab_resources::{Name, Resources};
 
-use super::{AgentRecord, Books, Running, Standing, TaskRecord, drf};
+use super::{AgentRecord, Books, Running, Standing, TaskRecord};
 use crate::effects::MayCrash;
 use crate::{Actor, Crash, Difference, Fact, Message, Reason, Registration, Removal, ReportedTask};
 use crate::{TaskUpdate, Timer};
@@ -79,7 +80,9 @@ impl Running<'_, '_> {
         self.stop_watching(name);
 
         // `reconcileKnownSlave`. Tasks that only the agent lists are neither adopted nor killed.
-        let listed = |key| registration.tasks.iter().find(|reported| reported.task.key == key);
+        let reported: BTreeMap<_, _> =
+            registration.tasks.iter().rev().map(|it| (it.task.key, it)).collect();
+        let listed = |key| reported.get(&key);
         let unlisted = known.tasks.keys().filter(|&&key| listed(key).is_none());
         let mut missing = Vec::new();
         for &key in unlisted {
@@ -97,11 +100,8 @@ impl Running<'_, '_> {
             }
             self.out.send(agent, Message::CheckpointResources { resources, cause: None });
         }
-        for &key in known
-            .executors
-            .keys()
-            .filter(|&&key| registration.executors.iter().all(|e| e.key != key))
-        {
+        let executors: BTreeSet<_> = registration.executors.iter().map(|it| it.key).collect();
+        for &key in known.executors.keys().filter(|key| !executors.contains(key)) {
             self.remove_executor(name, key);
         }
         for (&key, _) in known.tasks.iter().filter(|(_, record)| record.kill_requested) {
@@ -162,10 +162,10 @@ impl Running<'_, '_> {
         }
         // `trackAllocatedResources` counts what an agent brings as it counts an offer.
         for &(framework, role) in agent.held.keys() {
-            drf::count_allocation(self.books, framework, role);
+            self.books.allocations.count(framework, role);
         }
         if self.out.recurs {
-            drf::rank_allocations(self.books);
+            self.books.allocations.rank();
         }
         self.books.agents.insert(id.name, Arc::new(agent));
         self.end_recovery_if_complete();

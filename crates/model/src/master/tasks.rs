@@ -119,8 +119,10 @@ impl Running<'_, '_> {
     /// An operation has ended. If it failed, the tasks that were built on it are killed.
     pub(super) fn rescind_launches(&mut self, name: Name, operation: Uuid, failed: bool) {
         let Some(agent) = self.books.agent_mut(name) else { return };
-        for (&task, record) in agent.tasks.iter_mut() {
-            if failed && record.builds_on.contains(&operation) && !record.state.is_terminal() {
+        let built = agent.tasks.iter().filter(|(_, record)| record.builds_on.contains(&operation));
+        for task in built.map(|(&task, _)| task).collect::<Vec<_>>() {
+            let Some(record) = agent.tasks.get_mut(&task) else { continue };
+            if failed && !record.state.is_terminal() {
                 record.kill_requested = true;
                 self.out.fact(Fact::LaunchRescinded(task));
                 self.out.send(Actor::Agent(name), Message::Kill(task));

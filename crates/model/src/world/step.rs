@@ -11,7 +11,7 @@ use crate::effects::{Effects, Input, Output, Signal};
 use crate::scheduler::Scheduler;
 use crate::token::Topic;
 use crate::{Action, Actor, Call, Cluster, Event, Fact, Lane, Link, Map, Mentions, Message};
-use crate::{OperatorCall, Purpose, Timer, Token};
+use crate::{OperatorCall, Purpose, Tally, Timer, Token};
 
 pub(super) struct Step<'a> {
     world: &'a mut World,
@@ -24,6 +24,7 @@ pub(super) struct Step<'a> {
 struct Tokens<'a> {
     before: World,
     action: Option<&'a Action>,
+    tally: Option<&'a mut Tally>,
     mentions: Option<Mentions>,
 }
 
@@ -44,7 +45,11 @@ impl Tokens<'_> {
             }
             _ => Lane::of(0, purpose, topic),
         };
-        (lane, self.mentions.get_or_insert_with(|| Mentions::of(&(world, self.action))).draw(lane))
+        let mentions = self.mentions.get_or_insert_with(|| match &mut self.tally {
+            Some(tally) => tally.mentions(world).with(&self.action),
+            None => Mentions::of(&(world, self.action)),
+        });
+        (lane, mentions.draw(lane))
     }
 }
 
@@ -54,8 +59,13 @@ impl<'a> Step<'a> {
         action: Option<&'a Action>,
         trace: Option<&'a mut Trace>,
     ) -> Self {
-        let tokens = Tokens { before: world.clone(), action, mentions: None };
+        let tokens = Tokens { before: world.clone(), action, tally: None, mentions: None };
         Self { world, tokens, events: Vec::new(), trace }
+    }
+
+    pub(super) fn with_tally(mut self, tally: &'a mut Tally) -> Self {
+        self.tokens.tally = Some(tally);
+        self
     }
 
     pub(super) fn boot(mut self, cluster: &Cluster) -> Vec<Event> {
@@ -104,7 +114,7 @@ impl<'a> Step<'a> {
                 if let Some(queue) = self.world.queues.get_mut(&link)
                     && let Some(message) = queue.get(position).cloned()
                 {
-                    Arc::make_mut(queue).insert(position, message.clone());
+                    queue.insert(position, message.clone());
                     self.note(link.from, Fact::Sent { link, message });
                 }
             }
@@ -121,7 +131,7 @@ impl<'a> Step<'a> {
             | Action::Resume { agent, .. }
             | Action::EndTask { agent, .. } => self.give(Actor::Agent(agent), command),
             Action::Fire { actor, timer } => {
-                self.world.timers.remove_mut(&(actor, timer));
+                self.world.timers.remove(&(actor, timer));
                 self.give(actor, Input::Timer(timer));
             }
             Action::Operator(OperatorCall::MarkProviderGone(name)) => {
@@ -162,8 +172,8 @@ impl<'a> Step<'a> {
     }
 
     fn deliver(&mut self, link: Link, position: usize) {
-        let is_in_turn = position < self.world.deliverable(link);
-        let ahead = self.world.queue(link).first().filter(|_| position > 0 && is_in_turn).cloned();
+        let overtakes = position > 0 && position < self.world.deliverable(link);
+        let ahead = self.world.queue(link).front().filter(|_| overtakes).cloned();
         if let Some(message) = self.dequeue(link, position) {
             self.read(Read::Actor(link.to));
             if let Actor::Scheduler(name) = link.to
@@ -235,13 +245,12 @@ impl<'a> Step<'a> {
     }
 
     fn arm(&mut self, actor: Actor, timer: Timer) {
-        self.world.timers.insert_mut((actor, timer), ());
+        self.world.timers.insert((actor, timer), ());
         self.note(actor, Fact::Armed(timer));
     }
 
     fn disarm(&mut self, actor: Actor, timer: Timer) {
-        if self.world.timers.get(&(actor, timer)).is_some() {
-            self.world.timers.remove_mut(&(actor, timer));
+        if self.world.timers.remove(&(actor, timer)).is_some() {
             self.note(actor, Fact::Disarmed(timer));
         }
     }
@@ -264,7 +273,7 @@ impl<'a> Step<'a> {
             trace.wire.push(Wire::Push { link, message: message.clone(), once });
         }
         if !(once && self.world.queue(link).contains(&message)) {
-            Arc::make_mut(self.world.queues.entry(link).or_default()).push(message);
+            self.world.queues.entry(link).or_default().push_back(message);
         }
     }
 
@@ -275,7 +284,7 @@ impl<'a> Step<'a> {
     }
 
     fn dequeue(&mut self, link: Link, position: usize) -> Option<Arc<Message>> {
-        let queue = Arc::make_mut(self.world.queues.get_mut(&link)?);
+        let queue = self.world.queues.get_mut(&link)?;
         let message = (position < queue.len()).then(|| queue.remove(position));
         if queue.is_empty() {
             self.world.queues.remove(&link);

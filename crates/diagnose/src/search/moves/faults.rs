@@ -84,7 +84,7 @@ impl Outlook<'_> {
     fn failed_checkpoint(&mut self, cite: Cite) {
         let link = self.downward();
         if let Some(Message::ApplyOperation { submission, .. }) =
-            self.world.queue(link).first().map(|it| &**it)
+            self.world.queue(link).front().map(|it| &**it)
             && submission.provider.is_none()
             && (!self.watches_agent() || self.at_agent == Some(&Mark::CannotStore))
         {
@@ -133,7 +133,7 @@ impl Outlook<'_> {
                 false => self.never_heard_of(link),
             };
             if count > usize::from(may_be_lost && position == 0) {
-                let lost = queue[..count].iter().filter(|it| !it.is_routine());
+                let lost = queue.iter().take(count).filter(|it| !it.is_routine());
                 let lost = lost.map(|it| self.loss(link, it)).collect();
                 self.moves.push(Move::Fault(lost, vec![Action::Drop { link, position: 0 }; count]));
             }

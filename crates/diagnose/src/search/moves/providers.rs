@@ -20,7 +20,7 @@ impl Outlook<'_> {
         let strike = |fault| Action::Fault(Fault::Provider(provider, fault));
         let link = Link::new(Actor::Agent(self.agent), Actor::Provider(provider));
         if let Some(Message::ApplyOperation { submission, .. }) =
-            self.world.queue(link).first().map(|it| &**it)
+            self.world.queue(link).front().map(|it| &**it)
         {
             let name = submission.operation.name;
             let ends_otherwise = |mark: &Mark| matches!(*mark, Mark::Operation(it, OperationState::Finished | OperationState::Dropped) if it == name);
