@@ -11,7 +11,7 @@ use crate::scenarios::files_under;
 use crate::search::at_first_accept;
 
 fn report(run: &Run, options: Options) -> Report {
-    Checker::new(run.clone(), Options { most_bytes: usize::MAX, ..options }).unwrap().finish()
+    Checker::new(run.clone(), options).unwrap().finish()
 }
 
 /// Whether no further search could change a verdict.
@@ -22,7 +22,10 @@ fn is_final(report: &Report) -> bool {
 
 /// How many states each search took, unless the plain one did not end within `most_states`.
 fn compare(run: &Run, most_states: usize) -> Option<(usize, usize)> {
-    let plain = report(run, Options { reductions: false, most_states, ..Options::default() });
+    // One probe can meet any number of states.
+    let most_bytes = most_states.saturating_mul(1_000);
+    let plain =
+        report(run, Options { reductions: false, most_states, most_bytes, ..Options::default() });
     if !is_final(&plain) {
         return None;
     }

@@ -72,7 +72,7 @@ fn rules(dice: &mut Dice, disk: &str, is_driver: bool) -> String {
         "rules db\ngoal {}{goal}{}\ninstances {}\nstate New\nstate Down{}\nstate Up{}\nids id, run\n{}",
         dice.of(&["running", "running", "running", "finished"]),
         if uninstalls { " then uninstalled" } else { "" },
-        dice.of(&["1", "1", "1", "2"]),
+        if task == "t" { "1" } else { dice.of(&["1", "1", "2"]) },
         dice.mostly(2, " deadline 5m"),
         dice.mostly(2, " deadline 30s"),
         dice.mostly(4, "stored state, id, run\n"),
