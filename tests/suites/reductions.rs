@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use offerlab_check::{Checker, Options, Report, Verdict};
+use offerlab_check::{Checker, Options, Problem, Question, Report, Search, Verdict};
 use offerlab_scenario::Run;
 use offerlab_scenario::plan::{Allowance, Plan, Property};
 
@@ -122,4 +122,34 @@ fn a_condition_of_ones_own_leaves_the_reductions_on() {
         + "check not-stuck\ncheck never task web1 runs and shop in Wanting\ncheck faults 1 of task\n";
     let (plain, reduced) = compare(&Run::open(&text).unwrap(), usize::MAX).unwrap();
     assert!(2 * reduced < plain, "{reduced} of {plain} states");
+}
+
+#[test]
+fn the_first_round_is_the_run_that_playing_gives() {
+    let path = crate::repository("web/scenarios/checks/three-nodes-repaired.offerlab");
+    let text = std::fs::read_to_string(path).unwrap();
+    let run = Run::open(&text.replace("check scheduler", "check never task node3-3 runs")).unwrap();
+    let problem = Problem::new(&run, Question::of(&run).0).unwrap();
+    let mut search = Search::new(&run, problem, Options::default());
+    while search.found().is_empty() && search.advance(1) {}
+    assert_eq!((search.found().len(), search.rounds()), (1, 0));
+}
+
+#[test]
+fn the_answers_about_operations_on_two_agents_come_in_either_order() {
+    for (names, first) in [(["a1", "a2"], "r1"), (["a1", "a2"], "r2"), (["a3", "a2"], "r2")] {
+        let agents = names.map(|name| format!("agent {name} cpus:1\n")).concat();
+        let text = format!(
+            "offerlab 1\n{agents}framework f role r principal p\nrules f\ngoal running\n\
+             acknowledge by rule\nstate New\nstate One\nstate Two deadline 10s\nstate Asked\n\
+             state Good\nstate Bad\n\
+             in New on offer has cpus:1\naccept refuse 1h\nreserve r1 cpus:1\ngoto One\n\
+             in One on offer has cpus:1\naccept refuse 1h\nreserve r2 cpus:1\ngoto Two\n\
+             in Two on deadline\nreconcile operations\ngoto Asked\n\
+             in Asked on operation {first}\ngoto Bad\nin Asked on operation *\ngoto Good\n\
+             on offer\ndecline refuse 1h\nend\ncheck no-extra-task\ncheck never f in Bad\ncheck faults 0\n"
+        );
+        let report = report(&Run::open(&text).unwrap(), Options::default());
+        assert_eq!(report.findings[1].verdict, Verdict::Violated, "{text}");
+    }
 }

@@ -121,3 +121,10 @@ fn a_lost_volume_is_not_blamed_on_a_task_that_has_finished() {
     let why = &report.findings[0].witness.as_ref().unwrap().why;
     assert!(why.contains("its framework still needs the data") && !why.contains("finish"), "{why}");
 }
+
+#[test]
+fn a_scheduler_that_subscribes_for_ever_starts_and_is_stuck() {
+    let report =
+        check("", "accept\nlaunch web cpus:1", "on subscribed\nsubscribe", "check not-stuck");
+    assert_eq!(report.verdict, Verdict::Violated, "{report:?}");
+}

@@ -11,7 +11,7 @@ mod scheduler;
 pub(crate) mod tasks;
 mod tests;
 
-use offerlab_model::{Event, World};
+use offerlab_model::{Event, Tally, World};
 use offerlab_scenario::plan::{Mode, Property};
 use offerlab_scenario::{History, Observer, Run};
 
@@ -137,11 +137,12 @@ impl Monitor {
         let history = run.history();
         let mut monitor = Self::observing(history, problem);
         monitor.scheduler.start(run.cluster(), problem);
+        let mut tally = Tally::default();
         for (earlier, moment) in history.iter().zip(&history[1..]) {
             let mut world = earlier.world.clone();
             for turn in &moment.turns {
                 let before = world.clone();
-                if world.apply(&turn.action).is_ok() {
+                if world.play(&turn.action, &mut tally).is_ok() {
                     monitor.endings.follow_latest(&turn.action);
                     Scene::new(problem, &before, &world, &mut monitor).see_properties(&turn.events);
                 }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use indicatif::{ProgressBar, ProgressFinish};
@@ -69,7 +69,7 @@ impl Flags {
 pub(crate) fn check(input: &Input, flags: &Flags) -> Result<ExitCode, String> {
     let (options, stop) = (flags.options(), limit::stop_flag(flags.time_limit)?);
     let release = match flags.mesos {
-        Some(Releases::All) => return releases::check_all(input, options, &stop),
+        Some(Releases::All) => return releases::check_all(input, options, &stop, flags.time_limit),
         Some(Releases::One(release)) => Some(release),
         None => None,
     };
@@ -80,7 +80,7 @@ pub(crate) fn check(input: &Input, flags: &Flags) -> Result<ExitCode, String> {
         (checker(input, &run, options, &stop)?, crate::page(flags.base.as_deref()));
     terminal::print(|out| heading(out, &run, &checker.report()))?;
     let show = |finding: &Finding| terminal::print(|out| entry(out, &run, finding, page));
-    let report = search(checker, &run, show)?;
+    let report = search(checker, "", None, show)?;
     terminal::print(|out| conclusion(out, &run, &report, page))?;
     Ok(status(report.verdict))
 }
@@ -107,16 +107,17 @@ fn is_violation(finding: &Finding) -> bool {
     finding.counts && !finding.is_question && finding.verdict == Verdict::Violated
 }
 
-/// Gives `show` each violation as it is found.
+/// Gives `show` each violation as it is found, and gives up at about `until`.
 pub(crate) fn search(
     mut checker: Checker,
-    run: &Run,
+    label: &str,
+    until: Option<Instant>,
     show: impl Fn(&Finding) -> Result<(), String>,
 ) -> Result<Report, String> {
     // It draws only on a terminal.
     let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
     bar.set_style(terminal::progress_style());
-    let (release, mut shown) = (run.cluster().design.release, Vec::new());
+    let mut shown = Vec::new();
     loop {
         let has_more = checker.advance(STATES_BETWEEN_UPDATES);
         let report = checker.report();
@@ -126,14 +127,14 @@ pub(crate) fn search(
                 bar.suspend(|| show(finding))?;
             }
         }
-        if !has_more {
+        if !has_more || until.is_some_and(|it| Instant::now() >= it) {
             return Ok(report);
         }
-        let mut message = format!("Mesos {release}, {}", count(report.states, "state"));
+        let mut message = format!("{label}{}", count(report.states, "state"));
         if let Some(round) = report.round {
             bar.set_length(round.runs as u64);
             bar.set_position(round.done as u64);
-            message += &format!(": trying {}", round.bound);
+            message += &format!(", trying {}", round.bound);
         }
         bar.set_message(message);
     }

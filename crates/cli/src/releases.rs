@@ -4,6 +4,7 @@ use std::io;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 use offerlab_check::{Options, Report, Verdict};
 use offerlab_model::Release;
@@ -52,7 +53,9 @@ impl Column {
         let unfired =
             report.unfired_rules.iter().map(|it| format!("The rule `{}` never fired.", it.text));
         let unchecked = report.not_checked.iter().map(|it| format!("Not checked. {it}"));
-        failed.chain(unfired).chain(unchecked).collect()
+        let open = report.findings.iter().find(|it| it.counts && it.verdict == Verdict::Unfinished);
+        let open = open.map(|it| format!("{}.", it.summary));
+        failed.chain(unfired).chain(unchecked).chain(open).collect()
     }
 }
 
@@ -60,14 +63,18 @@ pub(crate) fn check_all(
     input: &Input,
     options: Options,
     stop: &Arc<AtomicBool>,
+    time: Option<Duration>,
 ) -> Result<ExitCode, String> {
     let own = crate::open(input)?;
     let mut columns = Vec::new();
-    for release in Release::released() {
+    let (end, count) = (time.map(|time| Instant::now() + time), Release::released().count() as u32);
+    for (left, release) in (1..=count).rev().zip(Release::released()) {
+        let (now, label) = (Instant::now(), format!("{release}: "));
+        let until = end.map(|end| now + end.saturating_duration_since(now) / left);
         let run = crate::open_on(input, Some(release))?;
         let outcome = match run.problems().next() {
             Some(it) => Err(format!("Line {} is not possible: {}.", it.line, it.message)),
-            None => Ok(search(checker(input, &run, options, stop)?, &run, |_| Ok(()))?),
+            None => Ok(search(checker(input, &run, options, stop)?, &label, until, |_| Ok(()))?),
         };
         columns.push(Column(release, outcome));
     }

@@ -127,6 +127,6 @@ fn diagnostic(input: &Input, problem: &Diagnostic) -> String {
 }
 
 pub(crate) fn progress_style() -> ProgressStyle {
-    ProgressStyle::with_template("{elapsed:>4} {bar:12} {wide_msg}")
+    ProgressStyle::with_template("{elapsed:>4} {bar:10} {wide_msg}")
         .unwrap_or_else(|_| ProgressStyle::default_bar())
 }

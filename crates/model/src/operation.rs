@@ -265,6 +265,7 @@ impl Submission {
             provider: self.provider,
             status,
             is_response: false,
+            is_listed: false,
         }
     }
 }

@@ -148,6 +148,8 @@ pub struct OperationUpdate {
     pub status: OperationStatus,
     /// It is in the HTTP response to RECONCILE_OPERATIONS, and is no event. Nobody resends it.
     pub is_response: bool,
+    /// It is one of several answers to an implicit reconciliation, whose order is arbitrary.
+    pub is_listed: bool,
 }
 
 holds_tokens!(OperationUpdate {
@@ -158,6 +160,7 @@ holds_tokens!(OperationUpdate {
     provider: _,
     status,
     is_response: _,
+    is_listed: _,
 });
 
 impl OperationUpdate {
@@ -171,6 +174,7 @@ impl OperationUpdate {
             provider: None,
             status: OperationStatus::once(state),
             is_response: false,
+            is_listed: false,
         }
     }
 }

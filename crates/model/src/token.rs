@@ -78,7 +78,8 @@ pub(crate) enum Topic {
 
 impl Lane {
     pub(crate) const ALL: Self = Self { first: 0, stride: 1 };
-    const OWNERS: u32 = 7;
+    const PER_OWNER: u32 = 9;
+    const OWNERS: u32 = u64::BITS / Self::PER_OWNER;
     /// How many lanes each owner has for one kind of status.
     const SUBJECTS: u32 = 4;
 
@@ -98,7 +99,7 @@ impl Lane {
             (Purpose::Operation(_) | Purpose::Status, _) => 4,
             (Purpose::Publish, _) => 5,
         };
-        let (first, stride) = (owner as u32 % Self::OWNERS * 9 + own, u64::BITS);
+        let (first, stride) = (owner as u32 % Self::OWNERS * Self::PER_OWNER + own, u64::BITS);
         let (Topic::Task(name, _) | Topic::Operation(name)) = topic else {
             return Self { first, stride };
         };

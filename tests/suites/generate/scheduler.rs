@@ -64,7 +64,8 @@ fn rules(dice: &mut Dice, disk: &str, is_driver: bool) -> String {
     let (kill, ask) = (format!("kill {task}\n"), format!("reconcile task {task}\n"));
     let odd = |dice: &mut Dice| {
         let subscribe = if is_driver { "" } else { "subscribe\n" };
-        let rare = [&*kill, &*ask, "suppress\n", "revive\n", subscribe, "reconcile tasks\n"];
+        let list = if is_driver { "" } else { "reconcile operations\n" };
+        let rare = [&*kill, &*ask, "suppress\n", "revive\n", subscribe, "reconcile tasks\n", list];
         if dice.one_in(7) { dice.of(&rare).to_owned() } else { String::new() }
     };
     let uninstalls = dice.one_in(10);

@@ -228,5 +228,5 @@ impl Space {
 }
 
 fn own_move(action: u32, actor: usize, budget: u32) -> Choice {
-    Choice { what: What::Local(action), budget, actor: actor as u8, urge: Urge::Due }
+    Choice { what: What::Local(action), budget, actor: actor as u8, urge: Urge::Prompt }
 }

@@ -1,7 +1,8 @@
 //! The symmetry reduction: agents that differ in name alone are first used in the order of their names.
 //!
 //! Until a move concerns one of them, swapping two such agents gives the same state. So that move
-//! need be tried only on the first, and the runs that are left out differ in names alone.
+//! need be tried only on the first, and the runs that are left out differ in names alone. This rests
+//! on the model: wherever it goes through agents by name, every other order must be a choice too.
 
 use offerlab_model::{Action, Actor, AgentConfig, AgentId, OperatorCall};
 use offerlab_scenario::Run;

@@ -95,19 +95,21 @@ impl Running<'_, '_> {
     /// `Master::reconcileOperations`. It never asks the agent about an operation that it knows.
     pub(super) fn reconcile_operations(&mut self, framework: Name, queries: &[OperationQuery]) {
         let is_response = self.out.differs(Difference::ReconcilesInResponse);
-        let last_word = |record: &OperationRecord| {
+        let last_word = |record: &OperationRecord, is_listed| {
             let status = record.statuses.last().unwrap_or(&record.latest);
             let status = if is_response { status.clone() } else { status.without_uuid() };
             Message::OperationUpdate(OperationUpdate {
                 is_response,
+                is_listed,
                 ..record.submission.update(status)
             })
         };
         if queries.is_empty() {
-            let own = self
+            let own: Vec<_> = self
                 .operation_records()
-                .filter(|record| record.submission.framework() == Some(framework));
-            let answers: Vec<_> = own.map(last_word).collect();
+                .filter(|record| record.submission.framework() == Some(framework))
+                .collect();
+            let answers: Vec<_> = own.iter().map(|it| last_word(it, own.len() > 1)).collect();
             if answers.is_empty() {
                 self.out.ignore(Ignored::NothingTracked);
             }
@@ -122,7 +124,7 @@ impl Running<'_, '_> {
             let known = self
                 .operation_records()
                 .find(|record| Some(&record.submission.uuid) == uuid)
-                .map(last_word);
+                .map(|record| last_word(record, false));
             if let Some(answer) =
                 known.or_else(|| self.answer_for_unknown_operation(framework, *query))
             {
@@ -162,6 +164,7 @@ impl Running<'_, '_> {
             agent,
             provider,
             is_response,
+            is_listed: false,
             ..OperationUpdate::bare(state)
         }))
     }

@@ -10,7 +10,9 @@ pub fn deliverable(queue: &Queue, design: Design) -> usize {
     let Some(first) = behind.next() else { return 0 };
     1 + match first {
         // The two leave through different actors of the provider.
-        Message::OperationUpdate(update) if update.status.state == OperationState::Failed => {
+        Message::OperationUpdate(update)
+            if update.status.state == OperationState::Failed && !update.is_listed =>
+        {
             behind.take(1).filter(|next| matches!(next, Message::UpdateState(_))).count()
         }
         Message::Call(Call::Accept(_)) if design.has(Difference::CallsOvertakeAccept) => {
@@ -25,7 +27,9 @@ pub fn is_next_for_sure(queue: &Queue, design: Design) -> bool {
     let (Some(first), second) = (queue.front(), queue.get(1)) else { return false };
     match &**first {
         Message::Call(Call::Accept(_)) => !design.has(Difference::CallsOvertakeAccept),
-        Message::OperationUpdate(update) if update.status.state == OperationState::Failed => {
+        Message::OperationUpdate(update)
+            if update.status.state == OperationState::Failed && !update.is_listed =>
+        {
             second.is_some_and(|next| !matches!(**next, Message::UpdateState(_)))
         }
         _ => !is_in_batch(first) || second.is_some_and(|next| !are_one_batch(first, next)),
@@ -53,13 +57,20 @@ fn is_in_batch(message: &Message) -> bool {
             update.reason,
             Some(AgentDisconnected | AgentRemoved | AgentRemovedByOperator | AgentReregistered)
         ),
-        _ => matches!(message, Message::Rescind(_)),
+        Message::OperationUpdate(update) => update.is_listed,
+        _ => matches!(message, Message::Rescind(_) | Message::Failure { executor: None, .. }),
     }
 }
 
 fn are_one_batch(head: &Message, next: &Message) -> bool {
     match (head, next) {
-        (Message::Rescind(_), Message::Rescind(_)) => true,
+        (Message::Rescind(_), Message::Rescind(_))
+        | (Message::Failure { executor: None, .. }, Message::Failure { executor: None, .. }) => {
+            true
+        }
+        (Message::OperationUpdate(first), Message::OperationUpdate(next)) => {
+            first.is_listed && next.is_listed && first.operation != next.operation
+        }
         (Message::TaskUpdate(first), Message::TaskUpdate(next)) => {
             is_in_batch(head)
                 && first.task != next.task

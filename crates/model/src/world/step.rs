@@ -13,6 +13,9 @@ use crate::token::Topic;
 use crate::{Action, Actor, Call, Cluster, Event, Fact, Lane, Link, Map, Mentions, Message};
 use crate::{OperatorCall, Purpose, Tally, Timer, Token};
 
+/// For one actor. Rules can answer SUBSCRIBED with SUBSCRIBE, and so never come to rest.
+const MOST_BOOT_DELIVERIES: usize = 1_000;
+
 pub(super) struct Step<'a> {
     world: &'a mut World,
     tokens: Tokens<'a>,
@@ -78,17 +81,20 @@ impl<'a> Step<'a> {
             let subscribe =
                 Action::Call { framework: info.name, call: Call::Subscribe { info, suppressed } };
             self.give(Actor::Scheduler(framework.info.name), Input::Command(&subscribe));
-            self.drain();
+            self.drain(|link| link.touches(Actor::Scheduler(framework.info.name)));
         }
         for agent in &cluster.agents {
             self.start_agent(agent.name, false);
-            self.drain();
+            self.drain(|link| {
+                ![link.from, link.to].iter().any(|it| matches!(it, Actor::Scheduler(_)))
+            });
         }
         self.events
     }
 
-    fn drain(&mut self) {
-        while let Some(&link) = self.world.busy_links().first() {
+    fn drain(&mut self, is_own: impl Fn(&Link) -> bool) {
+        for _ in 0..MOST_BOOT_DELIVERIES {
+            let Some(link) = self.world.busy_links().into_iter().find(&is_own) else { return };
             self.deliver(link, 0);
         }
     }
