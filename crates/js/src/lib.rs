@@ -9,7 +9,7 @@ pub use api::{ApiRun, ApiSearch, api_import, api_import_bytes};
 pub use worker::{Intake, Search, answer};
 
 /// Few enough that a slice of a search takes milliseconds.
-const STATES_PER_SLICE: usize = 2_000;
+const STATES_PER_SLICE: usize = 500;
 
 /// Otherwise JavaScript hears only "unreachable".
 fn explain_panics() {

@@ -114,7 +114,8 @@ fn rules(dice: &mut Dice, disk: &str, is_driver: bool) -> String {
         odd(dice)
     );
     for (_, rule) in optional.iter().filter(|(applies, _)| *applies) {
-        let rule = rule.clone() + &odd(dice);
+        let rule =
+            rule.clone() + &if rule.ends_with("teardown\n") { String::new() } else { odd(dice) };
         text += dice.mostly(8, &rule);
     }
     text + dice.of(&[

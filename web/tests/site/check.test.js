@@ -87,3 +87,18 @@ for (const [part, files] of [["script", /^(search|worker).*\.js$/], ["wasm", /^(
     await tab.says(".progress", "could not be loaded");
   });
 }
+
+withTab("a running search shows its round, and stays in sight in every mode", async (tab) => {
+  await tab.open("#check");
+  await tab.choose("Scheduler strategy", "Our strategy");
+  await raiseFaults(tab, 4);
+  await tab.click("Start search");
+  await tab.says(".progress .round", "Trying the runs with");
+  for (const address of ["#learn", "#"]) {
+    await tab.follow(address);
+    await tab.says(".top .searching", "states");
+  }
+  await tab.clickAmong(".top .searching", "Searching");
+  await tab.click("Stop search");
+  await tab.lacks(".top .searching");
+});
