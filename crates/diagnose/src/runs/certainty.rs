@@ -35,6 +35,8 @@ pub(super) fn is_doubtful(happening: Happening, evidence: &Evidence) -> bool {
         LinkBreaks(_) | AgentDies(_) | CheckpointFails(..) => true,
         AbortsOn(actor, _) => actor != Actor::Master,
         AbortsOnAcknowledgement(_) => true,
+        // Only the agent logs that it sent one, which may hang on why it disconnected.
+        Lost(Parcel::Report(_) | Parcel::Other(_), _) => true,
         // Only the agent logs why it drops a launch, or that it had the launch at all.
         StaleLaunch(_) | UnstoredResources(_) => true,
         // A lost message looks like a lost answer.

@@ -140,6 +140,7 @@ fn what_one_more_fault_could_replace_is_not_stated() {
         (both("early-acknowledgement"), "A status of"),
         (alone("lost-at-provider.master"), "The agent drops"),
         (alone("lost-launches-and-break.master"), "dies"),
+        (alone("losses-then-breaks.master"), "UpdateSlaveMessage"),
     ];
     for (Diagnosis { runs, .. }, guess) in cases {
         assert!(!texts(&runs.shared).contains(guess), "{runs:?}");
