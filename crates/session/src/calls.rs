@@ -244,11 +244,30 @@ impl defects::Context for Caller<'_> {
     /// The model compares the resources, and the master fills in the framework.
     fn executor_differs(&mut self, executor: &Json) -> bool {
         let Some(id) = read::optional(&executor["executor_id"]) else { return false };
-        let fields = executor.as_object().into_iter().flatten();
-        let compared =
-            fields.filter(|(field, _)| !matches!(&***field, "resources" | "framework_id"));
-        let digest =
-            BuildHasherDefault::<DefaultHasher>::default().hash_one(compared.collect::<Vec<_>>());
+        let compared = defects::compared_of_executor(executor);
+        let digest = BuildHasherDefault::<DefaultHasher>::default().hash_one(compared);
         *self.executors.entry((self.place.0, self.place.1, id)).or_insert(digest) != digest
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use offerlab_interop::v1::defects::Context;
+    use serde_json::json;
+
+    #[test]
+    fn an_executor_differs_only_in_what_mesos_compares() {
+        let executors = &mut Default::default();
+        let mut caller = super::Caller { id: "f", place: ("f".into(), "a1".into()), executors };
+        let [a, b] = ["a", "b"].map(|value| json!({ "value": value }));
+        for (mut executor, differs) in [
+            (json!({"command": {"value": "x", "uris": [a, b]}}), false),
+            (json!({"command": {"value": "x", "uris": [b, a], "shell": true}}), false),
+            (json!({"command": {"value": "x", "uris": [a, b]}, "labels": {}, "name": ""}), false),
+            (json!({"command": {"value": "y", "uris": [a, b]}}), true),
+        ] {
+            executor["executor_id"] = json!({"value": "e"});
+            assert_eq!(caller.executor_differs(&executor), differs, "{executor}");
+        }
     }
 }

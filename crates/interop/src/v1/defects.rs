@@ -72,17 +72,20 @@ fn infer_health_check(task: &mut Json) {
     }
 }
 
-/// The fields in which two executors differ, of those that Mesos compares besides the resources.
-pub(crate) fn executor_differences(a: &Json, b: &Json) -> Vec<&'static str> {
-    let compared = |executor: &Json, field: &str| {
+/// By field, what Mesos compares of two executors with one id, besides their resources.
+pub fn compared_of_executor(executor: &Json) -> [(&'static str, Option<Json>); 7] {
+    ["type", "command", "container", "data", "name", "source", "discovery"].map(|field| {
         let mut value = executor[field].clone();
         if let Some(container) = value.as_object_mut().filter(|_| field == "container") {
             container.retain(|key, _| matches!(&**key, "type" | "hostname" | "docker" | "volumes"));
         }
-        essence(field, &value)
-    };
-    let fields = ["type", "command", "container", "data", "name", "source", "discovery"];
-    fields.into_iter().filter(|field| compared(a, field) != compared(b, field)).collect()
+        (field, essence(field, &value))
+    })
+}
+
+pub(crate) fn executor_differences(a: &Json, b: &Json) -> Vec<&'static str> {
+    let pairs = compared_of_executor(a).into_iter().zip(compared_of_executor(b));
+    pairs.filter(|(a, b)| a != b).map(|((field, _), _)| field).collect()
 }
 
 /// A field without what is only a default, and with its unordered lists sorted.
