@@ -75,6 +75,8 @@ pub fn import(paste: &str, options: &Options) -> Result<Import, ImportError> {
         return refuse(format!(
             "a paste is limited to {PASTE_BYTES} bytes. Cut it to the part that matters."
         ));
+    } else if pattern!(r"\A\s*offerlab \d+\s").is_match(paste) {
+        return refuse("this is a scenario already, and needs no import.".to_owned());
     } else if let Some(role) = options.role.as_deref().filter(|role| !is_valid_role(role)) {
         return refuse(format!(
             "`{}`, given as the scheduler's role, is not a valid role.",
@@ -167,8 +169,6 @@ fn nothing(source: &Source) -> Flaw {
     let text = source.text.trim_start();
     let cause = if text.is_empty() {
         "there is nothing to read."
-    } else if text.starts_with("offerlab ") {
-        "this is a scenario already, and needs no import."
     } else if text.contains('\0') {
         "this is binary, or UTF-16 with no byte order mark. Paste text, or save it as UTF-8."
     } else {

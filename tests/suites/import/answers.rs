@@ -158,3 +158,12 @@ fn each_cause_is_named_from_any_paste_that_shows_it() {
         );
     }
 }
+
+#[test]
+fn of_two_states_the_later_stands() {
+    let state = report("state-used-resources.json");
+    let earlier = state.replace("mower-1", "mower-0").replace("true", "false");
+    for first in [&state, &earlier] {
+        assert_eq!(read(&format!("{first}{state}")).answers, read(&state).answers);
+    }
+}

@@ -209,3 +209,9 @@ fn a_message_survives_wrapping_and_markdown() {
         assert!(why.starts_with("It needs 900 MB") && why.contains("64 MB"), "{paste}\n{why}");
     }
 }
+
+#[test]
+fn a_scenario_is_not_taken_for_its_lists_of_resources() {
+    let refusal = super::refusal("offerlab 1\nagent a1 cpus:4;mem:1024\n");
+    assert!(refusal.message.contains("a scenario already"), "{refusal}");
+}

@@ -290,3 +290,14 @@ fn an_invalid_call_exports_as_one_and_imports_back() {
         assert_eq!(exported(&imported.scenario), call, "{line}");
     }
 }
+
+#[test]
+fn a_state_that_a_task_can_reach_without_starting_is_no_proof_that_it_did() {
+    let status = |state| json!({"task_id": {"value": "web-1"}, "state": state}).to_string();
+    let call = offer(cpus(4)) + &launch(json!({}));
+    for state in ["TASK_KILLED", "TASK_UNKNOWN", "TASK_UNREACHABLE"] {
+        assert_eq!(outcomes(&read(&(call.clone() + &status(state)))), [Unknown], "{state}");
+        let started = call.clone() + &status("TASK_RUNNING") + &status(state);
+        assert_eq!(outcomes(&read(&started)), [Applied], "{state}");
+    }
+}

@@ -167,7 +167,7 @@ fn a_later_offer_wins_over_the_books_of_the_run() {
     for (between, cpus, outcome, agents) in [
         (String::new(), 4, Applied, 1),
         (String::new(), 1, Refused, 1),
-        (status("TASK_KILLED"), 4, Applied, 1),
+        (status("TASK_RUNNING") + &status("TASK_KILLED"), 4, Applied, 1),
         (status("TASK_FINISHED"), 2, Refused, 2),
     ] {
         let imported =

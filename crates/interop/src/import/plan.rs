@@ -155,7 +155,8 @@ impl Sending {
 impl Plan {
     pub(super) fn of(items: &[Item], notes: &mut Notes) -> Self {
         let mut plan = Self::default();
-        for item in items {
+        let items = shares::without_earlier_states(items);
+        for item in &items {
             if plan.acts.len() == CALLS {
                 let text = format!("The calls from here on: a run replays the first {CALLS}.");
                 notes.skips.add(item.at, &text);
@@ -167,7 +168,7 @@ impl Plan {
         plan.left_out.append(&mut notes.left_out);
         plan.has_no_agent = notes.lists_no_agent && plan.cast.agents.is_empty();
         plan.cast.tell_namesakes_apart();
-        plan.share_out(items);
+        plan.share_out(&items);
         plan
     }
 

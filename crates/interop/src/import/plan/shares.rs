@@ -1,5 +1,7 @@
 //! Who holds which part of an agent, by the master's state.
 
+use std::collections::HashMap;
+
 use offerlab_model::Operation;
 use offerlab_resources::{Name, Resource, Resources, Value};
 use serde_json::Value as Json;
@@ -20,12 +22,25 @@ pub(in crate::import) struct Share {
     pub(in crate::import) resources: Resources,
 }
 
+/// Where two states list a framework the later stands, or its tasks would count twice.
+pub(super) fn without_earlier_states(items: &[Item]) -> Vec<&Item> {
+    // `/state-summary` has no roles and no tasks, and so does not replace a `/state`.
+    let listing = |item: &Item| {
+        let is_listed =
+            item.kind == Kind::Framework && item.json[private::KEY]["claims"].is_array();
+        let id = text(&item.json["id"]).filter(|_| is_listed)?;
+        Some((id.to_owned(), item.json["roles"].is_array()))
+    };
+    let latest: HashMap<_, _> = items.iter().filter_map(|it| Some((listing(it)?, it.at))).collect();
+    items.iter().filter(|it| listing(it).is_none_or(|key| latest[&key] == it.at)).collect()
+}
+
 impl Plan {
     /// Once every agent and call is known, wherever they stand in the paste.
-    pub(super) fn share_out(&mut self, items: &[Item]) {
+    pub(super) fn share_out(&mut self, items: &[&Item]) {
         let mut claims = vec![Vec::new(); self.cast.agents.len()];
         let ids = self.cast.agents.iter().enumerate().filter(|(_, host)| host.total.is_some());
-        let agents: std::collections::HashMap<_, _> =
+        let agents: HashMap<_, _> =
             ids.filter_map(|(at, host)| Some((host.id.clone()?, at))).collect();
         for item in items.iter().filter(|item| item.kind == Kind::Framework) {
             self.doubt_ended(&item.json[private::KEY]["ended"]);

@@ -69,6 +69,12 @@ pub(super) fn overrule(
             "The paste has it end as {last}, with no sign that it {sign}. The agent's log says why."
         );
         (verdict.outcome, verdict.stays, verdict.told) = (Failed, "Nothing.".to_owned(), told());
+    } else if verdict.outcome == Applied && !subject.was_taken() && is_open(last) {
+        let why = format!(
+            "Cannot tell. The paste has {last} for it, and no sign that it reached its agent. \
+             Paste the statuses before that, or the master's log."
+        );
+        verdict = OperationVerdict { told: told(), ..unknown(verdict, &why) };
     } else if subject.was_taken() && matches!(verdict.outcome, Refused | Unknown) {
         let did = if subject.has_started() && subject.is_task {
             "it started"
@@ -90,6 +96,11 @@ pub(super) fn overrule(
         verdict.stays = "Nothing: the task has ended.".to_owned();
     }
     verdict
+}
+
+/// Whether work that never arrived can have this state too.
+fn is_open(state: &str) -> bool {
+    ["_KILLED", "_UNKNOWN", "_UNREACHABLE", "_RECOVERING"].iter().any(|end| state.ends_with(end))
 }
 
 /// For a task or an operation of which the paste has statuses, and not the call.
