@@ -35,7 +35,7 @@ impl Logs {
         let unknown = || {
             (
                 fallback,
-                format!("The log does not show its release, so Mesos {fallback} is assumed."),
+                format!("The lines do not point to one release, so Mesos {fallback} is assumed."),
             )
         };
         let given = options.release.map(|it| (it, format!("Mesos {it} was asked for.")));
@@ -54,7 +54,20 @@ impl Logs {
         if let Some(excerpt) = &excerpt {
             explain_refusal(excerpt, &options, &self.survey.filter.asked, &mut diagnosis);
         }
-        let beside = self.as_paste(&options).filter(|_| self.is_mixed);
+        // With no work and no fault to look into, the question is why no offer was of use.
+        let Diagnosis { records, runs, .. } = &diagnosis;
+        let is_idle = records.is_empty()
+            && runs.shared.is_empty()
+            && runs.alternatives.is_empty()
+            && !self.survey.filter.is_set()
+            && self.survey.files.iter().all(|it| !it.has_agent && it.repeated_lines == 0);
+        let beside = (self.is_mixed || is_idle).then(|| self.as_paste(&options)).flatten();
+        let beside = beside.filter(|it| self.is_mixed || !it.answers.is_empty());
+        if excerpt.is_none() && beside.is_none() {
+            diagnosis
+                .omissions
+                .push("No line is about an agent, so there is no scenario.".to_owned());
+        }
         if self.is_mixed && beside.is_none() {
             diagnosis.omissions.push(
                 "Lines that neither a master nor an agent wrote were passed over.".to_owned(),

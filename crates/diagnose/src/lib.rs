@@ -22,6 +22,7 @@ mod runs;
 mod said;
 mod search;
 mod survey;
+mod wrapping;
 
 pub use answer::{Logs, import_text};
 pub use reader::{Input, Reader};

@@ -63,7 +63,7 @@ impl Lines {
         Ok(())
     }
 
-    /// After an error, the sink still has all that could be unpacked.
+    /// After an error, the sink still has every whole line that could be unpacked.
     pub(crate) fn finish(mut self, sink: &mut impl Sink) -> io::Result<()> {
         let (rest, outcome) = match std::mem::replace(&mut self.packing, Packing::Plain) {
             Packing::Unknown(start) => (start, Ok(())),
@@ -74,7 +74,8 @@ impl Lines {
             }
         };
         self.decode(&rest, true, sink);
-        if !self.unfinished.is_empty() {
+        // Half a line could say something else than the whole did.
+        if !self.unfinished.is_empty() && outcome.is_ok() {
             sink.line(self.unfinished.trim_end());
         }
         outcome

@@ -1,12 +1,14 @@
 //! Takes files a piece at a time, and tells whole logs from a paste.
 
+use std::collections::HashSet;
+
 use offerlab_interop::import::PASTE_BYTES;
 use offerlab_wire::Narrowing;
 
-use crate::Logs;
 use crate::lines::{Lines, Sink};
 use crate::narrowing::Filter;
 use crate::survey::{File, Survey};
+use crate::{Logs, wrapping};
 
 /// A log with more lines is no paste, whatever it holds.
 const LINES_OF_PASTE: usize = 200;
@@ -16,6 +18,8 @@ pub struct Reader {
     lines: Option<Lines>,
     /// Sentences about files that could not be unpacked to their end.
     damage: Vec<String>,
+    /// Where each file begins in the text.
+    starts: Vec<usize>,
 }
 
 struct Content {
@@ -38,7 +42,7 @@ impl Sink for Content {
     }
 
     fn line(&mut self, line: &str) {
-        self.survey.read(line);
+        self.survey.read(&wrapping::bare(line));
     }
 }
 
@@ -47,7 +51,7 @@ impl Reader {
     pub fn new(narrowing: Narrowing) -> Result<Self, String> {
         let content =
             Content { survey: Survey::new(Filter::new(narrowing)?), text: Some(String::new()) };
-        Ok(Self { content, lines: None, damage: Vec::new() })
+        Ok(Self { content, lines: None, damage: Vec::new(), starts: Vec::new() })
     }
 
     /// Starts the next file, which may be gzipped.
@@ -56,6 +60,7 @@ impl Reader {
         if !self.content.survey.files.is_empty() {
             self.content.text("\n");
         }
+        self.starts.extend(self.content.text.as_ref().map(String::len));
         self.content.survey.begin(name);
         self.lines = Some(Lines::new());
     }
@@ -87,7 +92,7 @@ impl Reader {
     /// The error is a sentence.
     pub fn finish(mut self) -> Result<Input, String> {
         self.end_file();
-        let Self { content: Content { survey, text }, damage, .. } = self;
+        let Self { content: Content { survey, text }, damage, starts, .. } = self;
         let files = &survey.files;
         let sum = |of: fn(&File) -> usize| files.iter().map(of).sum::<usize>();
         let has_log = files.iter().any(|it| it.has_master || it.has_agent);
@@ -100,6 +105,12 @@ impl Reader {
         if let Some(File { name, .. }) = reversed {
             return Err(format!("{name} has its newest line first. Turn it round, as `tac` does."));
         }
+        if let Some(File { name, .. }) = files.iter().find(|it| it.is_out_of_order) {
+            return Err(format!(
+                "{name} has lines of its own, and then lines that an earlier file had. Name it \
+                 first. An INFO log holds all of its WARNING and ERROR logs."
+            ));
+        }
         let has_log = has_log && files.iter().all(|it| it.direction >= 0);
         match text {
             _ if has_log && (is_for_logs || text.is_none() || !damage.is_empty()) => {
@@ -110,11 +121,24 @@ impl Reader {
                 Err("Only the log of a master or an agent can be narrowed, and this is neither."
                     .to_owned())
             }
-            Some(text) => Ok(Input::Paste(text)),
+            Some(text) => match copy_among(&text, &starts).and_then(|at| files.get(at)) {
+                Some(File { name, .. }) => {
+                    Err(format!("{name} is the same as an earlier file. Give each file once."))
+                }
+                None => Ok(Input::Paste(text)),
+            },
             None => Err(format!(
                 "This is not the log of a master or an agent, and for anything else the limit is {} MB.",
                 PASTE_BYTES / 1_000_000
             )),
         }
     }
+}
+
+/// The first file that repeats an earlier one. Its calls would look as if they were sent twice.
+fn copy_among(text: &str, starts: &[usize]) -> Option<usize> {
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    let mut files = starts.iter().zip(ends).map(|(&start, end)| text[start..end].trim());
+    let mut seen = HashSet::new();
+    files.position(|file| !file.is_empty() && !seen.insert(file))
 }

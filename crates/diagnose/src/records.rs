@@ -48,13 +48,14 @@ pub(crate) fn records(excerpt: &Excerpt, task: &str, citations: &Citations) -> V
         for (at, line) in lines.iter().enumerate() {
             let Some((said, _)) = line.read() else { continue };
             // An agent logs the status before it applies the operation, which may abort it.
-            let next = lines.get(at + 1).and_then(Kept::read);
-            if side == Side::Agent
-                && matches!(
-                    (said, next),
-                    (Said::OperationStatus { .. }, Some((Said::Aborted(_), _)))
-                )
-            {
+            let may_abort = match (said, lines.get(at + 1).and_then(Kept::read)) {
+                (Said::OperationStatus { .. }, Some((Said::Aborted(_), _))) => true,
+                (Said::OperationStatus { state: OperationState::Finished, .. }, None) => {
+                    excerpt.agent_breaks_off
+                }
+                _ => false,
+            };
+            if side == Side::Agent && may_abort {
                 continue;
             }
             if said == Said::Accept {

@@ -62,13 +62,25 @@ impl Signs {
             };
             return Some((release, format!("The log names Mesos {version}{modelled}.")));
         }
+        // An agent may run another release than its master, and then the master's decides.
+        let whose = [("", "the log"), ("master.cpp", "the master's log")];
+        whose.into_iter().find_map(|(source, log)| {
+            let release = self.fitting(source)?;
+            Some((
+                release,
+                format!("The source line numbers in {log} are those of Mesos {release}."),
+            ))
+        })
+    }
+
+    /// The only release that has the lines seen, of the sources that begin so.
+    fn fitting(&self, source: &str) -> Option<Release> {
         let mut fitting = SOURCE_LINES.iter().filter(|(_, lines)| {
-            self.source_lines
-                .iter()
-                .zip(lines)
-                .all(|(seen, line)| seen.is_none_or(|it| it == *line))
+            let all = LANDMARKS.iter().zip(self.source_lines).zip(lines);
+            all.filter(|(((own, _), _), _)| own.starts_with(source))
+                .all(|((_, seen), line)| seen.is_none_or(|it| it == *line))
         });
         let (Some(&(release, _)), None) = (fitting.next(), fitting.next()) else { return None };
-        Some((release, format!("The source line numbers in the log are those of Mesos {release}.")))
+        Some(release)
     }
 }

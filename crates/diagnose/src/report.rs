@@ -17,12 +17,29 @@ pub(crate) fn diagnosis(survey: &Survey, excerpt: Option<&Excerpt>, release: Rel
     let read = survey.files.iter().map(describe).collect();
     let mut diagnosis =
         Diagnosis { read, troubles: troubles(survey, &citations), ..Diagnosis::default() };
+    for File { name, repeated_lines, .. } in survey.files.iter().filter(|it| it.repeated_lines > 0)
+    {
+        let lines = count(*repeated_lines, "line");
+        diagnosis
+            .omissions
+            .push(format!("{name} repeats {lines} of an earlier file. Each counts once."));
+    }
+    if survey.filter.is_set() {
+        let narrowed = "The logs are narrowed, and what went wrong in other lines is not listed.";
+        diagnosis.omissions.push(narrowed.to_owned());
+    }
     let Some(excerpt) = excerpt else { return diagnosis };
     diagnosis.focus = focus(excerpt, &citations);
     diagnosis.records = records(excerpt, &survey.filter.asked.task, &citations);
     for file in &excerpt.other_files {
         diagnosis.omissions.push(format!(
             "{file} is not known to be this agent's log, so only the summary covers it."
+        ));
+    }
+    let masters = survey.files.iter().filter(|it| it.has_master && !it.has_agent);
+    for File { name, .. } in masters.filter(|_| excerpt.master.is_empty()) {
+        diagnosis.omissions.push(format!(
+            "No line of {name} is known to be about this agent's trouble, so only the summary covers it."
         ));
     }
     if excerpt.is_part {

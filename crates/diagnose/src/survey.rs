@@ -4,6 +4,7 @@
 mod excerpt;
 mod file;
 mod recent;
+mod repeats;
 mod requests;
 mod trail;
 mod troubles;
@@ -24,6 +25,7 @@ use crate::narrowing::Filter;
 use crate::release::Signs;
 use crate::said::{self, Said, Side};
 use recent::Recent;
+use repeats::Repeats;
 use requests::Requests;
 use trail::{LINES_AROUND, Trail};
 use troubles::{Case, Tally};
@@ -47,6 +49,7 @@ pub(crate) struct Survey {
     /// Its lines on how frameworks come and go.
     schedulers: Trail,
     requests: Requests,
+    repeats: Repeats,
     focus: Option<Focus>,
     /// The agent of each task and of each operation's uuid.
     homes: Recent<Rc<str>>,
@@ -113,6 +116,7 @@ impl Survey {
             general: Trail::default(),
             schedulers: Trail::default(),
             requests: Requests::default(),
+            repeats: Repeats::default(),
             focus: None,
             homes: Recent::default(),
             omens: Recent::default(),
@@ -125,6 +129,7 @@ impl Survey {
     }
 
     pub(crate) fn begin(&mut self, name: &str) {
+        self.repeats.begin_file();
         self.files.push(File { name: name.to_owned(), ..File::default() });
     }
 
@@ -138,6 +143,7 @@ impl Survey {
             return;
         };
         file.glog_lines += 1;
+        file.last_glog_line = cite.line;
         file.direction +=
             line.time.cmp(&file.last_time) as isize * isize::from(file.first_time.is_some());
         file.first_time.get_or_insert(line.time);
@@ -147,6 +153,12 @@ impl Survey {
         let Some((side, said)) = Said::read(&line) else { return };
         let is_restart = said == Said::Started && file.has_begun;
         file.note(side, said);
+        if self.repeats.is_repeat(&line) {
+            file.repeated_lines += 1;
+            file.is_out_of_order |= file.has_own_lines;
+            return;
+        }
+        file.has_own_lines = true;
         let agent = if side == Side::Agent {
             file.agent.clone()
         } else {

@@ -2,6 +2,8 @@
 //! `logs/` holds what real masters and agents wrote, with lines that nothing reads taken out of
 //! most. `unknown-volume` is made up. Each test has the faults that the recording was given.
 
+#[path = "logs/mistakes.rs"]
+mod mistakes;
 #[path = "logs/runs.rs"]
 mod runs;
 

@@ -9,7 +9,12 @@ use crate::survey::Kept;
 pub(super) fn read(lines: &[Kept], cast: &Cast, inventory: &Inventory) -> Strand {
     let mut agent = Strand { is_watched: !lines.is_empty(), ..Strand::default() };
     // Only the starts before its first registration are no restarts.
-    let mut has_joined = !said(lines).any(|(said, ..)| matches!(said, Said::Registered(_)));
+    let is_of_start = |said| {
+        use Said::*;
+        matches!(said, Started | Configured(_) | Aborted(_) | ProviderState { .. })
+    };
+    let mut has_joined = !said(lines).any(|(said, ..)| matches!(said, Said::Registered(_)))
+        && !said(lines).all(|(said, ..)| is_of_start(said));
     let (mut introduced, mut waiting) = (Vec::new(), Vec::new());
     for (said, _, line) in said(lines) {
         let task = said.tasks().filter_map(|task| cast.task(task, line)).map(|key| key.id).min();

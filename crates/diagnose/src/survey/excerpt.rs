@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::trail::LINES_AROUND;
-use super::{File, Focus, Kept, Survey};
+use super::{Agent, Cite, File, Focus, Kept, Survey};
 use crate::glog::Time;
 use crate::said::{self, Said};
 
@@ -25,6 +25,8 @@ pub(crate) struct Excerpt {
     pub(crate) is_part: bool,
     pub(crate) master_ends_early: bool,
     pub(crate) agent_ends_early: bool,
+    /// Whether nothing is known of what the agent logged next, after the last of its lines here.
+    pub(crate) agent_breaks_off: bool,
     /// The files that are the logs of other agents.
     pub(crate) other_files: Vec<String>,
 }
@@ -34,6 +36,13 @@ impl Survey {
         let focus = self.focus.as_ref()?;
         let only = self.agents.keys().next().filter(|_| self.agents.len() == 1);
         let id = focus.agent.as_ref().or(only).or_else(|| self.homes.get(&focus.task));
+        // A guess at the agent is wrong if the logs are of two clusters.
+        let id = id.filter(|id| {
+            let file = &self.files[focus.cite.file];
+            let is_stranger =
+                |it: &Agent| are_strangers(&it.trail.lines().0, &file.trail.lines().0);
+            focus.agent.is_some() || !self.agents.get(*id).is_some_and(is_stranger)
+        });
         let known = id.and_then(|id| self.agents.get(id));
         let (mut master, mut is_cut) = known.map(|it| it.trail.lines()).unwrap_or_default();
         if let (Some(first), Some(last)) = (master.first().map(|it| it.time), master.last()) {
@@ -49,8 +58,10 @@ impl Survey {
                 _ if index == focus.cite.file && !file.has_master => true,
                 (Some(own), Some(id)) => own == id,
                 _ => {
+                    let lines = file.trail.lines().0;
                     master.is_empty()
-                        || file.trail.lines().0.iter().rev().take(LINES_AROUND).any(is_shared)
+                        || !are_strangers(&master, &lines)
+                            && lines.iter().rev().take(LINES_AROUND).any(is_shared)
                 }
             }
         });
@@ -73,10 +84,13 @@ impl Survey {
                 .is_some_and(|(end, last)| end.plus_seconds(SLACK_SECONDS) < last.time)
         };
         let trails = known.map(|it| &it.trail).into_iter().chain(own.iter().map(|it| &it.1.trail));
+        let is_cut = is_cut || self.files.iter().any(|file| self.filter.is_late(file.last_time));
+        let is_last = |Cite { file, line }| self.files[file].last_glog_line == line;
         Some(Excerpt {
             agent_id: id.map(|id| id.to_string()).unwrap_or_default(),
             configuration: trails.filter_map(|trail| trail.configuration.clone()).next(),
-            is_cut: is_cut || self.files.iter().any(|file| self.filter.is_late(file.last_time)),
+            is_cut,
+            agent_breaks_off: is_cut || agent.last().is_some_and(|it| is_last(it.cite)),
             master_ends_early: ends_before(
                 end(&mut self.files.iter().filter(|it| it.has_master)),
                 &agent,
@@ -91,8 +105,7 @@ impl Survey {
 
     /// The lines on how the frameworks that these lines name come and go.
     fn schedulers_of(&self, lines: &[Kept]) -> Vec<Kept> {
-        let messages = lines.iter().filter_map(|line| Some(line.read()?.1));
-        let ids: HashSet<_> = messages.filter_map(said::framework_of).collect();
+        let ids = frameworks_in(lines);
         let names = ids.iter().filter_map(|id| self.frameworks.get(*id));
         let names: HashSet<_> = names.map(|it| &*it.name).collect();
         let mut all = self.schedulers.lines().0;
@@ -106,6 +119,16 @@ impl Survey {
         });
         all
     }
+}
+
+fn frameworks_in(lines: &[Kept]) -> HashSet<&str> {
+    lines.iter().filter_map(|line| said::framework_of(line.read()?.1)).collect()
+}
+
+/// Tasks of two clusters may share a name, but their frameworks' ids differ.
+fn are_strangers(one: &[Kept], other: &[Kept]) -> bool {
+    let (one, other) = (frameworks_in(one), frameworks_in(other));
+    !one.is_empty() && !other.is_empty() && one.is_disjoint(&other)
 }
 
 fn are_related(one: &Kept, other: &Kept) -> bool {

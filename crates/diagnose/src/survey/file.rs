@@ -22,6 +22,12 @@ pub(crate) struct File {
     pub(crate) has_agent: bool,
     /// Whether it shows a start, an operator's call, or a fault that only a search can explain.
     pub(crate) needs_search: bool,
+    /// Lines about offers that an earlier file had.
+    pub(crate) repeated_lines: usize,
+    /// Whether some of those come after lines of its own, and so were read too early.
+    pub(crate) is_out_of_order: bool,
+    pub(super) has_own_lines: bool,
+    pub(super) last_glog_line: usize,
     pub(super) first_time: Option<Time>,
     pub(super) last_time: Time,
     /// Whether the last line of glog may go on over the next lines, as a warning does.
