@@ -43,14 +43,6 @@ fn formats() -> impl TypedValueParser<Value = Format> {
 
 pub(crate) fn export(arguments: Arguments) -> Result<ExitCode, String> {
     let Arguments { format, scenario, framework, accept, master } = arguments;
-    let is_call = matches!(format, Format::Accept | Format::Curl);
-    let idle = [
-        ("--accept", accept.is_some() && !is_call),
-        ("--framework", framework.is_some() && !is_call && format != Format::Events),
-    ];
-    if let Some((flag, _)) = idle.iter().find(|(_, is_idle)| *is_idle) {
-        return Err(terminal::error(&format!("the format `{}` takes no {flag}", format.as_str())));
-    }
     let input = input::read(&scenario)?;
     let run = crate::open(&input)?;
     // The text is what it takes to mend a step that is not possible.

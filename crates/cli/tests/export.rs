@@ -67,8 +67,6 @@ fn a_bad_choice_is_told_the_good_ones() {
         ("accept - --accept 3", "\n  2. step 4: shop accepts o2 (LAUNCH web)"),
         ("accept - --accept 0", "there is no ACCEPT 0"),
         ("events - --framework web", "It has: db, shop."),
-        ("events - --accept 1", "`events` takes no --accept"),
-        ("svg - --framework db", "`svg` takes no --framework"),
         ("curl - --master zk://localhost/mesos", "Write it like http://localhost:5050"),
     ] {
         let complaint = export(arguments, SCENARIO).unwrap_err();
