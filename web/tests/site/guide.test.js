@@ -43,6 +43,7 @@ withTab("a Sections link works each time, and Back from a scenario returns to th
 withTab("Escape closes the guide from any of its pages, and leaves no dead entry for Back", async (tab) => {
   const wander = async () => {
     await point(tab, "Rollback", { selector: ".prose a" });
+    await sees(tab, "#guide-rollback");
     await point(tab, "matches recordings");
     await tab.until("another page", () => location.hash === "#guide/fidelity.md");
     await tab.press("Escape");
