@@ -137,3 +137,18 @@ fn links_that_were_once_made_still_open_the_same() {
         assert_eq!(outcome(link), expected, "{name}");
     }
 }
+
+#[test]
+fn a_stored_counterexample_counts_filters_as_its_search_did() {
+    for (marker, freed) in [("searched", "a1"), ("searched 2", "a2")] {
+        let text = format!(
+            "offerlab 1\nagent a1 cpus:1\nagent a2 cpus:1\nframework f role r\nsettle\nfork B\n\
+             branch B {marker}\nf decline o1 refuse 5s\nsettle\nf decline o2 refuse 5s\nsettle\n\
+             master fire filter\nsettle\ncursor\n"
+        );
+        let run = Run::open(&text).unwrap();
+        assert_eq!(run.problems().next(), None);
+        let offers = run.now().world.schedulers().flat_map(|it| it.offers.values());
+        assert_eq!(offers.map(|it| it.agent.name.to_string()).collect::<Vec<_>>(), [freed]);
+    }
+}

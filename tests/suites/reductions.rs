@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use offerlab_check::{Checker, Options, Problem, Question, Report, Search, Verdict};
+use offerlab_model::World;
 use offerlab_scenario::Run;
 use offerlab_scenario::plan::{Allowance, Plan, Property};
 
@@ -40,6 +41,53 @@ fn compare(run: &Run, most_states: usize) -> Option<(usize, usize)> {
     };
     assert_eq!(outcome(&plain), outcome(&reduced), "plain, and reduced:\n{}", run.text());
     Some((plain.states, reduced.states))
+}
+
+/// What a scheduler or a property could tell of a world, whatever its agents are called.
+fn outline(world: &World) -> String {
+    let books = world.master().books.as_ref();
+    let agents = world.agents().map(|agent| {
+        let own = agent.memory.as_ref().map(|it| {
+            let tasks: Vec<_> = it.workload.tasks().map(|it| (it.task.key, it.state)).collect();
+            (&it.own, it.registered, tasks, it.workload.streams.len())
+        });
+        let booked = books.and_then(|books| books.agents.get(&agent.config.name)).map(|it| {
+            let tasks: Vec<_> = it.tasks.iter().map(|(key, it)| (key, it.state)).collect();
+            let named = it.operations.values().filter(|it| it.submission.operation.has_id);
+            let named = named.map(|it| (it.submission.operation.name, it.latest.state.as_str()));
+            (&it.total, it.available(), it.connected, tasks, named.collect::<BTreeSet<_>>())
+        });
+        format!("{own:?} {booked:?}")
+    });
+    let schedulers = world.schedulers().map(|scheduler| {
+        let instances = scheduler.rules.iter().flat_map(|it| &it.instances);
+        let instances: Vec<_> = instances.map(|it| (it.state, &it.values)).collect();
+        format!("{:?} {instances:?} {}", scheduler.connection, scheduler.offers.len())
+    });
+    let mut lines: Vec<_> = agents.chain(schedulers).collect();
+    lines.sort();
+    lines.join("\n")
+}
+
+/// A verdict is one bit, and can be right by luck. Returns whether the plain search ended in time.
+fn compare_quiet_states(run: &Run, most_states: usize) -> bool {
+    let mut run = run.clone();
+    run.go_to_search_start();
+    let problem = Problem::new(&run, Question::of(&run).0).unwrap();
+    let quiet = |reductions| {
+        let most_bytes = most_states.saturating_mul(1_000);
+        let options = Options { reductions, most_bytes, ..Options::default() };
+        let mut search = Search::new(&run, problem.clone(), options);
+        while search.advance(1_000) && search.states() <= most_states {}
+        let outlines = search.quiet_worlds().map(|world| outline(&world));
+        search.is_exhausted().then(|| outlines.collect::<BTreeSet<_>>())
+    };
+    let Some(plain) = quiet(false) else { return false };
+    let reduced = quiet(true).unwrap();
+    let odd = plain.symmetric_difference(&reduced).next();
+    let counts = (plain.len(), reduced.len());
+    assert!(odd.is_none(), "{counts:?} quiet states, as in\n{}\n{}", odd.unwrap(), run.text());
+    true
 }
 
 /// Without the properties that are listed apart, whose short search does not end.
@@ -81,6 +129,57 @@ fn reductions_change_no_verdict_on_random_schedulers() {
     println!("{} schedulers: {plain} states, and {reduced} with reductions", sizes.len());
     assert_eq!(sizes.len(), wanted);
     assert!(reduced < plain * 3 / 4, "{reduced} of {plain} states");
+}
+
+#[test]
+fn reductions_skip_no_quiet_state_of_random_schedulers() {
+    let (wanted, most) = if crate::is_thorough() { (300, 100_000) } else { (20, 3_000) };
+    let runs = (1_000_000..).take(4 * wanted).map(|seed| Run::open(&scheduler(seed)).unwrap());
+    assert_eq!(runs.filter(|run| compare_quiet_states(run, most)).take(wanted).count(), wanted);
+}
+
+#[test]
+fn reductions_skip_no_quiet_state_of_a_database() {
+    let text =
+        std::fs::read_to_string(crate::repository("tests/scale/db-1-node-2-faults.offerlab"));
+    let thorough = ["1", "2 of lost", "2 of disk", "2 of timer", "2 of restart"];
+    for faults in if crate::is_thorough() { &thorough[..] } else { &["1 of late, link"] } {
+        let text = text.as_ref().unwrap().replace("faults 2", &format!("faults {faults}"));
+        assert!(compare_quiet_states(&Run::open(&text).unwrap(), 5_000_000), "{faults}");
+    }
+}
+
+#[test]
+fn a_master_that_aborts_loses_the_mail_that_could_have_been_hurried() {
+    let text = "offerlab 1\nagent a1 cpus:2\nframework f role r principal p\nrules f\ngoal running\n\
+        state New\nstate One\nstate Two\n\
+        in New on offer has cpus:2\naccept refuse 0s\nlaunch t cpus:1\ngoto One\n\
+        in One on offer\naccept refuse 1h\nreserve r cpus:0\ngoto Two\n\
+        on offer\ndecline refuse 1h\nend\ncheck not-stuck\ncheck faults 0\n";
+    let run = Run::open(text).unwrap();
+    assert_eq!(report(&run, Options::default()).verdict, Verdict::Violated);
+    assert!(compare_quiet_states(&run, usize::MAX));
+}
+
+#[test]
+fn statuses_that_nobody_asked_for_cost_few_states() {
+    let path = crate::repository("web/scenarios/checks/three-nodes-repaired.offerlab");
+    let text = std::fs::read_to_string(path).unwrap().replace("check faults 1", "check faults 0");
+    let states = |text: &str| report(&Run::open(text).unwrap(), Options::default()).states;
+    let (few, many) = (states(&text), states(&(text.clone() + "check applied-once\n")));
+    assert!(5 * few < many, "{few} and {many} states");
+}
+
+#[test]
+fn a_search_that_is_short_of_memory_forgets_steps_and_finds_the_same() {
+    let text =
+        std::fs::read_to_string(crate::repository("tests/scale/db-1-node-2-faults.offerlab"));
+    let run = Run::open(&text.unwrap().replace("faults 2", "faults 1 of link")).unwrap();
+    let whole = report(&run, Options::default());
+    let sizes = (1..).map(|it| it * 100_000);
+    let mut reports =
+        sizes.map(|most_bytes| report(&run, Options { most_bytes, ..Options::default() }));
+    assert_eq!(reports.find(|it| it.round.is_none()), Some(whole));
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod budget;
 mod checker;
 mod coverage;
 mod debts;
+mod errands;
 mod executors;
 mod faults;
 mod gaps;

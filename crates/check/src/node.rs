@@ -1,14 +1,14 @@
 //! A state of the search and its successors, stated plainly. `space` must give the same graph.
 
-use offerlab_model::{Action, Impossible, Read, Trace, World};
+use offerlab_model::{Action, Impossible, Lanes, Read, Trace, World};
 use offerlab_scenario::Run;
 
-use crate::Problem;
 use crate::budget::Budget;
 use crate::coverage::Sighting;
 use crate::monitor::{Input, Monitor, Scene, rest};
 use crate::moves::{Cost, Cue, Handling, Move, Situation};
 use crate::problem::most_retries;
+use crate::{Problem, errands};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Node {
@@ -29,6 +29,7 @@ pub(crate) struct Record {
     pub(crate) sighting: Sighting,
     /// Whether a property could tell it from the same step, taken before those of other actors.
     pub(crate) is_timed: bool,
+    pub(crate) is_errand: bool,
 }
 
 impl Node {
@@ -36,7 +37,7 @@ impl Node {
     pub fn start(run: &Run, problem: &Problem) -> Self {
         let (world, budget) = (run.now().world.clone(), Budget::new(&problem.allowances));
         let mut node = Self { world, budget, monitor: Monitor::after(run, problem), hits: 0 };
-        node.world.make_recur();
+        node.world.make_recur(Lanes::ByOwner);
         node.budget.debts = problem.debts_after(run.history());
         node.budget.is_opening = !problem.openings.is_empty();
         node.look(problem);
@@ -113,7 +114,8 @@ impl Node {
         let sighting = Sighting::of(problem, (&self.world, &world), action, &events);
         let can_time = |read: &Read| matches!(*read, Read::Actor(actor) if problem.can_time(actor, &events, [&self.world, &world]));
         let is_timed = inputs.contains(&Input::Shared) || trace.reads.iter().any(can_time);
-        Ok((world, Record { trace, inputs, monitor, hits, sighting, is_timed }))
+        let is_errand = errands::is_errand(&self.world, action);
+        Ok((world, Record { trace, inputs, monitor, hits, sighting, is_timed, is_errand }))
     }
 
     fn look(&mut self, problem: &Problem) {

@@ -10,20 +10,24 @@ mod nearest;
 mod probe;
 mod random;
 mod shrink;
+mod steps;
+mod ways;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use offerlab_model::Action;
+use offerlab_model::{Action, World};
 use offerlab_scenario::Run;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::coverage::Coverage;
 use crate::space::{Choice, Rows, Scope, Space, Twins};
 use crate::{Node, Options, Problem, Question};
-use expand::{Chunk, Notes, Target};
+use expand::{Chunk, Edge, Target};
 use frontier::Frontier;
+use steps::Notes;
+use ways::{Origin, Ways};
 
 const BATCH_STATES: usize = 8192;
 
@@ -52,10 +56,10 @@ pub struct Search {
     /// Also the states that only a probe has met. The start is 0.
     rows: Rows,
     frontier: Frontier,
-    /// With reductions, a bit for each actor on which no other has been seen to intrude.
-    trusted: Option<u32>,
-    /// Since the walk began, one of them has lost that trust.
-    is_stale: bool,
+    ways: Ways,
+    /// The states to expand again, now that a hazard is known to lie ahead of them.
+    stale: VecDeque<u32>,
+    is_reduced: bool,
     twins: Twins,
     pool: Option<ThreadPool>,
     most_bytes: usize,
@@ -93,11 +97,12 @@ impl Search {
         // Where there are no threads to be had, the caller's does the work.
         let pool = || ThreadPoolBuilder::new().num_threads(options.threads).build().ok();
         Self {
-            trusted: options.reductions.then(|| space.hurried_actors()),
             space,
             rows,
             frontier: Frontier::new(),
-            is_stale: false,
+            ways: Ways::default(),
+            stale: VecDeque::new(),
+            is_reduced: options.reductions,
             twins,
             pool: (options.threads > 1).then(pool).flatten(),
             most_bytes: options.most_bytes,
@@ -113,7 +118,7 @@ impl Search {
     }
 
     pub(crate) fn is_reduced(&self) -> bool {
-        self.trusted.is_some()
+        self.is_reduced
     }
 
     pub fn problem(&self) -> &Problem {
@@ -127,6 +132,13 @@ impl Search {
     /// How many states have been reached.
     pub fn states(&self) -> usize {
         self.frontier.reached
+    }
+
+    /// The states reached in which nothing is in flight. The reductions skip none that matters.
+    pub fn quiet_worlds(&self) -> impl Iterator<Item = World> {
+        let reached = (0..self.rows.len() as u32).filter(|&id| self.frontier.has_reached(id));
+        let quiet = reached.map(|id| self.rows.get(id)).filter(|row| self.space.is_quiet(row));
+        quiet.map(|row| self.space.node(&row).world)
     }
 
     /// Every run with fewer departures than this has been judged. Without reductions, each action is one.
@@ -177,73 +189,78 @@ impl Search {
     pub fn advance(&mut self, mut count: usize) -> bool {
         let found = self.found.len();
         while count > 0 && self.halt.is_none() && self.found.len() == found {
-            let batch = self.frontier.take(count.min(BATCH_STATES));
+            let most = count.min(BATCH_STATES);
+            let (batch, is_again) = match self.frontier.take(most) {
+                due if due.is_empty() => {
+                    (self.stale.drain(..most.min(self.stale.len())).collect(), true)
+                }
+                due => (due, false),
+            };
             count -= batch.len().max(1);
             if !batch.is_empty() {
-                self.expand_all(&batch).into_iter().for_each(|chunk| self.take_in(chunk));
+                self.expand_all(&batch).into_iter().for_each(|it| self.take_in(it, is_again));
             } else if let Some(id) = self.quiet.pop_front() {
                 self.judge_quiet(id);
-            } else if !self.frontier.begin_round() {
-                self.halt = Some(Halt::Exhausted);
-                break;
-            }
-            if std::mem::take(&mut self.is_stale) {
-                (self.frontier, self.quiet) = (Frontier::new(), VecDeque::new());
+            } else {
+                self.stale = self.ways.spread().into();
+                if self.stale.is_empty() && !self.frontier.begin_round() {
+                    self.halt = Some(Halt::Exhausted);
+                    break;
+                }
             }
             self.halt = self.halt.or(self.limit());
         }
         self.halt.is_none()
     }
 
-    fn take_in(&mut self, Chunk { states, departures, bytes, notes }: Chunk) {
+    fn take_in(&mut self, Chunk { states, edges, bytes, notes }: Chunk, is_again: bool) {
         self.take_notes(notes);
-        let mut departures = departures.into_iter();
+        let mut edges = edges.into_iter();
         for state in states {
-            let mut reach = |target, is_usual| {
+            let mut usual = None;
+            for Edge { target, is_usual, is_timer } in edges.by_ref().take(state.edges) {
                 let next = match target {
                     Target::Known(id) => id,
                     Target::New(row) => self.rows.add(&row, &bytes),
                 };
-                self.frontier.reach(next, state.id, is_usual);
-                next
-            };
-            let usual = state.usual.map(|target| reach(target, true));
-            departures.by_ref().take(state.departures).for_each(|target| _ = reach(target, false));
-            let leads_on = usual.is_some_and(|next| self.frontier.lead_on(state.id, next));
-            // Its parents are those of a walk that is about to begin again.
-            if !self.is_stale && self.halt.is_none() {
-                self.judge(state.id, state.hits, leads_on);
+                let is_parent = self.frontier.reach(next, is_usual);
+                let is_same = |it: Origin| (it.state, it.is_timer) == (state.id, is_timer);
+                let is_known = || is_again && self.ways.origins(next).any(is_same);
+                if is_parent || (self.is_reduced && !is_known()) {
+                    self.ways.add(next, Origin { state: state.id, is_timer }, is_parent);
+                }
+                usual = usual.or(is_usual.then_some(next));
             }
-            self.quiet.extend(state.is_quiet.then_some(state.id));
+            if self.is_reduced {
+                self.ways.warn(state.id, state.hazards);
+            }
+            if !is_again && self.halt.is_none() {
+                let leads_on = usual.is_some_and(|next| self.frontier.lead_on(state.id, next));
+                self.judge(state.id, state.hits, leads_on);
+                self.quiet.extend(state.is_quiet.then_some(state.id));
+            }
         }
     }
 
     fn take_notes(&mut self, notes: Notes) {
         self.cut = self.cut.max(notes.cut);
-        self.distrust(notes.intruded);
         for taken in notes.taken {
             self.coverage.note(taken, self.space.sighting(taken.sighting));
         }
     }
 
-    /// Returns whether that is news, so that all that rests on the trust must be done again.
-    fn distrust(&mut self, actors: u32) -> bool {
-        let Some(trusted) = self.trusted.as_mut().filter(|it| **it & actors != 0) else {
-            return false;
-        };
-        *trusted &= !actors;
-        (self.is_stale, self.marks) = (true, probe::Marks::default());
-        true
-    }
-
     /// The limit that has been reached, if any.
     fn limit(&mut self) -> Option<Halt> {
         self.space.settle();
-        let own = self.frontier.bytes() + self.marks.bytes() + self.rows.bytes();
+        let is_full = self.rows.len() >= i32::MAX as usize || self.ways.is_full();
+        let own =
+            self.frontier.bytes() + self.ways.bytes() + self.marks.bytes() + self.rows.bytes();
+        if own + self.space.bytes() > self.most_bytes {
+            self.space.forget_steps_beyond(self.most_bytes / 10);
+        }
         if self.space.is_overgrown() {
             Some(Halt::Overgrown)
-        } else if own + self.space.bytes() > self.most_bytes || self.rows.len() > i32::MAX as usize
-        {
+        } else if own + self.space.bytes() > self.most_bytes || is_full {
             Some(Halt::OutOfMemory)
         } else {
             self.stop.as_ref().filter(|it| it.load(Ordering::Relaxed)).map(|_| Halt::Stopped)
@@ -259,21 +276,5 @@ impl Search {
 
     fn take(&mut self, row: &[u32], choice: Choice) -> u32 {
         self.rows.id(&self.space.step(row, choice).row)
-    }
-
-    /// The actions by which the search reached a state.
-    fn path_to(&self, mut id: u32) -> Vec<Action> {
-        let (mut actions, mut choices) = (Vec::new(), Vec::new());
-        while id != 0 {
-            let (parent, row, mut way) = (self.frontier.parent(id), self.rows.get(id), None);
-            let from = self.rows.get(parent);
-            self.each_successor(&from, &mut choices, &mut Notes::default(), |steps, next, _| {
-                way = way.take().or_else(|| (*next == row).then(|| steps.to_vec()));
-            });
-            actions.extend(way.into_iter().flatten().rev().map(|it| self.space.action(it)));
-            id = parent;
-        }
-        actions.reverse();
-        actions
     }
 }

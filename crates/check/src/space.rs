@@ -5,6 +5,8 @@
 
 mod choices;
 mod eager;
+mod errands;
+mod hazards;
 mod looks;
 mod pieces;
 mod rows;
@@ -17,6 +19,7 @@ use smallvec::SmallVec;
 
 pub(crate) use choices::{Choice, Scope, Urge};
 pub(crate) use eager::{Haste, Threat};
+pub(crate) use hazards::Hazards;
 pub(crate) use rows::{Packed, Rows};
 pub(crate) use steps::Outcome;
 pub(crate) use twins::Twins;
@@ -45,6 +48,7 @@ pub(crate) struct Space {
     steps: steps::Memo,
     looks: looks::Memo,
     mailboxes: Vec<eager::Mailbox>,
+    errands: errands::Leave,
     first_pile: usize,
     /// Where the slots of each kind begin.
     master_at: usize,
@@ -65,6 +69,7 @@ impl Space {
             steps: steps::Memo::default(),
             looks: looks::Memo::new(&problem),
             mailboxes: eager::Mailbox::all(&problem),
+            errands: errands::Leave::new(&problem, &start.world),
             master_at: problem.slot(Actor::Master),
             links_at,
             budget_at: links_at + problem.links.len(),
@@ -142,6 +147,11 @@ impl Space {
         self.parts(row).iter().fold(0, |all, &id| all | self.pieces.parts.facts(id).outages)
     }
 
+    /// Of the actor that makes this choice.
+    pub(crate) fn will_report_starting(&self, row: &[u32], choice: Choice) -> bool {
+        self.pieces.parts.facts(row[usize::from(choice.actor)]).will_report_starting
+    }
+
     pub(crate) fn has_spent_a_fault(&self, row: &[u32]) -> bool {
         self.budget(row).left != Budget::new(&self.problem.allowances).left
     }
@@ -157,6 +167,13 @@ impl Space {
         self.choices.settle();
         self.steps.settle();
         self.looks.settle();
+    }
+
+    /// They can be learnt again, which is worth the time only if it frees much memory.
+    pub(crate) fn forget_steps_beyond(&mut self, bytes: usize) {
+        if self.steps.bytes() > bytes {
+            self.steps = steps::Memo::default();
+        }
     }
 
     /// An estimate of the memory in use.

@@ -2,7 +2,7 @@
 
 use offerlab_interop::import::rebuilding;
 use offerlab_interop::v1::read::spec;
-use offerlab_model::{Action, Call, Operation, OperatorCall, World};
+use offerlab_model::{Action, Call, Lanes, Operation, OperatorCall, World};
 use offerlab_resources::Name;
 use offerlab_scenario::{AgentChoice, Automatic, CallSpec, Moment, Run, Step, new_scenario};
 
@@ -42,7 +42,7 @@ fn play(run: &mut Run, step: &Step) -> Result<(), String> {
 /// The world at the end of `start`, as a branch that comes from a search has it.
 pub(crate) fn world(start: &Run) -> World {
     let mut world = start.now().world.clone();
-    world.make_recur();
+    world.make_recur(Lanes::ByOwner);
     world
 }
 

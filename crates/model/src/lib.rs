@@ -62,7 +62,7 @@ pub use status::{
     OperationState, OperationStatus, OperationUpdate, Reason, Source, TaskState, TaskUpdate,
 };
 pub use timer::{Millis, Timer};
-pub use token::{HoldsTokens, Lane, Mentions, OfferId, Tally, Token, Uuid, Version};
+pub use token::{HoldsTokens, Lane, Lanes, Mentions, OfferId, Tally, Token, Uuid, Version};
 pub use world::{
     Break, Part, Read, Trace, Visit, Wire, World, deliverable, is_next_for_sure, is_retried,
 };

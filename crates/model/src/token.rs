@@ -66,6 +66,15 @@ pub struct Lane {
     stride: u32,
 }
 
+/// How the tokens of a search are parted into lanes. That decides some ties, so a stored run names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lanes {
+    /// See [`Lane::of_drawer`].
+    ByDrawer,
+    /// See [`Lane::of`]. Searches use these.
+    ByOwner,
+}
+
 /// What a token is drawn for, where that gives it a lane of its own.
 #[derive(Clone, Copy)]
 pub(crate) enum Topic {
@@ -106,6 +115,18 @@ impl Lane {
         // Nothing is sorted by the id of a status, so a name may choose its lane.
         let subject = name.bytes().fold(0, |sum, byte| (sum + u32::from(byte)) % Self::SUBJECTS);
         Self { first: first + subject * stride, stride: Self::SUBJECTS * stride }
+    }
+
+    /// A lane for each drawer and purpose. `drawer` is `None` for the master.
+    pub(crate) fn of_drawer(drawer: Option<usize>, purpose: Purpose) -> Self {
+        let own = match purpose {
+            Purpose::Offer | Purpose::Version => 0,
+            Purpose::Operation(_) | Purpose::Status => 1,
+            Purpose::Filter | Purpose::Publish => 2,
+        };
+        let (count, of_master) = (16, 3);
+        let shared = |drawer| of_master + (drawer as u32 * 3 + own) % (count - of_master);
+        Self { first: drawer.map_or(own, shared), stride: count }
     }
 
     /// From the lowest up.

@@ -17,7 +17,7 @@ use crate::provider::Provider;
 use crate::scheduler::Scheduler;
 use crate::token::holds_tokens;
 use crate::{Action, Actor, Cluster, Design, Event, Impossible, Link, Map};
-use crate::{FrameworkConfig, Queue, SharedMap, Tally, Timer};
+use crate::{FrameworkConfig, Lanes, Queue, SharedMap, Tally, Timer};
 pub use breaks::Break;
 pub use choices::is_retried;
 pub use order::{deliverable, is_next_for_sure};
@@ -30,7 +30,7 @@ pub use visits::Visit;
 pub struct World {
     design: Design,
     /// See [`World::make_recur`].
-    recurs: bool,
+    lanes: Option<Lanes>,
     schedulers: Arc<Map<Name, Arc<Scheduler>>>,
     master: Arc<Master>,
     agents: Arc<Map<Name, Arc<Agent>>>,
@@ -44,7 +44,7 @@ pub struct World {
 
 holds_tokens!(World {
     design: _,
-    recurs: _,
+    lanes: _,
     schedulers,
     master,
     agents,
@@ -71,7 +71,7 @@ impl World {
             .map(|p| (p.name, Arc::new(Provider::new(Arc::new(p.clone())))));
         let mut world = Self {
             design: cluster.design,
-            recurs: false,
+            lanes: None,
             schedulers: Arc::new(schedulers.collect()),
             master: Arc::new(Master::new(cluster.master.clone())),
             agents: Arc::new(agents.collect()),
@@ -100,8 +100,8 @@ impl World {
     ///
     /// Tokens are drawn in lanes, and DRF's counts are kept as ranks. Both can change how a tie is
     /// broken, so a run that came from a search must say so to be replayed.
-    pub fn make_recur(&mut self) {
-        self.recurs = true;
+    pub fn make_recur(&mut self, lanes: Lanes) {
+        self.lanes = Some(lanes);
     }
 
     /// Adds a framework, as if it had been declared `offline` from the start.

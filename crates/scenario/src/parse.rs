@@ -12,7 +12,7 @@ mod searching;
 mod step;
 mod words;
 
-use offerlab_model::{Cluster, Design, Millis, Switch};
+use offerlab_model::{Cluster, Design, Lanes, Millis, Switch};
 use offerlab_resources::Name;
 
 use crate::plan::Plan;
@@ -358,7 +358,11 @@ impl Parser {
             words.error(format!("nothing says where branch {name} starts"), help)
         })?);
         self.sections.push((name, Vec::new()));
-        Ok(if words.eat("searched") { Statement::Searched } else { Statement::Declaration })
+        Ok(match words.eat("searched") {
+            true if words.eat("2") => Statement::Searched(Lanes::ByOwner),
+            true => Statement::Searched(Lanes::ByDrawer),
+            false => Statement::Declaration,
+        })
     }
 
     /// The whole block is one entry.

@@ -105,7 +105,7 @@ pub(crate) fn statement(statement: &Statement) -> String {
         }
         // Nothing creates these; they keep the text that they were read from.
         Statement::Declaration
-        | Statement::Searched
+        | Statement::Searched(_)
         | Statement::Design
         | Statement::Release
         | Statement::Rival(_)

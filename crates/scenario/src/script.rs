@@ -1,6 +1,6 @@
 //! A scenario's text, statement by statement, with the author's comments and spacing kept.
 
-use offerlab_model::{Cluster, Design, Release, Switch};
+use offerlab_model::{Cluster, Design, Lanes, Release, Switch};
 use offerlab_resources::Name;
 
 use crate::plan::Plan;
@@ -46,7 +46,7 @@ pub(crate) enum Statement {
     /// What it asks is in the plan.
     Check,
     /// The start of a branch that came from a search.
-    Searched,
+    Searched(Lanes),
     Title(String),
     Description(String),
     Step(Step),

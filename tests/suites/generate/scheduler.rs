@@ -149,6 +149,7 @@ fn checks(dice: &mut Dice, agents: usize) -> String {
     let kind = |dice: &mut Dice| FaultKind::ALL[dice.below(FaultKind::ALL.len())].as_str();
     text += &match dice.below(if agents == 1 { 10 } else { 8 }) {
         0 | 1 => "check faults 0\n".to_owned(),
+        2 => format!("check faults 1 of {}, link\n", dice.of(&["lost", "late"])),
         8 => "check faults 1\n".to_owned(),
         9 => format!("check faults 2 of {}\n", kind(dice)),
         _ => format!("check faults 1 of {}\n", kind(dice)),

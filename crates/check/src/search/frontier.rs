@@ -18,7 +18,6 @@ enum Standing {
 /// By state, as are the vectors below.
 pub(super) struct Frontier {
     standings: Vec<Standing>,
-    parents: Vec<u32>,
     /// Some state further along its usual steps.
     onward: Vec<u32>,
     due: VecDeque<u32>,
@@ -35,7 +34,6 @@ impl Frontier {
     pub(super) fn new() -> Self {
         Self {
             standings: vec![Standing::Due],
-            parents: vec![0],
             onward: vec![NOWHERE],
             due: [0].into(),
             next_round: Vec::new(),
@@ -49,16 +47,16 @@ impl Frontier {
         self.standings.get(id as usize).is_some_and(|it| *it != Standing::Unreached)
     }
 
-    pub(super) fn reach(&mut self, id: u32, parent: u32, is_usual: bool) {
+    /// Returns whether that is sooner than by any way so far.
+    pub(super) fn reach(&mut self, id: u32, is_usual: bool) -> bool {
         let at = id as usize;
         if self.standings.len() <= at {
             self.standings.resize(at + 1, Standing::Unreached);
-            self.parents.resize(at + 1, NOWHERE);
             self.onward.resize(at + 1, NOWHERE);
         }
         let before = self.standings[at];
         self.standings[at] = match (before, is_usual) {
-            (Standing::Due, _) | (Standing::NextRound, false) => return,
+            (Standing::Due, _) | (Standing::NextRound, false) => return false,
             (_, true) => {
                 self.due.push_back(id);
                 Standing::Due
@@ -68,12 +66,8 @@ impl Frontier {
                 Standing::NextRound
             }
         };
-        self.parents[at] = parent;
         self.reached += usize::from(before == Standing::Unreached);
-    }
-
-    pub(super) fn parent(&self, id: u32) -> u32 {
-        self.parents[id as usize]
+        true
     }
 
     /// Notes a state's usual step. Returns whether that leads on, and not round to the state itself.
@@ -115,10 +109,10 @@ impl Frontier {
 
     /// How many of this round's runs have ended or joined another, and how many there are.
     pub(super) fn runs(&self) -> (usize, usize) {
-        (self.runs - self.due.len(), self.runs)
+        (self.runs.saturating_sub(self.due.len()), self.runs)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        9 * self.standings.capacity() + 4 * (self.due.capacity() + self.next_round.capacity())
+        5 * self.standings.len() + 4 * (self.due.capacity() + self.next_round.len())
     }
 }

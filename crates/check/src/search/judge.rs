@@ -41,7 +41,7 @@ impl Search {
     }
 
     fn close_if_answered(&mut self, question: Question, id: u32) {
-        if self.is_answered_at(question, id) && !self.is_stale {
+        if self.is_answered_at(question, id) {
             let actions = self.path_to(id);
             match self.is_reduced().then(|| self.nearest(question)).flatten() {
                 Some(nearest) => self.close(question, nearest, true),

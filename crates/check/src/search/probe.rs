@@ -5,7 +5,7 @@
 
 use super::Search;
 use crate::Question;
-use crate::space::{Choice, Haste, Row, Scope, Table, Threat};
+use crate::space::{Choice, Haste, Hazards, Row, Scope, Table, Threat};
 use offerlab_scenario::plan::Plan;
 
 const STEPS_BETWEEN_LIMITS: usize = 256;
@@ -13,14 +13,16 @@ const STEPS_BETWEEN_LIMITS: usize = 256;
 enum End {
     Answer(bool),
     Limit,
-    /// What it has found is void.
-    Intrusion,
+    /// It has met these, and must begin again with less haste.
+    Hazards(Hazards),
 }
 
 /// For each question's target and each state, whether it can be reached, if that is known.
 #[derive(Default)]
 pub(super) struct Marks {
     known: Vec<Vec<Option<bool>>>,
+    /// The hazards that may lie ahead of a state from which some target is out of reach.
+    hazards: Table<u32, Hazards>,
 }
 
 /// Gabow's path-based search for strongly connected components.
@@ -35,6 +37,7 @@ struct Walk {
     /// Where in `unsettled` each possible component begins.
     roots: Vec<usize>,
     row: Row,
+    wary_of: Hazards,
     needs_quiet: bool,
     /// The question, if some free moves do not count for it.
     picky: Option<Question>,
@@ -42,7 +45,7 @@ struct Walk {
 
 impl Marks {
     pub(super) fn bytes(&self) -> usize {
-        self.known.iter().map(Vec::capacity).sum()
+        self.known.iter().map(Vec::len).sum::<usize>() + self.hazards.allocation_size()
     }
 
     fn get(&self, target: usize, id: u32) -> Option<bool> {
@@ -72,17 +75,18 @@ impl Search {
         if end != id && self.can_reach(question, end)? {
             return Some(true);
         }
+        let mut wary_of = Hazards::NONE;
         loop {
             if let Some(known) = self.marks.get(target, id) {
                 return Some(known);
             }
-            let mut walk = Walk { needs_quiet, picky, ..Walk::default() };
+            let mut walk = Walk { wary_of, needs_quiet, picky, ..Walk::default() };
             match self.probe(&mut walk, target, id) {
                 End::Answer(it) => {
                     walk.unsettled.iter().for_each(|&id| self.marks.set(target, id, it))
                 }
                 End::Limit => return None,
-                End::Intrusion => {}
+                End::Hazards(met) => wary_of |= met,
             }
         }
     }
@@ -92,10 +96,10 @@ impl Search {
             return End::Answer(true);
         }
         let most_retries = self.space.problem.retries + Plan::SPARE_RETRIES;
-        let changes_looks = walk.needs_quiet;
-        let haste =
-            |trusted| Haste { trusted, most_retries, threat: Threat::Nothing, changes_looks };
-        let haste = self.trusted.map(haste);
+        let (wary_of, changes_looks) = (walk.wary_of, walk.needs_quiet);
+        let haste = Haste { wary_of, most_retries, threat: Threat::Nothing, changes_looks };
+        let haste = self.is_reduced.then_some(haste);
+        let is_news = |met| haste.is_some() && !wary_of.covers(met);
         for steps in 1.. {
             let Some(&(id, first_choice)) = walk.path.last() else { break };
             if steps % STEPS_BETWEEN_LIMITS == 0
@@ -113,20 +117,23 @@ impl Search {
                 continue;
             }
             let mut outcome = self.space.step(&walk.row, choice);
-            if self.distrust(self.space.intruded(&walk.row, choice, &outcome, Threat::Nothing)) {
-                return End::Intrusion;
+            let met = self.space.hazards(&walk.row, choice, &outcome, Threat::Nothing);
+            if is_news(met) {
+                return End::Hazards(met);
             } else if self.space.retries(&outcome.row) > most_retries {
                 continue;
+            } else if let Some(haste) = haste {
+                self.space.hurry(None, &mut outcome.row, haste, |_, _| ());
             }
-            haste
-                .into_iter()
-                .for_each(|it| self.space.hurry(&walk.row, &mut outcome.row, it, |_, _| ()));
             let next = self.rows.id(&outcome.row);
             let end = self.frontier.end(next);
             let is_on_course = self.marks.get(target, end).filter(|can_reach| *can_reach);
             match is_on_course.or(self.marks.get(target, next)) {
                 Some(true) => return End::Answer(true),
-                Some(false) => {}
+                Some(false) => match self.marks.hazards.get(&next) {
+                    Some(&met) if is_news(met) => return End::Hazards(met),
+                    _ => {}
+                },
                 None => match walk.places.get(&next).copied() {
                     Some(place) => {
                         walk.roots.truncate(walk.roots.partition_point(|&root| root <= place))
@@ -164,6 +171,9 @@ impl Search {
             for member in walk.unsettled.drain(root..) {
                 walk.places.remove(&member);
                 self.marks.set(target, member, false);
+                if walk.wary_of != Hazards::NONE {
+                    *self.marks.hazards.entry(member).or_default() |= walk.wary_of;
+                }
             }
         }
         walk.path.last().into_iter().for_each(|&(id, _)| walk.row = self.rows.get(id));

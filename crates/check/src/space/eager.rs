@@ -7,7 +7,7 @@
 //! - no fault that may still come can strike it or its connection;
 //! - it touches no other actor, and no property can tell when it happened;
 //! - it gives the same state before or after each move that the actor can make by itself;
-//! - no other actor ever intrudes, as a master does that aborts. The search watches for that.
+//! - no other actor intrudes, as a master does that aborts. The search watches for such [`Hazards`].
 //!
 //! Every run can then be reordered to take that delivery first, and still reach the same
 //! violations, the same quiet states, and the same dead ends or ones beyond them. Each such step
@@ -18,34 +18,38 @@ use offerlab_scenario::plan::FaultKind;
 
 use super::choices::What;
 use super::pieces::EMPTY;
-use super::{Choice, Outcome, Row, Space, Urge};
+use super::{Choice, Hazards, Outcome, Row, Space, Urge};
 use crate::Problem;
-use crate::moves::Cost;
+use crate::moves::{Cost, Terms};
 
 /// An actor that can make more moves in a row than this is not tried for all their orders.
 const MOST_OWN_MOVES: usize = 3;
 
 /// Where the mail of one actor lies.
 pub(super) struct Mailbox {
-    actor: usize,
+    pub(super) actor: usize,
     /// The link from the master, unless another can fill without a fault.
-    only: Option<usize>,
+    pub(super) inward: Option<usize>,
     late: Option<usize>,
-    /// Of its part and its links.
-    slots: Vec<usize>,
+    /// All that it has.
+    pub(super) links: Vec<usize>,
 }
 
 impl Mailbox {
     pub(super) fn all(problem: &Problem) -> Vec<Self> {
         let is_client = |(_, it): &(_, &Actor)| matches!(it, Actor::Scheduler(_) | Actor::Agent(_));
-        let mailbox = |(actor, &to): (usize, &Actor)| {
-            let find = |late| {
-                problem.links.iter().position(|it| *it == Link { late, from: Actor::Master, to })
-            };
-            let has_one = problem.links.iter().all(|it| it.to != to || it.from == Actor::Master);
-            let links = problem.links.iter().enumerate().filter(|(_, link)| link.touches(to));
-            let slots = links.map(|(at, _)| problem.actors.len() + at).chain([actor]).collect();
-            Self { actor, only: find(false).filter(|_| has_one), late: find(true), slots }
+        let find = |link| problem.links.iter().position(|it| *it == link);
+        let mailbox = |(actor, &own): (usize, &Actor)| {
+            let inward = Link::new(Actor::Master, own);
+            let has_one = problem.links.iter().all(|it| it.to != own || it.from == Actor::Master);
+            Self {
+                actor,
+                inward: find(inward).filter(|_| has_one),
+                late: find(Link { late: true, ..inward }),
+                links: (0..problem.links.len())
+                    .filter(|&at| problem.links[at].touches(own))
+                    .collect(),
+            }
         };
         problem.actors.iter().enumerate().filter(is_client).map(mailbox).collect()
     }
@@ -54,8 +58,8 @@ impl Mailbox {
 /// Which steps may be taken at once.
 #[derive(Clone, Copy)]
 pub(crate) struct Haste {
-    /// A bit for each actor on which no other is known to intrude.
-    pub(crate) trusted: u32,
+    /// Those that are known to lie ahead.
+    pub(crate) wary_of: Hazards,
     pub(crate) most_retries: usize,
     pub(crate) threat: Threat,
     /// Whether a step may change what the properties see. That could skip a moment in which
@@ -75,7 +79,7 @@ pub(crate) enum Threat {
 
 impl Space {
     /// A bit for each actor whose mail a fault could yet disturb.
-    fn exposed(&self, row: &[u32], threat: Threat) -> u32 {
+    pub(super) fn exposed(&self, row: &[u32], threat: Threat) -> u32 {
         use FaultKind::{Disk, Late, Link, Lost, Operator, Restart, Timer};
         let debts = self.budget(row).debts;
         let any = |kinds: &[FaultKind]| kinds.iter().any(|&it| self.may_suffer(row, threat, it));
@@ -88,41 +92,60 @@ impl Space {
         }
     }
 
-    fn may_suffer(&self, row: &[u32], threat: Threat, kind: FaultKind) -> bool {
+    pub(super) fn may_suffer(&self, row: &[u32], threat: Threat, kind: FaultKind) -> bool {
         threat == Threat::Faults && self.budget(row).spend(kind, &self.problem.allowances).is_some()
     }
 
-    /// The first step that may be taken at once.
-    pub(crate) fn eager_step(&self, row: &[u32], haste: Haste) -> Option<Choice> {
-        let mut steps = self.mailboxes.iter().filter_map(|it| self.eager_step_of(it, row, haste));
-        steps.next().map(|(choice, _)| choice)
+    /// For each actor, the first step that it may take at once.
+    pub(crate) fn eager_steps(&self, row: &[u32], haste: Haste) -> impl Iterator<Item = Choice> {
+        let steps = self.mailboxes.iter().filter_map(move |it| self.eager_step_of(it, row, haste));
+        steps.map(|(choice, _)| choice)
     }
 
-    /// Takes every step that may be taken at once, and shows each to `note`. Only the actors
-    /// for which something has changed since `earlier` are tried.
+    /// Takes every step that may be taken at once, and shows each to `note`. Returns the hazards that
+    /// would make that wrong.
+    ///
+    /// `rested` is a state with no such step. An actor that stands as it did there is not tried.
     pub(crate) fn hurry(
         &self,
-        earlier: &[u32],
+        rested: Option<&[u32]>,
         row: &mut Row,
         haste: Haste,
         mut note: impl FnMut(Choice, &Outcome),
-    ) {
-        let is_all_new = earlier[self.budget_at] != row[self.budget_at]
-            || self.has_new_master(earlier) != self.has_new_master(row);
-        let mut alarms = 0;
-        for mailbox in &self.mailboxes {
-            if !is_all_new && mailbox.slots.iter().all(|&slot| earlier[slot] == row[slot]) {
-                continue;
+    ) -> Hazards {
+        let (mut alarms, mut hazards) = (0, Hazards::NONE);
+        let mut take = |row: &mut Row, choice, outcome: Outcome| {
+            alarms |= self.hits(row) & self.problem.alarms;
+            note(choice, &outcome);
+            std::mem::replace(row, outcome.row)
+        };
+        let mut rested =
+            rested.filter(|it| it[self.budget_at] == row[self.budget_at]).map(Row::from);
+        loop {
+            for mailbox in &self.mailboxes {
+                if rested.as_ref().is_some_and(|it| self.stands_alike(mailbox, it, row)) {
+                    continue;
+                }
+                while let Some((choice, outcome)) = self.eager_step_of(mailbox, row, haste) {
+                    if matches!(choice.what, What::Message { .. }) {
+                        hazards |= Hazards::INTRUSION;
+                    }
+                    take(row, choice, outcome);
+                }
             }
-            while let Some((choice, outcome)) = self.eager_step_of(mailbox, row, haste) {
-                alarms |= self.hits(row) & self.problem.alarms;
-                note(choice, &outcome);
-                *row = outcome.row;
-            }
+            let Some((choice, outcome, own)) = self.errand(row, haste) else { break };
+            hazards |= own;
+            rested = Some(take(row, choice, outcome));
         }
         if alarms != 0 {
             self.add_hits(row, alarms);
         }
+        hazards
+    }
+
+    fn stands_alike(&self, mailbox: &Mailbox, one: &[u32], other: &[u32]) -> bool {
+        let links = mailbox.links.iter().map(|link| self.links_at + link);
+        links.chain([mailbox.actor]).all(|slot| one[slot] == other[slot])
     }
 
     fn eager_step_of(
@@ -141,17 +164,23 @@ impl Space {
             let choice = own_move(wait, mailbox.actor, same);
             return Some((choice, self.step(row, choice)));
         }
-        let link = mailbox.only.filter(|&link| queues[link] != EMPTY)?;
-        let is_alone = (haste.trusted & !self.exposed(row, haste.threat)) >> mailbox.actor & 1 == 1
-            && !self.has_new_master(row)
+        let link = mailbox.inward.filter(|&link| queues[link] != EMPTY)?;
+        let is_alone = self.exposed(row, haste.threat) >> mailbox.actor & 1 == 0
+            && !haste.wary_of.meets(Hazards::INTRUSION)
             && mailbox.late.is_none_or(|late| queues[late] == EMPTY)
             && self.pieces.queues.facts(queues[link]).is_next_for_sure;
         let choice = is_alone.then(|| self.delivery(link, 0, same))?;
         let outcome = self.private_step(row, choice, haste)?;
-        self.commutes(row, choice, &outcome.row, haste, MOST_OWN_MOVES).then_some((choice, outcome))
+        let commutes = self.commutes(mailbox, [row, &outcome.row], choice, haste, MOST_OWN_MOVES);
+        commutes.then_some((choice, outcome))
     }
 
-    fn private_step(&self, row: &[u32], choice: Choice, haste: Haste) -> Option<Outcome> {
+    pub(super) fn private_step(
+        &self,
+        row: &[u32],
+        choice: Choice,
+        haste: Haste,
+    ) -> Option<Outcome> {
         let outcome = self.step(row, choice);
         let is_private = outcome.touched == choice.mover()
             && !outcome.is_timed
@@ -160,32 +189,38 @@ impl Space {
         is_private.then_some(outcome)
     }
 
-    /// Whether a delivery, which leads to `delivered`, can swap with any moves of its receiver.
-    fn commutes(
+    /// What an actor can do by itself while it has mail.
+    fn own_moves(
         &self,
         row: &[u32],
+        mailbox: &Mailbox,
+        haste: Haste,
+    ) -> impl Iterator<Item = &(u32, Terms)> {
+        let local = self.local(row, mailbox.actor, self.outages(row));
+        let may_fail_task = self.may_suffer(row, haste.threat, FaultKind::Task);
+        let all = if may_fail_task { &local.moves } else { local.free() };
+        all.iter().filter(|(_, it)| {
+            matches!(
+                it.cost,
+                Cost::Prompt | Cost::Optional | Cost::Repair | Cost::Fault(FaultKind::Task, _)
+            )
+        })
+    }
+
+    /// Whether a delivery, which leads from `row` to `delivered`, can swap with any moves of its receiver.
+    fn commutes(
+        &self,
+        mailbox: &Mailbox,
+        [row, delivered]: [&[u32]; 2],
         delivery: Choice,
-        delivered: &[u32],
         haste: Haste,
         most_moves: usize,
     ) -> bool {
-        let (actor, outages) = (usize::from(delivery.actor), self.outages(row));
-        let may_fail_task = self.may_suffer(row, haste.threat, FaultKind::Task);
-        let moves = |row| {
-            let local = self.local(row, actor, outages);
-            let all = if may_fail_task { &local.moves } else { local.free() };
-            all.iter().filter(|(_, it)| {
-                matches!(
-                    it.cost,
-                    Cost::Prompt | Cost::Optional | Cost::Repair | Cost::Fault(FaultKind::Task, _)
-                )
-            })
-        };
-        moves(row).all(|&(action, terms)| {
-            if most_moves == 0 || !moves(delivered).any(|other| *other == (action, terms)) {
+        self.own_moves(row, mailbox, haste).all(|one| {
+            if most_moves == 0 || !self.own_moves(delivered, mailbox, haste).any(|it| it == one) {
                 return false;
             }
-            let own = own_move(action, actor, delivery.budget);
+            let own = own_move(one.0, mailbox.actor, delivery.budget);
             let (first, second) = (self.step(row, own), self.step(delivered, own));
             let Some(both) = (first.touched == own.mover())
                 .then(|| self.private_step(&first.row, delivery, haste))
@@ -196,34 +231,13 @@ impl Space {
             let but_hits = ..self.hits_at();
             both.row[but_hits] == second.row[but_hits]
                 && self.hits(&first.row) & self.problem.alarms & !self.hits(&second.row) == 0
-                && self.commutes(&first.row, delivery, &both.row, haste, most_moves - 1)
+                && self.commutes(mailbox, [&first.row, &both.row], delivery, haste, most_moves - 1)
         })
     }
 
-    /// A bit for each actor on which a step has intruded, although its mail may have been hurried.
-    pub(crate) fn intruded(
-        &self,
-        row: &[u32],
-        choice: Choice,
-        outcome: &Outcome,
-        threat: Threat,
-    ) -> u32 {
-        let others = outcome.touched & !choice.mover() & !(1 << self.master_at);
-        let is_exempt = || {
-            choice.urge == Urge::Timer || self.budget(row).is_opening || self.has_new_master(row)
-        };
-        if others == 0 || is_exempt() { 0 } else { others & !self.exposed(row, threat) }
-    }
-
-    /// Such a master starts, and can abort over a framework that it knows only from agents. Nothing
-    /// is hurried under it, and a master that knows every framework stays so until it goes down.
-    fn has_new_master(&self, row: &[u32]) -> bool {
-        self.pieces.parts.facts(row[self.master_at]).is_new_master
-    }
-
     /// A bit for each actor whose mail can be delivered at once.
-    pub(crate) fn hurried_actors(&self) -> u32 {
-        self.mailboxes.iter().filter(|it| it.only.is_some()).map(|it| 1 << it.actor).sum()
+    pub(super) fn hurried_actors(&self) -> u32 {
+        self.mailboxes.iter().filter(|it| it.inward.is_some()).map(|it| 1 << it.actor).sum()
     }
 }
 

@@ -46,6 +46,8 @@ impl Space {
     fn view(&self, row: &[u32], slot: usize) -> u32 {
         match self.looks.sights[slot] {
             Sight::Whole => row[slot],
+            // Only owners have one, and the master's facts are seldom at hand.
+            Sight::Outline if slot <= self.master_at => 0,
             Sight::Outline => self.pieces.parts.facts(row[slot]).outline,
         }
     }

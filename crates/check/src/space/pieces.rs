@@ -7,16 +7,16 @@ use offerlab_model::{Actor, Design, Mentions, Message, Part, Queue, World};
 use offerlab_model::{deliverable, is_next_for_sure};
 
 use super::tables::{Cache, Interner};
-use crate::Problem;
 use crate::budget::Budget;
 use crate::monitor::Monitor;
 use crate::monitor::outline::Outline;
+use crate::{Problem, errands};
 
 /// The id of the empty queue.
 pub(super) const EMPTY: u32 = 0;
 
 /// Rough sizes, with what each owns, for the memory cap.
-const PART_BYTES: usize = 1200;
+const PART_BYTES: usize = 2000;
 const MESSAGE_BYTES: usize = 500;
 const MONITOR_BYTES: usize = 700;
 const QUEUE_BYTES: usize = 200;
@@ -26,8 +26,7 @@ pub(super) struct PartFacts {
     /// Two bits for its actor: down, and cut off.
     pub(super) outages: u64,
     pub(super) retries: usize,
-    /// It is a master that is down, or that some scheduler has yet to subscribe to.
-    pub(super) is_new_master: bool,
+    pub(super) will_report_starting: bool,
     pub(super) outline: u32,
     /// Its moves while nobody is down, once they are known.
     pub(super) moves: OnceLock<u32>,
@@ -37,6 +36,7 @@ pub(super) struct QueueFacts {
     pub(super) mentions: Mentions,
     pub(super) deliverable: usize,
     pub(super) is_next_for_sure: bool,
+    pub(super) has_greeting: bool,
     pub(super) head: u32,
     /// What is left after taking the first message, once that is known.
     rest: OnceLock<u32>,
@@ -88,7 +88,8 @@ impl Pieces {
                 outages: (u64::from(!world.is_up(actor)) | u64::from(is_cut_off) << 1)
                     << (2 * slot),
                 retries: memory.map_or(0, |memory| memory.retries()),
-                is_new_master: actor == Actor::Master && !knows_everyone(world),
+                will_report_starting: matches!(actor, Actor::Agent(name)
+                    if world.agent(name).is_some_and(|it| it.quirks.will_report_starting())),
                 outline: self.outlines.id(Outline::of(world, actor)),
                 moves: OnceLock::new(),
             }
@@ -103,6 +104,7 @@ impl Pieces {
                 mentions: Mentions::of(&messages),
                 deliverable: deliverable(&messages, self.design),
                 is_next_for_sure: is_next_for_sure(&messages, self.design),
+                has_greeting: messages.iter().any(|it| errands::is_greeting(it)),
                 head: ids.first().copied().unwrap_or(0),
                 rest: OnceLock::new(),
             }
@@ -159,13 +161,4 @@ impl Pieces {
             + self.queues.len() * QUEUE_BYTES
             + self.appended.bytes()
     }
-}
-
-fn knows_everyone(world: &World) -> bool {
-    world.master().books.as_ref().is_some_and(|books| {
-        world.schedulers().map(|scheduler| scheduler.info.name).all(|name| {
-            books.frameworks.get(&name).is_some_and(|record| !record.recovered)
-                || books.removed_frameworks.contains(&name)
-        })
-    })
 }

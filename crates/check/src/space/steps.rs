@@ -52,6 +52,7 @@ struct Effect {
     sighting: u32,
     touched: u32,
     is_timed: bool,
+    is_errand: bool,
 }
 
 pub(crate) struct Outcome {
@@ -62,6 +63,7 @@ pub(crate) struct Outcome {
     pub(crate) touched: u32,
     /// Whether it matters to a property, or to the step itself, what other actors did first.
     pub(super) is_timed: bool,
+    pub(super) is_errand: bool,
 }
 
 #[derive(Default)]
@@ -114,7 +116,8 @@ impl Space {
         let root = (choice.what, message, self.outages(row));
         let known = self.recall(row, root).map(Cow::Borrowed);
         let Some(effect) = known.or_else(|| self.learn(row, choice, root).map(Cow::Owned)) else {
-            return Outcome { row: row.into(), sighting: None, touched: 0, is_timed: true };
+            let row = row.into();
+            return Outcome { row, sighting: None, touched: 0, is_timed: true, is_errand: false };
         };
         let mut is_timed = effect.is_timed;
         for &change in &effect.changes {
@@ -132,7 +135,8 @@ impl Space {
             }
         }
         self.look(row, &mut next, effect.hits);
-        Outcome { row: next, sighting: Some(effect.sighting), touched: effect.touched, is_timed }
+        let Effect { sighting, touched, is_errand, .. } = *effect;
+        Outcome { row: next, sighting: Some(sighting), touched, is_timed, is_errand }
     }
 
     fn recall(&self, row: &[u32], root: Root) -> Option<&Effect> {
@@ -234,7 +238,8 @@ impl Space {
                 }
             });
         }
-        let Record { hits, is_timed, sighting, .. } = record;
-        Effect { changes, hits, sighting: self.sightings.id(sighting), touched, is_timed }
+        let Record { hits, is_timed, is_errand, sighting, .. } = record;
+        let sighting = self.sightings.id(sighting);
+        Effect { changes, hits, sighting, touched, is_timed, is_errand }
     }
 }

@@ -11,7 +11,7 @@ use crate::effects::{Effects, Input, Output, Signal};
 use crate::scheduler::Scheduler;
 use crate::token::Topic;
 use crate::{Action, Actor, Call, Cluster, Event, Fact, Lane, Link, Map, Mentions, Message};
-use crate::{OperatorCall, Purpose, Tally, Timer, Token};
+use crate::{Lanes, OperatorCall, Purpose, Tally, Timer, Token};
 
 /// For one actor. Rules can answer SUBSCRIBED with SUBSCRIBE, and so never come to rest.
 const MOST_BOOT_DELIVERIES: usize = 1_000;
@@ -34,19 +34,25 @@ struct Tokens<'a> {
 impl Tokens<'_> {
     fn draw(&mut self, drawer: Actor, purpose: Purpose, topic: Topic) -> (Lane, Token) {
         let world = &self.before;
-        let lane = match (drawer, topic) {
-            _ if !world.recurs => Lane::ALL,
+        let place = |name| {
+            let mut owners = world.agents.keys().chain(world.providers.keys());
+            owners.position(|owner| *owner == name)
+        };
+        let own_place = || match drawer {
+            Actor::Agent(name) | Actor::Provider(name) => place(name),
+            Actor::Master | Actor::Scheduler(_) => None,
+        };
+        let lane = match (world.lanes, topic) {
+            (None, _) => Lane::ALL,
+            (Some(Lanes::ByDrawer), _) => Lane::of_drawer(own_place(), purpose),
             // Rules try the offers that they keep in the order of their ids, which must not be by agent.
             _ if purpose == Purpose::Offer
                 && world.schedulers().any(Scheduler::may_keep_offers) =>
             {
                 Lane::of(0, purpose, topic)
             }
-            (Actor::Agent(name) | Actor::Provider(name), _) | (_, Topic::Agent(name)) => {
-                let mut owners = world.agents.keys().chain(world.providers.keys());
-                Lane::of(owners.position(|owner| *owner == name).unwrap_or(0), purpose, topic)
-            }
-            _ => Lane::of(0, purpose, topic),
+            (_, Topic::Agent(name)) => Lane::of(place(name).unwrap_or(0), purpose, topic),
+            _ => Lane::of(own_place().unwrap_or(0), purpose, topic),
         };
         let mentions = self.mentions.get_or_insert_with(|| match &mut self.tally {
             Some(tally) => tally.mentions(world).with(&self.action),
@@ -212,7 +218,7 @@ impl<'a> Step<'a> {
             self.trace.iter_mut().for_each(|trace| trace.reads.push(Read::Drew(lane, token)));
             token
         };
-        let mut out = Effects::new(self.world.design, self.world.recurs, &mut draw);
+        let mut out = Effects::new(self.world.design, self.world.lanes.is_some(), &mut draw);
         let world = &mut *self.world;
         let mut outcome = Ok(());
         match actor {

@@ -4,12 +4,17 @@ use offerlab_model::{Actor, Event, Fact, Millis, World};
 use offerlab_resources::Name;
 
 use super::evaluate::{Present, Seen, Watch};
-use super::{Condition, Holder, MessageStatus, Test};
+use super::{Condition, Holder, MessageStatus, Relation, Test};
 
 impl Condition {
     /// Whether it depends on more of an actor's state than which tasks run there.
     pub fn reads(&self, actor: Actor) -> bool {
         self.tests().any(|test| test.reads(actor))
+    }
+
+    /// Whether it asks how many operations an actor has on record.
+    pub fn counts_operations(&self) -> bool {
+        self.tests().any(|test| matches!(test, Test::Books(_, Relation::Operations(_))))
     }
 
     /// Whether these events could change an observer. `world` is the one before them.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use offerlab_model::Action;
+use offerlab_model::{Action, Lanes};
 use offerlab_resources::Name;
 use offerlab_resources::notation::Escaped;
 
@@ -92,7 +92,7 @@ impl Branch {
     /// Writes the line that starts a new branch.
     pub(super) fn declare(&mut self, is_searched: bool) {
         let (word, statement) = match is_searched {
-            true => (" searched", Statement::Searched),
+            true => (" searched 2", Statement::Searched(Lanes::ByOwner)),
             false => ("", Statement::Declaration),
         };
         let text = format!("branch {}{word}\n", Escaped(self.name));
@@ -145,8 +145,8 @@ impl Branch {
         let before = self.len();
         let outcome = match &entry.statement {
             _ if self.is_cut_short() => Ok(()),
-            Statement::Searched => {
-                Rc::make_mut(&mut self.moments[before]).world.make_recur();
+            &Statement::Searched(lanes) => {
+                Rc::make_mut(&mut self.moments[before]).world.make_recur(lanes);
                 Ok(())
             }
             Statement::Step(step) => self.take(step, budget),

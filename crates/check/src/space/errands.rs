@@ -1,0 +1,75 @@
+//! When an [`Errand`] may be run at once.
+
+use offerlab_model::{Actor, World};
+use offerlab_scenario::plan::FaultKind;
+
+use super::eager::Mailbox;
+use super::pieces::EMPTY;
+use super::{Choice, Haste, Hazards, Outcome, Space};
+use crate::Problem;
+use crate::errands::{self, Errand};
+
+/// What the problem allows.
+pub(super) struct Leave {
+    is_given: bool,
+    can_break_at_will: bool,
+}
+
+impl Leave {
+    pub(super) fn new(problem: &Problem, world: &World) -> Self {
+        let is_given = problem.overlooks_errands(world);
+        Self { is_given, can_break_at_will: problem.can_break_at_will() }
+    }
+}
+
+impl Space {
+    /// The first one, with the hazards that would make it wrong.
+    pub(super) fn errand(&self, row: &[u32], haste: Haste) -> Option<(Choice, Outcome, Hazards)> {
+        if !self.errands.is_given || self.budget(row).is_opening {
+            return None;
+        }
+        let busy = self.queues(row).iter().enumerate().filter(|(_, queue)| **queue != EMPTY);
+        busy.into_iter().find_map(|(link, &queue)| {
+            let head = &self.pieces.messages[self.pieces.queues.facts(queue).head];
+            let (errand, name) = errands::candidate(self.problem.links[link], head)?;
+            let is_own = |it: &&Mailbox| self.problem.actors[it.actor] == Actor::Agent(name);
+            let agent = self.mailboxes.iter().find(is_own).filter(|it| it.inward.is_some())?;
+            let hazards = match errand {
+                Errand::Inert => self.is_inert(row, haste).then_some(Hazards::NONE),
+                Errand::Routine => self.routine(row, link, agent, haste),
+            }?;
+            let choice = self.delivery(link, 0, row[self.budget_at]);
+            let outcome = self.private_step(row, choice, haste).filter(|it| it.is_errand)?;
+            let is_run = errand == Errand::Inert || self.is_in_touch(agent, &outcome.row);
+            is_run.then_some((choice, outcome, hazards))
+        })
+    }
+
+    fn is_inert(&self, row: &[u32], haste: Haste) -> bool {
+        let may_suffer = |kind| self.may_suffer(row, haste.threat, kind);
+        self.errands.can_break_at_will
+            || !(may_suffer(FaultKind::Lost) || may_suffer(FaultKind::Late))
+    }
+
+    /// The hazards of the routine at the head of a link, unless it must wait.
+    fn routine(&self, row: &[u32], link: usize, agent: &Mailbox, haste: Haste) -> Option<Hazards> {
+        let sender = self.choices.routes[link].from;
+        let hazards = Hazards::INTRUSION | Hazards::hang_up(sender) | Hazards::hang_up(agent.actor);
+        let involved = 1 << sender | 1 << agent.actor | 1 << self.master_at;
+        // The calls of a second scheduler could reach the agent before an acknowledgement.
+        let is_free = (sender == agent.actor || self.master_at == 1)
+            && !haste.wary_of.meets(hazards)
+            && self.exposed(row, haste.threat) & involved == 0;
+        is_free.then_some(hazards)
+    }
+
+    /// It is up and not cut off, and no registration of it is under way.
+    fn is_in_touch(&self, agent: &Mailbox, row: &[u32]) -> bool {
+        let is_plain = |&link: &usize| {
+            let queue = self.queues(row)[link];
+            queue == EMPTY
+                || !(self.problem.links[link].late || self.pieces.queues.facts(queue).has_greeting)
+        };
+        agent.links.iter().all(is_plain) && self.pieces.parts.facts(row[agent.actor]).outages == 0
+    }
+}
