@@ -140,10 +140,11 @@ fn links_that_were_once_made_still_open_the_same() {
 
 #[test]
 fn a_stored_counterexample_counts_filters_as_its_search_did() {
-    for (marker, freed) in [("searched", "a1"), ("searched 2", "a2")] {
+    for (marker, freed) in [("searched", "a2"), ("searched 2", "a1")] {
         let text = format!(
             "offerlab 1\nagent a1 cpus:1\nagent a2 cpus:1\nframework f role r\nsettle\nfork B\n\
-             branch B {marker}\nf decline o1 refuse 5s\nsettle\nf decline o2 refuse 5s\nsettle\n\
+             branch B {marker}\nf decline o1 refuse 0s\nf decline o2 refuse 0s\nsettle\n\
+             f decline o4 refuse 5s\nsettle\nf decline o3 refuse 5s\nsettle\n\
              master fire filter\nsettle\ncursor\n"
         );
         let run = Run::open(&text).unwrap();

@@ -162,6 +162,26 @@ fn a_master_that_aborts_loses_the_mail_that_could_have_been_hurried() {
 }
 
 #[test]
+fn reductions_change_nothing_in_the_cases_at_their_edges() {
+    let files = files_under("tests/suites/reductions");
+    assert!(files.len() >= 3);
+    for (_, text) in files {
+        let run = Run::open(&text).unwrap();
+        assert!(compare(&run, usize::MAX).is_some() && compare_quiet_states(&run, usize::MAX));
+    }
+}
+
+#[test]
+fn the_size_of_a_slice_changes_no_report() {
+    let text =
+        std::fs::read_to_string(crate::repository("tests/scale/db-1-node-2-faults.offerlab"));
+    let run = Run::open(&text.unwrap().replace("faults 2", "faults 1 of late, link")).unwrap();
+    let mut checker = Checker::new(run.clone(), Options::default()).unwrap();
+    while checker.advance(7) {}
+    assert_eq!(checker.report(), report(&run, Options::default()));
+}
+
+#[test]
 fn statuses_that_nobody_asked_for_cost_few_states() {
     let path = crate::repository("web/scenarios/checks/three-nodes-repaired.offerlab");
     let text = std::fs::read_to_string(path).unwrap().replace("check faults 1", "check faults 0");

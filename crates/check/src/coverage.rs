@@ -7,6 +7,8 @@ use offerlab_resources::Name;
 use offerlab_scenario::plan::FaultKind;
 use offerlab_scenario::{Census, Run};
 
+use crate::budget::Budget;
+use crate::errands::{self, Errand};
 use crate::moves::Cost;
 use crate::{Problem, faults};
 
@@ -42,6 +44,8 @@ pub(crate) struct Sighting {
     served: BTreeSet<Name>,
     /// Its kind, where the step costs a fault.
     fault: Option<FaultKind>,
+    /// The allowed faults that could have struck its message, had a reduction not hurried that.
+    spared: Vec<FaultKind>,
 }
 
 impl Sighting {
@@ -51,7 +55,12 @@ impl Sighting {
         action: &Action,
         events: &[Event],
     ) -> Self {
-        let mut sighting = Self { fault: fault_kind(before, action), ..Self::default() };
+        let is_inert = errands::errand(before, action) == Some(Errand::Inert);
+        let is_allowed =
+            |&it: &_| Budget::new(&problem.allowances).spend(it, &problem.allowances).is_some();
+        let spared = [FaultKind::Lost, FaultKind::Late, FaultKind::Timer].into_iter();
+        let spared = spared.filter(|kind| is_inert && is_allowed(kind)).collect();
+        let mut sighting = Self { fault: fault_kind(before, action), spared, ..Self::default() };
         events.iter().for_each(|event| sighting.see_scheduler(event));
         if problem.asked_claims().next().is_some() {
             events.iter().for_each(|event| sighting.census.see(event));
@@ -145,7 +154,7 @@ impl Coverage {
         let (id, Taken { is_fault, follows_fault, .. }) = (step.sighting as usize, step);
         self.taken.resize(self.taken.len().max(id + 1), 0);
         self.taken[id] |= step.way();
-        let Sighting { census, rules, deeds, served, fault } = sighting;
+        let Sighting { census, rules, deeds, served, fault, spared } = sighting;
         self.has_moved = true;
         self.census.merge(census);
         self.rules.extend(rules);
@@ -156,6 +165,10 @@ impl Coverage {
         if !is_fault && !follows_fault {
             self.most_done_without_fault = self.most_done_without_fault.max(most);
         }
-        self.faults.extend(fault.filter(|kind| is_fault && !self.faults.contains(kind)));
+        for kind in spared.iter().copied().chain(fault.filter(|_| is_fault)) {
+            if !self.faults.contains(&kind) {
+                self.faults.push(kind);
+            }
+        }
     }
 }

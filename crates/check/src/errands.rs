@@ -17,8 +17,9 @@ pub(crate) enum Errand {
     /// The status of an operation with no id, or its acknowledgement.
     ///
     /// The operation is speculative, so its status moves no resource, and no rule can match it. Two
-    /// states that differ only in such records and messages therefore have the same future, whatever
-    /// crashes. The messages still give a `lost` or `late` fault the occasion to break a connection.
+    /// states that differ only in such records and messages therefore have the same future, with two
+    /// exceptions. The messages give a `lost` or `late` fault the occasion to break a connection. And
+    /// an acknowledgement writes a checkpoint, which matters if the last one was cut short.
     Inert,
     /// It can swap with whatever else the master does, so long as its agent stays up and registered.
     ///
@@ -48,26 +49,21 @@ pub(crate) fn is_greeting(message: &Message) -> bool {
     matches!(message, Ping { .. } | Register(_) | Registered { .. } | UpdateAgent(_))
 }
 
-/// Whether an action delivers a candidate that is an errand. It reads only that and its receiver.
-pub(crate) fn is_errand(world: &World, action: &Action) -> bool {
-    let Action::Deliver { link, position } = *action else { return false };
-    let judge = || {
-        let message = world.queue(link).get(position)?;
-        let (_, name) = candidate(link, message)?;
-        Some(match **message {
-            Message::AcknowledgeOperation { operation, .. } => {
-                let agent = world.agent(name)?;
-                // After a checkpoint that was cut short, the next one decides what is kept.
-                agent.stored.target.is_none()
-                    && agent.memory.as_ref()?.operations.get(&operation).is_none_or(has_no_id)
-            }
-            _ => {
-                let record = world.master().books.as_ref()?.agents.get(&name)?;
-                is_errand_of_master(record, link.from, message)
-            }
-        })
+/// The errand that an action runs. It reads only the message and its receiver.
+pub(crate) fn errand(world: &World, action: &Action) -> Option<Errand> {
+    let Action::Deliver { link, position } = *action else { return None };
+    let message = world.queue(link).get(position)?;
+    let (errand, name) = candidate(link, message)?;
+    let is_errand = match **message {
+        Message::AcknowledgeOperation { operation, .. } => {
+            world.agent(name)?.memory.as_ref()?.operations.get(&operation).is_none_or(has_no_id)
+        }
+        _ => {
+            let record = world.master().books.as_ref()?.agents.get(&name)?;
+            is_errand_of_master(record, link.from, message)
+        }
     };
-    judge() == Some(true)
+    is_errand.then_some(errand)
 }
 
 fn has_no_id(record: &OperationRecord) -> bool {

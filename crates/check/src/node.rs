@@ -114,7 +114,7 @@ impl Node {
         let sighting = Sighting::of(problem, (&self.world, &world), action, &events);
         let can_time = |read: &Read| matches!(*read, Read::Actor(actor) if problem.can_time(actor, &events, [&self.world, &world]));
         let is_timed = inputs.contains(&Input::Shared) || trace.reads.iter().any(can_time);
-        let is_errand = errands::is_errand(&self.world, action);
+        let is_errand = errands::errand(&self.world, action).is_some();
         Ok((world, Record { trace, inputs, monitor, hits, sighting, is_timed, is_errand }))
     }
 

@@ -189,12 +189,10 @@ impl Search {
     pub fn advance(&mut self, mut count: usize) -> bool {
         let found = self.found.len();
         while count > 0 && self.halt.is_none() && self.found.len() == found {
-            let most = count.min(BATCH_STATES);
-            let (batch, is_again) = match self.frontier.take(most) {
-                due if due.is_empty() => {
-                    (self.stale.drain(..most.min(self.stale.len())).collect(), true)
-                }
-                due => (due, false),
+            let (most, is_again) = (count.min(BATCH_STATES), !self.stale.is_empty());
+            let batch = match is_again {
+                true => self.stale.drain(..most.min(self.stale.len())).collect(),
+                false => self.frontier.take(most),
             };
             count -= batch.len().max(1);
             if !batch.is_empty() {

@@ -48,7 +48,7 @@ pub(crate) struct Space {
     steps: steps::Memo,
     looks: looks::Memo,
     mailboxes: Vec<eager::Mailbox>,
-    errands: errands::Leave,
+    licence: errands::Licence,
     first_pile: usize,
     /// Where the slots of each kind begin.
     master_at: usize,
@@ -69,7 +69,7 @@ impl Space {
             steps: steps::Memo::default(),
             looks: looks::Memo::new(&problem),
             mailboxes: eager::Mailbox::all(&problem),
-            errands: errands::Leave::new(&problem, &start.world),
+            licence: errands::Licence::new(&problem, &start.world),
             master_at: problem.slot(Actor::Master),
             links_at,
             budget_at: links_at + problem.links.len(),

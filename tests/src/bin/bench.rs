@@ -27,13 +27,14 @@ const CHECKS: [&str; 5] = [
     "checks/three-nodes-repaired",
 ];
 /// Each scenario of `tests/scale` gets so long, with the default memory and all cores.
-const SCALE_TIME: Duration = Duration::from_secs(60);
+const SCALE_TIME: Duration = Duration::from_secs(300);
 const SCALE_BYTES: usize = 2_000_000_000;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
+        ["--one", "check", file] => println!("{}", within_limits(Path::new(file))?),
         ["--one", engine, file] => println!("{}", measure(engine, Path::new(file))?),
         ["--scale"] => println!("{}", scale()?),
         ["--runs"] => println!("{}", runs()?),
@@ -85,15 +86,15 @@ fn check(name: &str) -> Result<Value> {
 }
 
 /// Each engine has a process of its own, so that its peak memory is its own.
+fn apart(engine: &str, file: &Path) -> Result<Value> {
+    eprintln!("==> {}: {engine}", file.file_stem().unwrap_or_default().display());
+    let output = Command::new(env::current_exe()?).args(["--one", engine]).arg(file).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
 fn compare(name: &str) -> Result<Value> {
-    let file = shipped(name);
-    let run = |engine: &str| -> Result<Value> {
-        eprintln!("==> {name}: {engine}");
-        let output =
-            Command::new(env::current_exe()?).args(["--one", engine]).arg(&file).output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        Ok(serde_json::from_slice(&output.stdout)?)
-    };
+    let run = |engine| apart(engine, &shipped(name));
     let (plain, reduced, default) = (run("plain")?, run("reduced")?, run("default")?);
     let (baseline, parallel) = (run("stateright")?, run("stateright-parallel")?);
     ensure!(
@@ -154,12 +155,11 @@ fn scale() -> Result<Value> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scale");
     let files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
     let files = files.collect::<Result<BTreeSet<_>>>()?;
-    files.iter().map(|file| within_limits(file)).collect()
+    files.iter().map(|file| apart("check", file)).collect()
 }
 
 fn within_limits(file: &Path) -> Result<Value> {
     let name = file.file_stem().unwrap_or_default().to_string_lossy();
-    eprintln!("==> {name}");
     let options = Options { threads: cores(), most_bytes: SCALE_BYTES, ..Options::default() };
     let (stop, start) = (Arc::new(AtomicBool::new(false)), Instant::now());
     let checker = Checker::new(open(file, "")?, options)?.stopped_by(stop.clone());
@@ -173,6 +173,7 @@ fn within_limits(file: &Path) -> Result<Value> {
         "name": name,
         "states": report.states,
         "seconds": start.elapsed().as_secs_f64(),
+        "peak_bytes": peak_bytes(),
         "violated": count(Verdict::Violated),
         "hold": count(Verdict::Holds),
         "unfinished": count(Verdict::Unfinished),

@@ -55,8 +55,7 @@ impl Search {
         let Chunk { states, edges, bytes, notes } = &mut chunk;
         for &id in ids {
             let (row, before, mut hazards) = (self.rows.get(id), edges.len(), Hazards::NONE);
-            let is_rested = |haste| space.eager_steps(&row, haste).next().is_none();
-            let rested = self.haste(Hazards::NONE).is_some_and(is_rested).then_some(&*row);
+            let rested = self.rested(&row);
             self.each_step(&row, self.ways.ahead(id), &mut choices, notes, |step, notes| {
                 let (target, ahead) = self.target(&step, rested, bytes, notes);
                 let is_timer = step.choice.urge == Urge::Timer;

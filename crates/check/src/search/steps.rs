@@ -31,6 +31,12 @@ impl Search {
         self.is_reduced.then_some(Haste { wary_of, most_retries, threat, changes_looks: true })
     }
 
+    /// The state itself, if it has no step that may be taken at once.
+    pub(super) fn rested<'a>(&self, row: &'a [u32]) -> Option<&'a [u32]> {
+        let haste = self.haste(Hazards::NONE)?;
+        self.space.eager_steps(row, haste).next().is_none().then_some(row)
+    }
+
     /// `ahead` are the state's hazards, and `choices` is room to work in.
     pub(super) fn each_step(
         &self,
@@ -65,8 +71,12 @@ impl Search {
                 return notes.cut = notes.cut.max(cut);
             }
             self.note(notes, choice, &outcome, follows_fault);
-            // The last fault can wait for an eager step that it does not touch.
-            if leaders & !outcome.touched == 0 || !space.budget(&outcome.row).is_spent() {
+            // The last fault can wait for an eager step that it does not touch. A timer cannot: it
+            // may be free by then, and no hazard is carried back across a free timer.
+            let can_wait = leaders & !outcome.touched != 0
+                && space.budget(&outcome.row).is_spent()
+                && !matches!(space.action(choice), Action::Fire { .. });
+            if !can_wait {
                 let hazards = space.hazards(from, choice, &outcome, Threat::Faults);
                 let row = outcome.row;
                 visit(Step { prelude, choice, row, hazards, is_usual, is_faulty }, notes);
@@ -119,7 +129,9 @@ impl Search {
     pub(super) fn path_to(&self, mut id: u32) -> Vec<Action> {
         let mut choices = Vec::new();
         while let Some(parent) = self.ways.origins(id).next().filter(|_| id != 0) {
-            choices.extend(self.way(parent.state, id).into_iter().flatten().rev());
+            let way = self.way(parent.state, id);
+            debug_assert!(way.is_some(), "no step leads from a state to its child");
+            choices.extend(way.into_iter().flatten().rev());
             id = parent.state;
         }
         choices.into_iter().rev().map(|it| self.space.action(it)).collect()
@@ -130,12 +142,13 @@ impl Search {
         let (from, to, mut steps) = (self.rows.get(from), self.rows.get(to), Vec::new());
         let (choices, notes) = (&mut Vec::new(), &mut Notes::default());
         self.each_step(&from, Hazards::INTRUSION, choices, notes, |step, _| steps.push(step));
+        let rested = self.rested(&from);
         Hazards::all_sets().find_map(|wary_of| {
             steps.iter().find_map(|step| {
                 let (mut row, mut way) = (step.row.clone(), Vec::from_iter(step.prelude));
                 way.push(step.choice);
                 if let Some(haste) = self.haste(wary_of) {
-                    self.space.hurry(None, &mut row, haste, |choice, _| way.push(choice));
+                    self.space.hurry(rested, &mut row, haste, |choice, _| way.push(choice));
                 }
                 (row == to).then_some(way)
             })

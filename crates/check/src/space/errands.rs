@@ -9,33 +9,33 @@ use super::{Choice, Haste, Hazards, Outcome, Space};
 use crate::Problem;
 use crate::errands::{self, Errand};
 
-/// What the problem allows.
-pub(super) struct Leave {
-    is_given: bool,
+/// What the problem allows, worked out once.
+pub(super) struct Licence {
+    overlooks_errands: bool,
     can_break_at_will: bool,
 }
 
-impl Leave {
+impl Licence {
     pub(super) fn new(problem: &Problem, world: &World) -> Self {
-        let is_given = problem.overlooks_errands(world);
-        Self { is_given, can_break_at_will: problem.can_break_at_will() }
+        let overlooks_errands = problem.overlooks_errands(world);
+        Self { overlooks_errands, can_break_at_will: problem.can_break_at_will() }
     }
 }
 
 impl Space {
     /// The first one, with the hazards that would make it wrong.
     pub(super) fn errand(&self, row: &[u32], haste: Haste) -> Option<(Choice, Outcome, Hazards)> {
-        if !self.errands.is_given || self.budget(row).is_opening {
+        if !self.licence.overlooks_errands || self.budget(row).is_opening {
             return None;
         }
-        let busy = self.queues(row).iter().enumerate().filter(|(_, queue)| **queue != EMPTY);
-        busy.into_iter().find_map(|(link, &queue)| {
+        let mut busy = self.queues(row).iter().enumerate().filter(|(_, queue)| **queue != EMPTY);
+        busy.find_map(|(link, &queue)| {
             let head = &self.pieces.messages[self.pieces.queues.facts(queue).head];
             let (errand, name) = errands::candidate(self.problem.links[link], head)?;
             let is_own = |it: &&Mailbox| self.problem.actors[it.actor] == Actor::Agent(name);
             let agent = self.mailboxes.iter().find(is_own).filter(|it| it.inward.is_some())?;
             let hazards = match errand {
-                Errand::Inert => self.is_inert(row, haste).then_some(Hazards::NONE),
+                Errand::Inert => self.is_inert(row, agent, haste).then_some(Hazards::NONE),
                 Errand::Routine => self.routine(row, link, agent, haste),
             }?;
             let choice = self.delivery(link, 0, row[self.budget_at]);
@@ -45,10 +45,11 @@ impl Space {
         })
     }
 
-    fn is_inert(&self, row: &[u32], haste: Haste) -> bool {
+    fn is_inert(&self, row: &[u32], agent: &Mailbox, haste: Haste) -> bool {
         let may_suffer = |kind| self.may_suffer(row, haste.threat, kind);
-        self.errands.can_break_at_will
-            || !(may_suffer(FaultKind::Lost) || may_suffer(FaultKind::Late))
+        let may_be_struck = || may_suffer(FaultKind::Lost) || may_suffer(FaultKind::Late);
+        !self.pieces.parts.facts(row[agent.actor]).has_cut_checkpoint
+            && (self.licence.can_break_at_will || !may_be_struck())
     }
 
     /// The hazards of the routine at the head of a link, unless it must wait.

@@ -10,11 +10,11 @@ pub(crate) struct Hazards(u8);
 
 impl Hazards {
     pub(crate) const NONE: Self = Self(0);
-    /// One actor disturbs another, as a master does that aborts.
+    /// A step disturbs an actor other than its own and the master. An abort of the master does that.
     pub(crate) const INTRUSION: Self = Self(1 << 7);
 
-    /// This actor ends its own connection, as an agent does that aborts. Many actors share bits,
-    /// which costs only states.
+    /// This scheduler or agent ends its own connection, by choice or by aborting. Many actors share
+    /// bits, which costs only states.
     pub(super) fn hang_up(actor: usize) -> Self {
         Self(1 << (actor % 7))
     }

@@ -27,6 +27,7 @@ pub(super) struct PartFacts {
     pub(super) outages: u64,
     pub(super) retries: usize,
     pub(super) will_report_starting: bool,
+    pub(super) has_cut_checkpoint: bool,
     pub(super) outline: u32,
     /// Its moves while nobody is down, once they are known.
     pub(super) moves: OnceLock<u32>,
@@ -76,7 +77,8 @@ impl Pieces {
         let actor = problem.actors[slot];
         let Some(part) = world.part(actor) else { return 0 };
         self.parts.id_with(part, |part| {
-            let is_cut_off = matches!(actor, Actor::Agent(name) if world.is_partitioned(name));
+            let agent = if let Actor::Agent(name) = actor { world.agent(name) } else { None };
+            let is_cut_off = agent.is_some_and(|it| world.is_partitioned(it.config.name));
             let memory = match actor {
                 Actor::Scheduler(name) => world.scheduler(name).and_then(|s| s.rules.as_ref()),
                 _ => None,
@@ -88,8 +90,8 @@ impl Pieces {
                 outages: (u64::from(!world.is_up(actor)) | u64::from(is_cut_off) << 1)
                     << (2 * slot),
                 retries: memory.map_or(0, |memory| memory.retries()),
-                will_report_starting: matches!(actor, Actor::Agent(name)
-                    if world.agent(name).is_some_and(|it| it.quirks.will_report_starting())),
+                will_report_starting: agent.is_some_and(|it| it.quirks.will_report_starting()),
+                has_cut_checkpoint: agent.is_some_and(|it| it.stored.target.is_some()),
                 outline: self.outlines.id(Outline::of(world, actor)),
                 moves: OnceLock::new(),
             }
