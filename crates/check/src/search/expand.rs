@@ -7,7 +7,7 @@ use super::{Notes, Search};
 use crate::space::{Hazards, Packed, Urge};
 
 /// What one thread takes at a time.
-const CHUNK_STATES: usize = 64;
+const CHUNK_STATES: usize = 16;
 
 pub(super) enum Target {
     Known(u32),
