@@ -19,12 +19,11 @@ use serde_json::{Value, json};
 const GRAPHS: [&str; 3] =
     ["strategies/confirm-each-step", "strategies/deadline-and-sweep", "strategies/wait-for-offer"];
 /// These are checked as a user would, for the scheduler's properties, here and in the browser.
-const CHECKS: [&str; 5] = [
-    "strategies/deadline-and-sweep",
-    "strategies/all-at-once",
-    "strategies/ask-for-feedback",
-    "strategies/confirm-each-step",
-    "checks/three-nodes-repaired",
+const CHECKS: [&str; 4] = [
+    "web/scenarios/strategies/deadline-and-sweep",
+    "web/scenarios/strategies/confirm-each-step",
+    "tests/scale/db-3-nodes-roomy-no-fault",
+    "tests/scale/db-3-nodes-1-fault",
 ];
 /// Each scenario of `tests/scale` gets so long, with the default memory and all cores.
 const SCALE_TIME: Duration = Duration::from_secs(300);
@@ -66,8 +65,9 @@ fn runs() -> Result<Value> {
     }))
 }
 
-fn shipped(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../web/scenarios/{name}.offerlab"))
+/// `path` is from the root of the repository.
+fn scenario(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../{path}.offerlab"))
 }
 
 fn open(file: &Path, more_lines: &str) -> Result<Run> {
@@ -77,7 +77,7 @@ fn open(file: &Path, more_lines: &str) -> Result<Run> {
 }
 
 fn check(name: &str) -> Result<Value> {
-    let run = open(&shipped(name), "check scheduler\n")?;
+    let run = open(&scenario(name), "check scheduler\n")?;
     let (text, start) = (run.text(), Instant::now());
     let report = Checker::new(run, Options::default())?.finish();
     Ok(
@@ -94,7 +94,7 @@ fn apart(engine: &str, file: &Path) -> Result<Value> {
 }
 
 fn compare(name: &str) -> Result<Value> {
-    let run = |engine| apart(engine, &shipped(name));
+    let run = |engine| apart(engine, &scenario(&format!("web/scenarios/{name}")));
     let (plain, reduced, default) = (run("plain")?, run("reduced")?, run("default")?);
     let (baseline, parallel) = (run("stateright")?, run("stateright-parallel")?);
     ensure!(
