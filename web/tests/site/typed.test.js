@@ -166,7 +166,7 @@ withTab("on a phone, amounts outlast either Back", async (tab) => {
   await tab.holds("Unreserved disk", "55");
 
   await tab.type("Unreserved disk", "44");
-  await tab.page.goto(`${tab.host.address}library.json`);
+  await tab.page.goto("about:blank");
   await tab.page.goBack();
   await tab.holds("Unreserved disk", "44");
 }, PHONE);
