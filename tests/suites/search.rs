@@ -57,7 +57,7 @@ pub(crate) fn at_first_accept(mut run: Run) -> Run {
 }
 
 fn assert_agrees_with_stateright(name: &str, run: &Run, problem: &Problem) {
-    let search = exhaust(run, problem, 400_000).unwrap_or_else(|| panic!("{name} is too big"));
+    let search = exhaust(run, problem, 3_000_000).unwrap_or_else(|| panic!("{name} is too big"));
     let answered = answered(&search, |question| baseline::is_of_one_state(problem, question));
     assert_eq!(
         baseline::Census { states: search.states(), answered },
