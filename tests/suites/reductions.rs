@@ -15,6 +15,13 @@ fn report(run: &Run, options: Options) -> Report {
     Checker::new(run.clone(), options).unwrap().finish()
 }
 
+/// The database of one node, under these faults.
+fn database(faults: &str) -> Run {
+    let path = crate::repository("tests/scale/db-1-node-2-faults.offerlab");
+    let text = std::fs::read_to_string(path).unwrap();
+    Run::open(&text.replace("faults 2", &format!("faults {faults}"))).unwrap()
+}
+
 /// Whether no further search could change a verdict.
 fn is_final(report: &Report) -> bool {
     let is_open = report.findings.iter().any(|it| it.verdict == Verdict::Unfinished);
@@ -140,12 +147,9 @@ fn reductions_skip_no_quiet_state_of_random_schedulers() {
 
 #[test]
 fn reductions_skip_no_quiet_state_of_a_database() {
-    let text =
-        std::fs::read_to_string(crate::repository("tests/scale/db-1-node-2-faults.offerlab"));
     let thorough = ["1", "2 of lost", "2 of disk", "2 of timer", "2 of restart"];
     for faults in if crate::is_thorough() { &thorough[..] } else { &["1 of late, link"] } {
-        let text = text.as_ref().unwrap().replace("faults 2", &format!("faults {faults}"));
-        assert!(compare_quiet_states(&Run::open(&text).unwrap(), 5_000_000), "{faults}");
+        assert!(compare_quiet_states(&database(faults), 5_000_000), "{faults}");
     }
 }
 
@@ -173,9 +177,7 @@ fn reductions_change_nothing_in_the_cases_at_their_edges() {
 
 #[test]
 fn the_size_of_a_slice_changes_no_report() {
-    let text =
-        std::fs::read_to_string(crate::repository("tests/scale/db-1-node-2-faults.offerlab"));
-    let run = Run::open(&text.unwrap().replace("faults 2", "faults 1 of late, link")).unwrap();
+    let run = database("1 of late, link");
     let mut checker = Checker::new(run.clone(), Options::default()).unwrap();
     while checker.advance(7) {}
     assert_eq!(checker.report(), report(&run, Options::default()));
@@ -192,9 +194,7 @@ fn statuses_that_nobody_asked_for_cost_few_states() {
 
 #[test]
 fn a_search_that_is_short_of_memory_forgets_steps_and_finds_the_same() {
-    let text =
-        std::fs::read_to_string(crate::repository("tests/scale/db-1-node-2-faults.offerlab"));
-    let run = Run::open(&text.unwrap().replace("faults 2", "faults 1 of link")).unwrap();
+    let run = database("1 of link");
     let whole = report(&run, Options::default());
     let sizes = (1..).map(|it| it * 100_000);
     let mut reports =

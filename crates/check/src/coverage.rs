@@ -8,7 +8,7 @@ use offerlab_scenario::plan::FaultKind;
 use offerlab_scenario::{Census, Run};
 
 use crate::budget::Budget;
-use crate::errands::{self, Errand};
+use crate::errands::Errand;
 use crate::moves::Cost;
 use crate::{Problem, faults};
 
@@ -54,8 +54,9 @@ impl Sighting {
         (before, after): (&World, &World),
         action: &Action,
         events: &[Event],
+        errand: Option<Errand>,
     ) -> Self {
-        let is_inert = errands::errand(before, action) == Some(Errand::Inert);
+        let is_inert = errand == Some(Errand::Inert);
         let is_allowed =
             |&it: &_| Budget::new(&problem.allowances).spend(it, &problem.allowances).is_some();
         let spared = [FaultKind::Lost, FaultKind::Late, FaultKind::Timer].into_iter();

@@ -111,10 +111,11 @@ impl Node {
         let (mut world, mut monitor) = (self.world.clone(), self.monitor.clone());
         let (events, trace) = world.trace(action)?;
         let (hits, inputs) = Scene::new(problem, &self.world, &world, &mut monitor).see(&events);
-        let sighting = Sighting::of(problem, (&self.world, &world), action, &events);
+        let errand = errands::errand(&self.world, action);
+        let sighting = Sighting::of(problem, (&self.world, &world), action, &events, errand);
         let can_time = |read: &Read| matches!(*read, Read::Actor(actor) if problem.can_time(actor, &events, [&self.world, &world]));
         let is_timed = inputs.contains(&Input::Shared) || trace.reads.iter().any(can_time);
-        let is_errand = errands::errand(&self.world, action).is_some();
+        let is_errand = errand.is_some();
         Ok((world, Record { trace, inputs, monitor, hits, sighting, is_timed, is_errand }))
     }
 

@@ -6,6 +6,13 @@ import { withTab } from "./tab.js";
 
 const raiseFaults = (tab, times) => tab.click(...Array(times).fill("Any kind: more"));
 
+async function startEndlessSearch(tab) {
+  await tab.open("#check");
+  await tab.choose("Scheduler strategy", "Our strategy");
+  await raiseFaults(tab, 4);
+  await tab.click("Start search");
+}
+
 withTab("a violation opens without moving the search, and survives a reload", async (tab) => {
   await tab.open("#check");
   for (const label of ["Use strategy A", "Start search"]) {
@@ -39,10 +46,7 @@ withTab("a violation opens without moving the search, and survives a reload", as
 });
 
 withTab("a stopped search never says that a property holds", async (tab) => {
-  await tab.open("#check");
-  await tab.choose("Scheduler strategy", "Our strategy");
-  await raiseFaults(tab, 4);
-  await tab.click("Start search");
+  await startEndlessSearch(tab);
   await tab.says(".verdicts", "no violation with");
   await tab.click("Stop search");
   await tab.says(".progress", "Stopped");
@@ -89,10 +93,7 @@ for (const [part, files] of [["script", /^(search|worker).*\.js$/], ["wasm", /^(
 }
 
 withTab("a running search shows its round, and stays in sight in every mode", async (tab) => {
-  await tab.open("#check");
-  await tab.choose("Scheduler strategy", "Our strategy");
-  await raiseFaults(tab, 4);
-  await tab.click("Start search");
+  await startEndlessSearch(tab);
   await tab.says(".progress .round", "Trying the runs with");
   for (const address of ["#learn", "#"]) {
     await tab.follow(address);
